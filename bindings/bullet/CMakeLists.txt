@@ -1,0 +1,1 @@
+# libbrisance_bullet: the Bullet shim and the flat C API.

@@ -1,0 +1,20 @@
+# Gives one of our targets its language level and flags. All of them are private, so none
+# reaches a project that links us.
+function(brz_configure_target target)
+    set_target_properties(${target} PROPERTIES
+        C_STANDARD 11 C_STANDARD_REQUIRED ON C_EXTENSIONS OFF
+        CXX_STANDARD 11 CXX_STANDARD_REQUIRED ON CXX_EXTENSIONS OFF
+        C_VISIBILITY_PRESET hidden CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON
+        POSITION_INDEPENDENT_CODE ON)
+    if(CMAKE_C_COMPILER_ID MATCHES "GNU|Clang")
+        # Without fused multiply-adds, piece geometry is the same on every compiler and CPU.
+        target_compile_options(${target} PRIVATE
+            -Wall -Wextra -Wconversion -Wshadow -ffp-contract=off -fno-math-errno
+            $<$<BOOL:${BRZ_WERROR}>:-Werror>)
+    endif()
+    if(BRZ_SANITIZE)
+        target_compile_options(${target} PRIVATE
+            -fsanitize=${BRZ_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
+        target_link_options(${target} PRIVATE -fsanitize=${BRZ_SANITIZE})
+    endif()
+endfunction()

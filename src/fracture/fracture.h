@@ -1,0 +1,57 @@
+/* Breaking a mesh into pieces, for the floors above. */
+#ifndef BRZ_FRACTURE_FRACTURE_H
+#define BRZ_FRACTURE_FRACTURE_H
+
+#include "geometry/solid.h"
+
+#include <brisance/fracture.h>
+
+/* A piece has the source's axes, and `origin` (its centre of mass, near enough) as its origin. */
+typedef struct Piece {
+    Vec3 origin; /* in the source's coordinates, scale applied */
+    Mesh *mesh;
+    Collider *collider;
+    MassProperties mass; /* at density 1, in the piece's coordinates */
+} Piece;
+
+typedef struct PieceBond {
+    uint32_t first, second;
+    float area;
+    brz_vec3 normal; /* from first to second */
+    Vec3 centre;     /* in the source's coordinates, scale applied */
+} PieceBond;
+
+/* Shared by counting references. */
+typedef struct PieceSet {
+    Piece *pieces;
+    PieceBond *bonds;
+    uint32_t piece_count, bond_count;
+    uint32_t references;
+} PieceSet;
+
+typedef struct FractureJob FractureJob;
+
+/* Checks a caller's def (null for the defaults) and copies it, with the arrays it points to. */
+brz_status brz_copy_fracture_def(Context *context, const brz_fracture_def *def,
+                                 brz_fracture_def *copy);
+void brz_free_fracture_def(Context *context, brz_fracture_def *copy);
+
+/* `def` has been checked. */
+brz_status brz_fracture_mesh(Context *context, Mesh *mesh, const brz_fracture_def *def,
+                             PieceSet **pieces);
+
+/* The same work in instalments, with the same result. The job keeps what it needs. */
+brz_status brz_fracture_job_start(Context *context, Mesh *mesh, const brz_fracture_def *def,
+                                  FractureJob **job);
+uint32_t brz_fracture_job_cells_left(const FractureJob *job);
+/* Makes the pieces of up to `cells` more cells. Sets *pieces once none is left. */
+brz_status brz_fracture_job_advance(FractureJob *job, uint32_t cells, PieceSet **pieces);
+void brz_fracture_job_free(FractureJob *job);
+
+/* Safe on null. */
+void brz_release_piece_set(Context *context, PieceSet *pieces);
+
+/* One hull if that fits the mesh, else a compound. Kept in its solid, which owns the reference. */
+brz_status brz_fit_collider(Context *context, Mesh *mesh, Collider **collider);
+
+#endif

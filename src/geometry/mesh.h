@@ -1,0 +1,56 @@
+/* A render mesh, shared by counting references. */
+#ifndef BRZ_GEOMETRY_MESH_H
+#define BRZ_GEOMETRY_MESH_H
+
+#include "base/context.h"
+#include "base/vector.h"
+
+#include <brisance/mesh.h>
+
+typedef struct Solid Solid;
+
+typedef struct Mesh {
+    brz_vec3 *positions;
+    brz_vec3 *normals;
+    float *uvs;      /* or null */
+    uint8_t *colors; /* or null */
+    uint32_t *indices;
+    brz_mesh_range *ranges;
+    uint32_t vertex_count, index_count, range_count;
+    uint32_t references;
+    Box bounds;
+    Solid *solid;    /* made on first need; see solid.h */
+    uint64_t handle; /* given on first need */
+    bool user_owned; /* one of the references is the user's */
+    bool is_piece;   /* closed already, once equal positions are joined: needs no repair */
+} Mesh;
+
+typedef struct MeshSize {
+    uint32_t vertex_count, index_count, range_count;
+    bool has_uvs, has_colors;
+} MeshSize;
+
+/* One allocation, with one reference and unfilled arrays. Null if memory ran out. */
+Mesh *brz_allocate_mesh(Context *context, MeshSize size);
+/* A copy whose vertices its owner may change. */
+brz_status brz_copy_mesh(Context *context, const Mesh *mesh, Mesh **copy);
+/* A copy with `scale` (which may mirror) and then `pose` applied. */
+brz_status brz_transform_mesh(Context *context, const Mesh *mesh, Pose pose, Vec3 scale,
+                              Mesh **moved);
+
+static inline Mesh *retain_mesh(Mesh *mesh) {
+    mesh->references++;
+    return mesh;
+}
+
+/* Safe on null. */
+void brz_release_mesh(Context *context, Mesh *mesh);
+
+/* A handle that lives as long as the mesh, and holds no reference. */
+brz_status brz_lend_mesh(Context *context, Mesh *mesh, brz_mesh *handle);
+/* Hands one reference over to the user, also when it fails. */
+brz_status brz_give_mesh(Context *context, Mesh *mesh, brz_mesh *handle);
+/* Null, with a BRZ_ERROR_HANDLE recorded. */
+Mesh *brz_resolve_mesh(Context *context, brz_mesh handle, const char *argument);
+
+#endif

@@ -1,0 +1,30 @@
+/* A mesh made ready to be cut: closed, oriented shells over welded points. */
+#ifndef BRZ_GEOMETRY_SOLID_H
+#define BRZ_GEOMETRY_SOLID_H
+
+#include "geometry/collider.h"
+#include "geometry/mass.h"
+#include "geometry/mesh.h"
+
+/* Every directed edge has exactly one twin, and no triangle uses a point twice. Triangles may
+ * have no area, and distinct points may coincide (where a non-manifold edge was parted).
+ *
+ * Shells that cross are not merged, so each keeps its whole surface, and each is cut on its own.
+ * A cavity is a shell that faces inward; it is cut together with the shell around it. */
+struct Solid {
+    const Mesh *surface; /* the source, or a repaired copy; its triangle t is our triangle t */
+    brz_vec3 *points;
+    uint32_t *triangles;      /* three points each */
+    uint32_t *twins;          /* for edge 3t + k, from corner k to k + 1: the opposite edge */
+    uint32_t *triangle_parts; /* for each triangle, its part: an outer shell with its cavities */
+    uint32_t *part_groups;    /* for each part; parts that touch or cross share a group */
+    uint32_t point_count, triangle_count, part_count, group_count;
+    Box bounds;
+    MassProperties mass; /* at density 1; space that parts share counts once */
+    Collider *collider;  /* made on first need; see fracture/fracture.h */
+};
+
+/* Repairs the mesh on the first call, and keeps the result in it. */
+brz_status brz_make_solid(Context *context, Mesh *mesh, Solid **solid);
+
+#endif

@@ -1,0 +1,1 @@
+# libbrisance_io: model import and export.

@@ -1,0 +1,59 @@
+/* How the owner of a body learns what happens to it. */
+#ifndef BRZ_PHYSICS_CONTACT_H
+#define BRZ_PHYSICS_CONTACT_H
+
+#include "physics/body.h"
+
+/* One pair of bodies in one substep, seen from `body`, with all their manifolds taken together. */
+typedef struct Contact {
+    Body *body;
+    Body *other;         /* a record is made for a host's body on first need */
+    uint32_t tag;        /* of the part of `body` that is hit hardest */
+    uint32_t other_tag;  /* the same for `other` */
+    Vec3 point;          /* mean of the points that approach fastest, in the world */
+    Vec3 normal;         /* the way in which `other` pushes `body` */
+    double depth;        /* m of overlap; negative for a CCD contact that is still to come */
+    double speed;        /* of approach along the normal, before the solver; 0 if they part */
+    double reduced_mass; /* kg; infinite if neither can move; a link counts with what it carries */
+    Pose pose;           /* of `body` when the contact was found */
+    Pose other_pose;
+    Vec3 impulse; /* what the solver gave `body`; set for `touched` only */
+    bool is_new;  /* the two did not touch in the substep before */
+} Contact;
+
+/* What a gun, a bomb or a call does to whatever it reaches. */
+typedef enum HitKind { HIT_CALL, HIT_GUN, HIT_BOMB, HIT_BLADE, HIT_ACTIVATOR } HitKind;
+typedef enum Falloff { FALLOFF_NONE, FALLOFF_LINEAR, FALLOFF_QUADRATIC } Falloff;
+
+typedef struct Hit {
+    HitKind kind;
+    uint64_t source;      /* handle of the tool, or 0 */
+    const uint32_t *tags; /* the body's parts that were reached */
+    uint32_t tag_count;
+    Vec3 point;     /* on or near the body */
+    Vec3 direction; /* of the shot, away from the bomb, or the normal of the blade's plane */
+    double damage;  /* at `point`, falloff applied */
+    double impulse; /* N s at `point`; the tool applies it afterwards, to pieces too */
+    Vec3 origin;    /* with radius and falloff, the reach, for owners that break locally */
+    double radius;
+    Falloff falloff;
+    bool activates;
+    bool slices;       /* a blade cuts along its plane; otherwise it demolishes */
+    Velocity velocity; /* given to what an Activator activates */
+} Hit;
+
+/* Any of these may be null. */
+struct BodyRole {
+    /* In the narrow phase, for a pair that approaches faster than resting ones do. It may take
+     * notes but not change the engine's world. True keeps the pair from the solver for this
+     * substep, predictive contacts too: the body is about to break, and the other carries on. */
+    bool (*judge)(const Contact *contact);
+    /* After the solver, for each pair that touches and is awake. Bodies may be changed here. */
+    void (*touched)(const Contact *contact);
+    /* The one damage path. */
+    brz_status (*hit)(Body *body, const Hit *hit);
+    /* The body's record is about to go, because the user destroyed or released the body. */
+    void (*lost)(Body *body);
+};
+
+#endif
