@@ -3,7 +3,7 @@
 #define BRZ_GEOMETRY_COLLIDER_H
 
 #include "base/context.h"
-#include "base/vector.h"
+#include "geometry/mass.h"
 
 enum { HULL_MAX_VERTICES = 32, HULL_MAX_FACES = 60 };
 
@@ -29,12 +29,23 @@ typedef struct Collider {
     uint32_t references;
 } Collider;
 
+/* One hull on up to 32 of the points, the ones that matter most, so it never leaves the points'
+ * true hull. Flat or collinear points get some thickness. `count` is 1 or more. */
+Hull brz_hull_of_points(Arena *arena, const brz_vec3 *points, uint32_t count);
+/* At density 1. */
+MassProperties brz_mass_of_hull(const Hull *hull);
+
 /* Copies the hulls. */
 brz_status brz_collider_from_hulls(Context *context, const Hull *hulls, uint32_t count,
                                    Collider **collider);
 /* One hull about the points, simplified to fit. Flat or collinear points get some thickness. */
 brz_status brz_collider_from_points(Context *context, const brz_vec3 *points, uint32_t count,
                                     Collider **collider);
+
+/* A copy with `scale` (which may mirror) and then `pose` applied. */
+brz_status brz_transform_collider(Context *context, const Collider *collider, Pose pose, Vec3 scale,
+                                  Collider **moved);
+Box brz_collider_bounds(const Collider *collider);
 
 static inline Collider *retain_collider(Collider *collider) {
     collider->references++;

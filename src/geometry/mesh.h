@@ -7,6 +7,8 @@
 
 #include <brisance/mesh.h>
 
+enum { MESH_MAX_TRIANGLES = 5000000 };
+
 typedef struct Solid Solid;
 
 typedef struct Mesh {
@@ -30,6 +32,13 @@ typedef struct MeshSize {
     bool has_uvs, has_colors;
 } MeshSize;
 
+/* A mesh with `scale` (which may mirror) and then `pose` applied. */
+typedef struct MeshInstance {
+    const Mesh *mesh;
+    Pose pose;
+    Vec3 scale;
+} MeshInstance;
+
 /* One allocation, with one reference and unfilled arrays. Null if memory ran out. */
 Mesh *brz_allocate_mesh(Context *context, MeshSize size);
 /* A copy whose vertices its owner may change. */
@@ -37,6 +46,14 @@ brz_status brz_copy_mesh(Context *context, const Mesh *mesh, Mesh **copy);
 /* A copy with `scale` (which may mirror) and then `pose` applied. */
 brz_status brz_transform_mesh(Context *context, const Mesh *mesh, Pose pose, Vec3 scale,
                               Mesh **moved);
+
+/* One mesh out of several, with one range for each material and kind of face. */
+brz_status brz_merge_meshes(Context *context, const MeshInstance *instances, uint32_t count,
+                            Mesh **merged);
+/* Checks the def and its arrays, and copies them. */
+brz_status brz_mesh_from_def(Context *context, const brz_mesh_def *def, Mesh **mesh);
+/* Sets `bounds` to those of the vertices that triangles use. */
+void brz_update_mesh_bounds(Mesh *mesh);
 
 static inline Mesh *retain_mesh(Mesh *mesh) {
     mesh->references++;

@@ -2,6 +2,7 @@
 #ifndef BRZ_GEOMETRY_SOLID_H
 #define BRZ_GEOMETRY_SOLID_H
 
+#include "geometry/box_tree.h"
 #include "geometry/collider.h"
 #include "geometry/mass.h"
 #include "geometry/mesh.h"
@@ -22,9 +23,33 @@ struct Solid {
     Box bounds;
     MassProperties mass; /* at density 1; space that parts share counts once */
     Collider *collider;  /* made on first need; see fracture/fracture.h */
+    BoxTree tree;        /* of the triangles; empty when they are few */
+    brz_mesh_report report;
+    Mesh *repaired; /* our reference to `surface`, if that is a copy */
 };
 
 /* Repairs the mesh on the first call, and keeps the result in it. */
 brz_status brz_make_solid(Context *context, Mesh *mesh, Solid **solid);
+
+/* A closed copy that has its solid already. `def` has been checked. */
+brz_status brz_repair_mesh(Context *context, const Mesh *mesh, const brz_repair_def *def,
+                           Mesh **repaired);
+/* For brz_release_mesh(). Safe on null. */
+void brz_free_solid(Context *context, Solid *solid);
+
+/* Whether the point is in any part. Takes logarithmic time, and is safe on a worker. */
+bool brz_solid_contains(const Solid *solid, Vec3 point);
+
+/* Closed surfaces that may cross. Each triangle has a part below `part_count`, and a part (an
+ * outer shell with its cavities, or several that are apart) does not cross itself. */
+typedef struct PartedSurface {
+    const brz_vec3 *points;
+    const uint32_t *triangles; /* three points each */
+    const uint32_t *triangle_parts;
+    uint32_t triangle_count, part_count;
+} PartedSurface;
+
+/* At density 1, with space that parts share counted once. Safe on a worker. */
+MassProperties brz_mass_of_union(Arena *arena, const PartedSurface *surface);
 
 #endif
