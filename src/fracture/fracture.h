@@ -10,8 +10,9 @@
 typedef struct Piece {
     Vec3 origin; /* in the source's coordinates, scale applied */
     Mesh *mesh;
-    Collider *collider;
+    Collider *collider;  /* null if the def turned colliders off */
     MassProperties mass; /* at density 1, in the piece's coordinates */
+    uint32_t parent;     /* see brz_fracture_pieces() */
 } Piece;
 
 typedef struct PieceBond {
@@ -40,7 +41,12 @@ void brz_free_fracture_def(Context *context, brz_fracture_def *copy);
 brz_status brz_fracture_mesh(Context *context, Mesh *mesh, const brz_fracture_def *def,
                              PieceSet **pieces);
 
-/* The same work in instalments, with the same result. The job keeps what it needs. */
+/* Breaks each piece again, and bonds the children of neighbours too. */
+brz_status brz_fracture_pieces(Context *context, const PieceSet *pieces,
+                               const brz_fracture_def *def, PieceSet **finer);
+
+/* The same work as brz_fracture_mesh in instalments, with the same result. The job keeps what it
+ * needs. */
 brz_status brz_fracture_job_start(Context *context, Mesh *mesh, const brz_fracture_def *def,
                                   FractureJob **job);
 uint32_t brz_fracture_job_cells_left(const FractureJob *job);
@@ -48,6 +54,10 @@ uint32_t brz_fracture_job_cells_left(const FractureJob *job);
 brz_status brz_fracture_job_advance(FractureJob *job, uint32_t cells, PieceSet **pieces);
 void brz_fracture_job_free(FractureJob *job);
 
+/* Null, with a BRZ_ERROR_HANDLE recorded. */
+PieceSet *brz_resolve_pieces(Context *context, brz_pieces handle, const char *argument);
+/* Hands one reference over to the user, also when it fails. */
+brz_status brz_give_pieces(Context *context, PieceSet *pieces, brz_pieces *handle);
 /* Safe on null. */
 void brz_release_piece_set(Context *context, PieceSet *pieces);
 
