@@ -93,6 +93,10 @@ static const HandleSlot *live_slot(const Handles *handles, uint64_t bits) {
     return slot->kind && slot->generation == generation_of(bits) ? slot : NULL;
 }
 
+bool brz_handle_is_live(const Context *context, uint64_t bits) {
+    return live_slot(&context->handles, bits) != NULL;
+}
+
 void *brz_handle_find(const Context *context, const HandleKind *kind, uint64_t bits) {
     const HandleSlot *slot = live_slot(&context->handles, bits);
     return slot && slot->kind == kind ? slot->object : NULL;

@@ -5,6 +5,8 @@
 
 #include <brisance/base.h>
 
+#include <stdbool.h>
+
 typedef struct Context Context;
 
 typedef struct HandleKind {
@@ -36,6 +38,7 @@ BRZ_API brz_status brz_handle_add(Context *context, const HandleKind *kind, void
 /* Does nothing for 0. */
 BRZ_API void brz_handle_remove(Context *context, uint64_t bits);
 
+bool brz_handle_is_live(const Context *context, uint64_t bits);
 /* The object, or null. */
 BRZ_API void *brz_handle_find(const Context *context, const HandleKind *kind, uint64_t bits);
 /* The object, or null with a BRZ_ERROR_HANDLE recorded that names `argument` and the cause. */

@@ -2,10 +2,36 @@
 #ifndef BRZ_WORLD_WORLD_H
 #define BRZ_WORLD_WORLD_H
 
-#include "base/context.h"
+#include "rigid/stage.h"
+
+typedef struct Backend Backend;
+typedef struct Subscriber Subscriber;
+
+/* Within a phase, components run in this order. They are freed in the opposite one. */
+typedef enum ComponentId {
+    COMPONENT_SCENERY, /* visuals that the user made */
+    COMPONENT_GUNS,
+    COMPONENT_BOMBS,
+    COMPONENT_BLADES,
+    COMPONENT_ACTIVATORS,
+    COMPONENT_PROPS,
+    COMPONENT_VEHICLES,
+    COMPONENT_STRUCTURES,
+    COMPONENT_COUNT
+} ComponentId;
 
 struct brz_world {
-    Context context; /* first: see context_of() */
+    Context context;  /* first: see context_of() */
+    Physics *physics; /* null without an engine */
+    Stage stage;
+    struct {
+        const Component *type;
+        void *state;
+    } components[COMPONENT_COUNT];
+    ARRAY(Subscriber *) subscribers;
+    double phase_ms[PHASE_COUNT];
+    bool is_dispatching;
+    bool is_doomed; /* a subscriber destroyed it, which takes effect when the dispatch ends */
 };
 
 /* Opens every public function. A null world has nowhere to leave a message. */
@@ -15,5 +41,22 @@ struct brz_world {
             return BRZ_ERROR_ARGUMENT;                                                             \
         }                                                                                          \
     } while (0)
+
+/* Opens every public function that needs an engine. */
+#define REQUIRE_PHYSICS(world)                                                                     \
+    do {                                                                                           \
+        REQUIRE_WORLD(world);                                                                      \
+        if (!(world)->physics) {                                                                   \
+            return FAIL(&(world)->context, BRZ_ERROR_STATE,                                        \
+                        "the world has no physics: make it with brz::attach or "                   \
+                        "brz_bullet_world_create");                                                \
+        }                                                                                          \
+    } while (0)
+
+/* The component's state, made on first use. Null if memory ran out. */
+void *brz_use_component(brz_world *world, ComponentId id, const Component *type);
+
+/* Gives a new world its engine. */
+BRZ_API brz_status brz_attach_backend(brz_world *world, const Backend *backend, void *engine);
 
 #endif
