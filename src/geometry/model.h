@@ -23,6 +23,7 @@ typedef struct Influence {
 typedef struct ModelNode {
     char *name;
     uint32_t parent;
+    brz_node_use use;
     uint32_t joint; /* the first joint that is this node */
     Pose pose;      /* in the parent, after `scale` */
     Vec3 scale;
@@ -40,7 +41,7 @@ typedef struct ModelLook {
     void *texture;      /* or null */
     size_t texture_size;
     brz_vec3 color;
-    float opacity;
+    float opacity, roughness, metallic;
 } ModelLook;
 
 typedef struct ModelJoint {
@@ -121,7 +122,8 @@ BRZ_API brz_status brz_place_node(Context *context, Model *model, uint32_t node,
  * pose in the model. Its vertices are those of the nodes, in the order of the list. */
 BRZ_API brz_status brz_merge_nodes(Context *context, const Model *model, const uint32_t *nodes,
                                    uint32_t count, Pose frame, Mesh **mesh);
-/* The same for a node and all below it, or all nodes for BRZ_NODE_NONE. */
+/* The same for a node and all below it, or all nodes for BRZ_NODE_NONE. Colliders and lower details
+ * are left out, unless there is nothing else. */
 BRZ_API brz_status brz_merge_subtree(Context *context, const Model *model, uint32_t node,
                                      Pose frame, Mesh **mesh);
 /* All nodes, in the model's coordinates. The model keeps the reference. */
@@ -135,6 +137,9 @@ BRZ_API Box brz_subtree_bounds(const Model *model, uint32_t node);
 
 /* The length of a name without trailing spaces and endings such as ".001". */
 BRZ_API size_t brz_name_length(const char *name);
+/* The level that a name such as $lod2 or wall_LOD2 gives, or -1. *stem is the length of "wall". */
+BRZ_API int brz_name_lod(const char *name, size_t *stem);
+BRZ_API brz_node_use brz_name_use(const char *name);
 /* Equal but for case, spaces around them and such endings. */
 BRZ_API bool brz_names_match(const char *a, const char *b);
 /* Whether `text` starts with `start`, in any case. */

@@ -10,6 +10,14 @@
 
 #define BRZ_NODE_NONE 0xffffffffU
 
+/* What a node's name, or that of a node above it, says that it is for. */
+typedef enum brz_node_use {
+    BRZ_NODE_DRAWN = 0,
+    /* proxy, $physics_proxy, UCX_name, collider..., collision..., col, col_name, colName */
+    BRZ_NODE_COLLIDER = 1,
+    BRZ_NODE_LOD = 2 /* lower detail: $lod1, name_LOD1 and so on, but not name_LOD0 */
+} brz_node_use;
+
 typedef struct brz_model_def {
     brz_stamp stamp;
     const char *name; /* for messages [""] */
@@ -41,6 +49,8 @@ typedef struct brz_model_look_def {
     uint64_t texture_size;    /* [0] */
     brz_vec3 color;           /* linear red, green and blue, 0 to 1 [1, 1, 1] */
     float opacity;            /* 0 to 1 [1] */
+    float roughness;          /* 0 to 1 [0.8] */
+    float metallic;           /* 0 to 1 [0] */
 } brz_model_look_def;
 
 typedef struct brz_model_joint_def {
@@ -153,6 +163,8 @@ typedef struct brz_model_node {
     brz_pose model_pose; /* in the model: see brz_model_get_node_mesh() */
     uint32_t property_count;
     brz_bool is_skinned;
+    brz_node_use use;
+    uint32_t reserved;
 } brz_model_node;
 
 typedef struct brz_model_property {
@@ -165,7 +177,7 @@ typedef struct brz_model_look {
     const void *texture;      /* null if there is none, or its file was not found */
     uint64_t texture_size;
     brz_vec3 color;
-    float opacity;
+    float opacity, roughness, metallic;
 } brz_model_look;
 
 typedef struct brz_model_joint {
@@ -242,7 +254,8 @@ BRZ_API brz_status brz_model_get_node_mesh(brz_world *world, brz_model model, ui
                                            brz_mesh *mesh);
 
 /* Makes one mesh, in the model's coordinates, of a node and all below it, or of the whole model for
- * BRZ_NODE_NONE. The mesh is the caller's to destroy. */
+ * BRZ_NODE_NONE. Colliders and lower details are left out, unless there is nothing else. The mesh
+ * is the caller's to destroy. */
 BRZ_API brz_status brz_model_merge(brz_world *world, brz_model model, uint32_t node,
                                    brz_mesh *mesh);
 
