@@ -1,0 +1,177 @@
+/* Ear clipping. Corners wait in a queue, and the neighbours of a clipped ear go to its back, so
+ * small triangles come first and few are long. When no ear is left the tolerance drops, and in the
+ * end the smallest corner is clipped whatever it covers: that is what makes it always finish. */
+#include "geometry/triangulate_ring.h"
+
+#include "base/array.h"
+#include "base/vector.h"
+
+enum { BLOCKERS_A_STRIP = 4, STRICT_LEVELS = 3, FEW_CORNERS = 64 };
+
+#define NO_TICKET UINT32_MAX
+
+typedef struct Clipper {
+    Arena *arena;
+    Triangulation *result;
+    RingCorner *ring;
+    uint32_t count;
+    double tolerance;
+    ARRAY(RingCorner *) queue;
+    uint32_t served;
+    /* The corners that blocked at the start, sorted into upright strips. */
+    RingCorner **blockers;
+    uint32_t *strip_starts;
+    uint32_t strip_count;
+    double left, strips_a_unit;
+} Clipper;
+
+/* The turn that a point at the tolerance from the line ac makes, near enough. */
+static double slack_of(const Clipper *clipper, Point2 a, Point2 c) {
+    return clipper->tolerance * larger(fabs(c.x - a.x), fabs(c.y - a.y));
+}
+
+static bool is_convex(const Clipper *clipper, const RingCorner *corner) {
+    Point2 a = corner->previous->at, c = corner->next->at;
+    return turn_of(a, corner->at, c) > slack_of(clipper, a, c);
+}
+
+static uint32_t strip_of(const Clipper *clipper, double x) {
+    double strip = (x - clipper->left) * clipper->strips_a_unit;
+    return (uint32_t)clamp(strip, 0, clipper->strip_count - 1);
+}
+
+static void sort_blockers(Clipper *clipper) {
+    uint32_t count = 0;
+    double left = INFINITY, right = -INFINITY;
+    RingCorner *corner = clipper->ring;
+    for (uint32_t i = 0; i < clipper->count; i++, corner = corner->next) {
+        corner->blocks = !is_convex(clipper, corner);
+        count += corner->blocks;
+        left = smaller(left, corner->at.x);
+        right = larger(right, corner->at.x);
+    }
+    clipper->strip_count = count / BLOCKERS_A_STRIP + 1;
+    clipper->left = left;
+    clipper->strips_a_unit = right > left ? clipper->strip_count / (right - left) : 0;
+    clipper->blockers = SCRATCH(clipper->arena, RingCorner *, count);
+    uint32_t *starts = SCRATCH_ZEROED(clipper->arena, uint32_t, clipper->strip_count + 2);
+    for (uint32_t i = 0; i < clipper->count; i++, corner = corner->next) {
+        starts[strip_of(clipper, corner->at.x) + 2] += corner->blocks;
+    }
+    for (uint32_t i = 2; i < clipper->strip_count + 2; i++) {
+        starts[i] += starts[i - 1];
+    }
+    for (uint32_t i = 0; i < clipper->count; i++, corner = corner->next) {
+        if (corner->blocks) {
+            clipper->blockers[starts[strip_of(clipper, corner->at.x) + 1]++] = corner;
+        }
+    }
+    clipper->strip_starts = starts;
+}
+
+static bool is_ear(const Clipper *clipper, const RingCorner *corner) {
+    Point2 a = corner->previous->at, b = corner->at, c = corner->next->at;
+    double slack = slack_of(clipper, a, c);
+    if (!(turn_of(a, b, c) > slack)) {
+        return false;
+    }
+    double left = smaller(a.x, smaller(b.x, c.x)) - clipper->tolerance;
+    double right = larger(a.x, larger(b.x, c.x)) + clipper->tolerance;
+    double bottom = smaller(a.y, smaller(b.y, c.y)) - clipper->tolerance;
+    double top = larger(a.y, larger(b.y, c.y)) + clipper->tolerance;
+    uint32_t end = clipper->strip_starts[strip_of(clipper, right) + 1];
+    for (uint32_t i = clipper->strip_starts[strip_of(clipper, left)]; i < end; i++) {
+        const RingCorner *other = clipper->blockers[i];
+        Point2 p = other->at;
+        bool near = other->blocks & (p.y >= bottom) & (p.y <= top) & (p.x >= left) & (p.x <= right);
+        if (near && turn_of(c, a, p) >= -slack && turn_of(a, b, p) >= 0 && turn_of(b, c, p) >= 0 &&
+            !same_point2(p, a) && !same_point2(p, b) && !same_point2(p, c)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static void enqueue(Clipper *clipper, RingCorner *corner) {
+    corner->ticket = clipper->queue.count;
+    SCRATCH_PUSH(clipper->arena, &clipper->queue, corner);
+}
+
+static void enqueue_all(Clipper *clipper) {
+    clipper->queue.count = clipper->served = 0;
+    RingCorner *corner = clipper->ring;
+    for (uint32_t i = 0; i < clipper->count; i++, corner = corner->next) {
+        enqueue(clipper, corner);
+    }
+}
+
+static void emit(Triangulation *result, const RingCorner *corner) {
+    uint32_t a = corner->previous->point, b = corner->point, c = corner->next->point;
+    /* The two ends of a bridge are one point. */
+    if (a != b && b != c && c != a) {
+        uint32_t *triangle = &result->triangles[3 * result->triangle_count++];
+        triangle[0] = a;
+        triangle[1] = b;
+        triangle[2] = c;
+    }
+}
+
+static void clip(Clipper *clipper, RingCorner *corner) {
+    emit(clipper->result, corner);
+    RingCorner *neighbours[2] = {corner->previous, corner->next};
+    neighbours[0]->next = neighbours[1];
+    neighbours[1]->previous = neighbours[0];
+    corner->blocks = false;
+    corner->ticket = NO_TICKET;
+    clipper->ring = neighbours[1];
+    clipper->count--;
+    for (int i = 0; i < 2; i++) {
+        neighbours[i]->blocks = neighbours[i]->blocks && !is_convex(clipper, neighbours[i]);
+        enqueue(clipper, neighbours[i]);
+    }
+}
+
+static void clip_queued_ears(Clipper *clipper) {
+    for (; clipper->count > 3 && clipper->served < clipper->queue.count; clipper->served++) {
+        RingCorner *corner = clipper->queue.items[clipper->served];
+        if (corner->ticket == clipper->served && is_ear(clipper, corner)) {
+            clip(clipper, corner);
+        }
+    }
+}
+
+static RingCorner *smallest_corner(const Clipper *clipper) {
+    RingCorner *corner = clipper->ring, *smallest = corner;
+    double least = INFINITY;
+    for (uint32_t i = 0; i < clipper->count; i++, corner = corner->next) {
+        double size = fabs(turn_of(corner->previous->at, corner->at, corner->next->at));
+        if (size < least) {
+            least = size;
+            smallest = corner;
+        }
+    }
+    return smallest;
+}
+
+void brz_clip_ears(Arena *arena, RingCorner *ring, uint32_t count, double tolerance,
+                   Triangulation *result) {
+    ArenaMark mark = arena_mark(arena);
+    Clipper clipper = {
+        .arena = arena, .result = result, .ring = ring, .count = count, .tolerance = tolerance};
+    SCRATCH_RESERVE(arena, &clipper.queue, 3 * (size_t)count);
+    sort_blockers(&clipper);
+    for (int level = 0; level < STRICT_LEVELS && clipper.count > 3; level++) {
+        clipper.tolerance = level == 0 ? tolerance : level == 1 ? tolerance / 64 : 0;
+        enqueue_all(&clipper);
+        clip_queued_ears(&clipper);
+    }
+    while (clipper.count > 3) {
+        clip(&clipper, smallest_corner(&clipper));
+        if (clipper.count <= FEW_CORNERS) {
+            enqueue_all(&clipper);
+        }
+        clip_queued_ears(&clipper);
+    }
+    emit(result, clipper.ring);
+    brz_arena_rewind(arena, mark);
+}
