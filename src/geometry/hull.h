@@ -1,0 +1,26 @@
+/* The two stages of a convex hull: triangles round the points, then faces out of the triangles. */
+#ifndef BRZ_GEOMETRY_HULL_H
+#define BRZ_GEOMETRY_HULL_H
+
+#include "geometry/collider.h"
+
+/* A closed surface with its neighbours: twins[3t + k] is the edge opposite to that from corner k
+ * of triangle t. Every point is used. */
+typedef struct Wrap {
+    const brz_vec3 *points;
+    const uint32_t *triangles, *twins;
+    uint32_t point_count, triangle_count;
+} Wrap;
+
+/* The convex hull, or that of the `max_points` (4 or more) that stand out most. False if the points
+ * lie in one plane. */
+bool brz_wrap_points(Arena *arena, const brz_vec3 *points, uint32_t count, uint32_t max_points,
+                     Wrap *wrap);
+
+enum { WRAP_MAX_POINTS = 64, WRAP_MAX_TRIANGLES = 2 * WRAP_MAX_POINTS - 4 };
+
+/* Joins coplanar triangles into faces. False if the surface is not convex, or has more than the
+ * limits above, or more corners than a hull may. */
+bool brz_hull_of_wrap(Arena *arena, const Wrap *wrap, Hull *hull);
+
+#endif
