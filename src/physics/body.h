@@ -13,7 +13,16 @@ typedef struct Material Material;
 typedef struct Shape Shape;
 typedef struct BodyRole BodyRole;
 
-typedef enum ShapeKind { SHAPE_HULLS, SHAPE_BOX, SHAPE_SPHERE, SHAPE_TRIANGLES } ShapeKind;
+typedef enum ShapeKind {
+    SHAPE_HULLS,
+    SHAPE_BOX,
+    SHAPE_SPHERE,
+    SHAPE_TRIANGLES,
+    SHAPE_CYLINDER, /* along y; scale.x is its radius and scale.y its height */
+    SHAPE_CAPSULE,  /* the same, with the height between the centres of its ends */
+    SHAPE_CONE,     /* the same */
+    SHAPE_PLANE     /* solid below y = 0 */
+} ShapeKind;
 
 typedef struct ShapePart {
     ShapeKind kind;
@@ -30,6 +39,7 @@ brz_status brz_create_shape(Physics *physics, const ShapePart *parts, uint32_t c
                             Shape **shape);
 /* Shapes are shared by counting references. Safe on null. */
 void brz_release_shape(Physics *physics, Shape *shape);
+Shape *brz_retain_shape(Shape *shape);
 
 typedef enum Motion { MOTION_DYNAMIC, MOTION_KINEMATIC, MOTION_STATIC } Motion;
 
@@ -64,24 +74,84 @@ typedef struct BodySetup {
     Motion motion;
     Layer layer;
     bool has_gravity;
-    bool is_debris; /* may settle, and counts toward the budget of awake pieces */
+    bool is_debris;  /* may settle, and counts toward the budget of awake pieces */
+    bool is_one_way; /* pushes nothing, and passes through other one-way bodies */
 } BodySetup;
 
-typedef struct Body {
-    void *native; /* the engine's object */
-    uint64_t handle;
+typedef struct PartMaterial {
+    uint32_t tag;
+    Material *material;
+} PartMaterial;
+
+/* How near a piece of debris is to freezing; see settle.h. */
+typedef struct Rest {
+    Pose anchor;      /* where it has stayed */
+    float time;       /* s for which it has */
+    float push;       /* N s that reach it from bodies that are not debris */
+    float next_push;  /* the same, as this substep's contacts add up */
+    float depth;      /* m; its deepest contact in this substep */
+    uint32_t index;   /* in the list of awake or of frozen debris */
+    bool is_listed;   /* it is dynamic debris, and in the world */
+    bool is_frozen;   /* the engine treats it as static */
+    bool is_grounded; /* in this substep it lies on something that is still */
+    bool is_held;     /* in this substep it touches something that must be able to move it */
+} Rest;
+
+typedef struct Body Body;
+
+/* The record of a host's body that has no role, material or joint goes some time after the host
+ * takes the body out of its world. To remember such a body between substeps, keep its handle. */
+struct Body {
+    void *native;         /* the engine's object */
     const BodyRole *role; /* what it is to us; null for a plain body */
-    void *owner;          /* belongs to the role */
     Material *material;   /* or null */
-    bool is_hosts;        /* never freed by us */
-} Body;
+    Shape *shape;         /* null while a host's body has its own */
+    bool is_hosts;        /* not for the floors above to destroy; the flat API's bodies too */
+    bool is_made;         /* `native` is ours */
+    bool is_debris, is_one_way;
+    bool is_leaving; /* waits to be taken out of the world */
+    bool is_gone;    /* destroyed, and waits to be freed */
+    Rest rest;
+
+    void *owner;          /* belongs to the role */
+    uint64_t handle;      /* given with the record, so always there */
+    uint64_t id;          /* counts up in the order in which records are made */
+    double carried_mass;  /* kg that count as its own in a Contact's reduced mass */
+    uint32_t joint_count; /* belongs to joint.h */
+
+    /* The rest is for this floor alone. */
+    uint32_t index;           /* in Physics.bodies */
+    uint32_t moving_index;    /* in Physics.movers, plus 1; or 0 */
+    BodyState seen;           /* as last read or set */
+    Shape *first_shape;       /* of a body of the flat API, while it wears another */
+    void *hosts_shape;        /* the same for a host's body */
+    PartMaterial *overrides;  /* sorted by tag */
+    uint32_t override_count;  /* materials that the user gave to single parts */
+    uint32_t engine_notes[2]; /* for the backend to recognise a host's body by */
+    uint64_t passed_step;     /* the substep in which a verdict let it pass, plus 1 */
+    Body *next_pending;       /* in the batch, or in the pool */
+    bool is_pending;          /* in the batch */
+    bool is_held_out;         /* a host's body that we took out of the world */
+    bool weighs_by_density;   /* its mass follows its materials */
+};
 
 /* Makes a body outside the world. It takes its own references to the shape and the material. */
 brz_status brz_create_body(Physics *physics, const BodySetup *setup, Body **body);
-/* Takes one of ours out of the world and frees it, at a time that is safe for the engine. */
+/* Takes one of ours out of the world and frees it, at a time that is safe for the engine. Of a
+ * host's body only the record goes. The role is not told. */
 void brz_destroy_body(Physics *physics, Body *body);
 /* Null, with a BRZ_ERROR_HANDLE recorded. */
 Body *brz_resolve_body(Physics *physics, brz_body handle, const char *argument);
+
+/* The record of a host's body that is in the world, made on first need. */
+BRZ_API brz_status brz_wrap_body(Physics *physics, void *native, Body **body);
+/* Null for a stale handle, with no error recorded. */
+Body *brz_find_body(Physics *physics, brz_body handle);
+
+/* Removals between these two cost one pass over the engine's pairs. They nest, and the work that
+ * ends a substep is a batch already. */
+void brz_begin_batch(Physics *physics);
+void brz_end_batch(Physics *physics);
 
 /* A body added in a substep gets gravity for the rest of the step. Removal is batched, wakes what
  * rested on the body, and remembers its layer for when it is added again. Neither can fail. */
@@ -89,7 +159,10 @@ void brz_add_body(Physics *physics, Body *body);
 void brz_remove_body(Physics *physics, Body *body);
 
 /* False if the body is the host's, and the host took it out of its world, and so may have freed
- * it. The calls below then do nothing, and read the state in which it was last seen. */
+ * it. The calls below then do nothing, and read the state in which it was last seen.
+ *
+ * One that we took out counts as reachable. Reading it and destroying its record never touch it,
+ * but the calls that change it do: use them to bring it back, and not to tidy up. */
 bool brz_body_is_reachable(Physics *physics, Body *body);
 
 BodyState brz_read_body(Physics *physics, Body *body);
@@ -113,6 +186,15 @@ void brz_set_body_shape(Physics *physics, Body *body, Shape *shape);
  * and wakes what rested on them. Costs in proportion to the parts taken. */
 void brz_remove_body_parts(Physics *physics, Body *body, const uint32_t *tags, uint32_t count);
 
+/* Null takes the part's own material away. A host's compound has its children's indices as tags. */
+brz_status brz_set_part_material(Physics *physics, Body *body, uint32_t tag, Material *material);
+/* The part's material, or else the body's, or null. */
+Material *brz_part_material(const Body *body, uint32_t tag);
+
+/* In the world, margins included. */
+Box brz_body_bounds(Physics *physics, Body *body);
+/* Mass, centre and inertia of the body's shape in its frame, by the densities of its materials. */
+brz_status brz_weigh_body(Physics *physics, Body *body, MassProperties *mass);
 /* A mesh of the body's shape, in the body's frame. */
 brz_status brz_mesh_from_body(Physics *physics, Body *body, Mesh **mesh);
 

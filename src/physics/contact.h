@@ -10,11 +10,13 @@ typedef struct Contact {
     Body *other;         /* a record is made for a host's body on first need */
     uint32_t tag;        /* of the part of `body` that is hit hardest */
     uint32_t other_tag;  /* the same for `other` */
-    Vec3 point;          /* mean of the points that approach fastest, in the world */
+    Vec3 point;          /* on `body`, in the world: the mean of the points that approach fastest,
+ or for `touched` the mean by impulse */
     Vec3 normal;         /* the way in which `other` pushes `body` */
     double depth;        /* m of overlap; negative for a CCD contact that is still to come */
     double speed;        /* of approach along the normal, before the solver; 0 if they part */
     double reduced_mass; /* kg; infinite if neither can move; a link counts with what it carries */
+    double restitution;  /* of the pair */
     Pose pose;           /* of `body` when the contact was found */
     Pose other_pose;
     Vec3 impulse; /* what the solver gave `body`; set for `touched` only */
@@ -48,12 +50,15 @@ struct BodyRole {
      * notes but not change the engine's world. True keeps the pair from the solver for this
      * substep, predictive contacts too: the body is about to break, and the other carries on. */
     bool (*judge)(const Contact *contact);
-    /* After the solver, for each pair that touches and is awake. Bodies may be changed here. */
+    /* After the solver, for each pair that touches and is awake. Bodies may be changed here.
+     * A heap has thousands of such pairs, so leave this null for bodies that do not need it. */
     void (*touched)(const Contact *contact);
     /* The one damage path. */
     brz_status (*hit)(Body *body, const Hit *hit);
     /* The body's record is about to go, because the user destroyed or released the body. */
     void (*lost)(Body *body);
+    /* The density of a material that the body or one of its parts uses has been edited. */
+    void (*reweigh)(Body *body);
 };
 
 #endif

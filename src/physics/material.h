@@ -1,0 +1,61 @@
+/* Physics materials, shared by counting references. */
+#ifndef BRZ_PHYSICS_MATERIAL_H
+#define BRZ_PHYSICS_MATERIAL_H
+
+#include "base/array.h"
+
+#include <brisance/material.h>
+
+typedef struct Physics Physics;
+
+enum { PRESET_COUNT = BRZ_PRESET_RUBBER + 1 };
+
+typedef struct Material {
+    brz_material_def def; /* its strings are never null, and last as long as the world */
+    uint64_t handle;      /* lives as long as the material */
+    uint32_t references;
+    uint32_t edits;       /* grows by one with each edit that changes something */
+    bool user_owned;      /* one of the references is the user's */
+    bool has_new_density; /* its users have not been told yet */
+} Material;
+
+typedef struct Materials {
+    ARRAY(Material *) all; /* in the order of creation, the presets first */
+    ARRAY(char *) names;
+    bool has_new_density;
+} Materials;
+
+/* Checks the def, and gives the caller one reference. */
+brz_status brz_create_material(Physics *physics, const brz_material_def *def, Material **material);
+brz_status brz_edit_material(Physics *physics, Material *material, const brz_material_def *def);
+
+/* Safe on null. */
+static inline Material *retain_material(Material *material) {
+    if (material) {
+        material->references++;
+    }
+    return material;
+}
+
+/* Safe on null. */
+void brz_release_material(Physics *physics, Material *material);
+
+/* These four lend: retain what you keep. */
+Material *brz_preset_material(Physics *physics, brz_preset preset);
+Material *brz_default_material(Physics *physics);
+/* The newest material whose surface has this name, or null. Letter case does not count, and space,
+ * hyphen and underscore are alike. */
+Material *brz_find_material(Physics *physics, const char *surface);
+/* Null, with a BRZ_ERROR_HANDLE recorded. */
+Material *brz_resolve_material(Physics *physics, brz_material handle, const char *argument);
+/* The same, but a null handle gives a null material. */
+brz_status brz_resolve_optional_material(Physics *physics, brz_material handle,
+                                         const char *argument, Material **material);
+
+/* Calls BodyRole.reweigh on the users of each density that was edited. Runs in every substep. */
+void brz_update_materials(Physics *physics);
+
+brz_status brz_init_materials(Physics *physics);
+void brz_free_materials(Physics *physics);
+
+#endif

@@ -1,0 +1,71 @@
+/* An engine, with our records of its bodies and the work that ends each of its substeps. */
+#ifndef BRZ_PHYSICS_PHYSICS_H
+#define BRZ_PHYSICS_PHYSICS_H
+
+#include "physics/backend.h"
+#include "physics/contact.h"
+#include "physics/material.h"
+
+#include <brisance/bullet.h>
+#include <brisance/debris.h>
+
+typedef void SubstepFn(void *user, double time_step);
+typedef ARRAY(Body *) BodyList;
+
+/* From a host's bodies to their records, by open addressing. */
+typedef struct HostTable {
+    Body **slots;
+    uint32_t count, capacity; /* the capacity is 0 or a power of two */
+} HostTable;
+
+/* A host's joint that was moved to a piece, or dropped. */
+typedef struct MovedJoint {
+    EngineJoint joint;
+    Body *origin, *holder;
+    Pose origin_in_holder;
+    bool is_dropped;
+} MovedJoint;
+
+/* The lists have room for all the bodies that we made, so joining one cannot fail. */
+typedef struct Debris {
+    brz_debris_def def;
+    BodyList awake, frozen;
+    Vec3 up; /* of unit length, or zero without gravity */
+    double gravity;
+    uint64_t freezes, thaws;
+} Debris;
+
+struct Physics {
+    Context *context;
+    const Backend *backend;
+    void *engine;
+    SubstepFn *on_substep;
+    void (*on_draw)(void *user); /* the floors above may set it; see brz_draw_line() */
+    void *user;
+
+    Materials materials;
+    BodyList bodies; /* every record */
+    BodyList movers; /* dynamic bodies that we made, and that are in the world */
+    BodyList flat;   /* made by the flat API, in that order */
+    HostTable hosts;
+    Debris debris;
+    ARRAY(MovedJoint) moved_joints;
+    ARRAY(brz_bullet_contact) found_points; /* for the flat API to read by index */
+
+    Body *first_pending, *last_pending; /* the batch */
+    Body *pool;                         /* records to use again */
+    uint32_t batch_depth;
+    uint32_t made_count;
+    uint64_t ids_taken;
+    uint64_t step; /* substeps completed */
+    double time_step;
+};
+
+/* Each substep ends with: sweeps of fast bodies, BodyRole.touched, on_substep(user, dt), settling,
+ * and the batched removals. On failure the engine is still the caller's. */
+brz_status brz_create_physics(Context *context, const Backend *backend, void *engine,
+                              SubstepFn *on_substep, void *user, Physics **physics);
+/* Frees every body that is left, with no word to its role, and then the engine. Safe on null. */
+void brz_destroy_physics(Physics *physics);
+
+#endif
