@@ -1,0 +1,148 @@
+/* dent-100k: one dent of the default radius in a car-sized body of 100,000 vertices, normals
+ * included. The peer visits every vertex and then works out every normal, as simple dent code does.
+ * Each dent lands somewhere new, so ours finds little of its data in the cache. */
+#include "bench/harness.h"
+
+#include "base/random.h"
+#include "vehicle/dent.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { DENTS = 61 };
+
+/* A closed, rounded box of 4.4 x 1.4 x 1.8 m: rings along its length, and a vertex at each end. */
+static brz_vec3 body_point(double along, double around) {
+    Vec3 p = v3(sin(along) * cos(around), sin(along) * sin(around), cos(along));
+    double norm = sqrt(sqrt(pow(p.x, 4) + pow(p.y, 4) + pow(p.z, 4)));
+    return v3_narrow(v3_mul(v3_scale(p, 1 / norm), v3(0.9, 0.7, 2.2)));
+}
+
+static void work_out_normals(Mesh *mesh) {
+    const brz_vec3 *positions = mesh->positions;
+    brz_vec3 *normals = mesh->normals;
+    memset(normals, 0, mesh->vertex_count * sizeof *normals);
+    for (uint32_t i = 0; i < mesh->index_count; i += 3) {
+        const uint32_t *corners = &mesh->indices[i];
+        brz_vec3 a = positions[corners[0]];
+        brz_vec3 b = positions[corners[1]];
+        brz_vec3 c = positions[corners[2]];
+        brz_vec3 u = {b.x - a.x, b.y - a.y, b.z - a.z};
+        brz_vec3 v = {c.x - a.x, c.y - a.y, c.z - a.z};
+        brz_vec3 n = {u.y * v.z - u.z * v.y, u.z * v.x - u.x * v.z, u.x * v.y - u.y * v.x};
+        for (int k = 0; k < 3; k++) {
+            brz_vec3 *sum = &normals[corners[k]];
+            *sum = (brz_vec3){sum->x + n.x, sum->y + n.y, sum->z + n.z};
+        }
+    }
+    for (uint32_t i = 0; i < mesh->vertex_count; i++) {
+        brz_vec3 n = normals[i];
+        float factor = 1 / sqrtf(n.x * n.x + n.y * n.y + n.z * n.z + 1e-37F);
+        normals[i] = (brz_vec3){n.x * factor, n.y * factor, n.z * factor};
+    }
+}
+
+static uint32_t *add_triangle(uint32_t *indices, uint32_t a, uint32_t b, uint32_t c) {
+    indices[0] = a;
+    indices[1] = b;
+    indices[2] = c;
+    return indices + 3;
+}
+
+static Mesh *make_body(Context *context, uint32_t rings, uint32_t segments) {
+    uint32_t nose = rings * segments;
+    Mesh *mesh = brz_allocate_mesh(context, (MeshSize){nose + 2, 6 * nose, 1, false, false});
+    bench_require(mesh != NULL, "memory for the body");
+    uint32_t *indices = mesh->indices;
+    for (uint32_t ring = 0; ring < rings; ring++) {
+        for (uint32_t s = 0; s < segments; s++) {
+            uint32_t here = ring * segments + s;
+            uint32_t next = ring * segments + (s + 1) % segments;
+            mesh->positions[here] =
+                body_point(PI * (ring + 1) / (rings + 1), 2 * PI * s / segments);
+            if (ring == 0) {
+                indices = add_triangle(indices, nose, here, next);
+            }
+            if (ring + 1 == rings) {
+                indices = add_triangle(indices, nose + 1, next, here);
+            } else {
+                indices = add_triangle(indices, here, here + segments, next);
+                indices = add_triangle(indices, next, here + segments, next + segments);
+            }
+        }
+    }
+    mesh->positions[nose] = body_point(0, 0);
+    mesh->positions[nose + 1] = body_point(PI, 0);
+    mesh->ranges[0] = (brz_mesh_range){0, mesh->index_count, 0, 0};
+    work_out_normals(mesh);
+    brz_update_mesh_bounds(mesh);
+    return mesh;
+}
+
+static void dent_every_vertex(Mesh *mesh, const Mesh *rest, const Dent *dent) {
+    brz_vec3 point = v3_narrow(dent->point);
+    float limit = (float)(dent->radius * dent->radius);
+    for (uint32_t i = 0; i < mesh->vertex_count; i++) {
+        brz_vec3 p = mesh->positions[i];
+        brz_vec3 d = {p.x - point.x, p.y - point.y, p.z - point.z};
+        if (d.x * d.x + d.y * d.y + d.z * d.z < limit) {
+            mesh->positions[i] =
+                v3_narrow(brz_dent_point(dent, v3_widen(rest->positions[i]), v3_widen(p)));
+        }
+    }
+    work_out_normals(mesh);
+}
+
+static void require_agreement(const Mesh *ours, const Mesh *peer) {
+    for (uint32_t i = 0; i < peer->vertex_count; i++) {
+        bench_require(v3_distance(v3_widen(ours->positions[i]), v3_widen(peer->positions[i])) <
+                          1e-5,
+                      "the same positions");
+        bench_require(v3_dot(v3_widen(ours->normals[i]), v3_widen(peer->normals[i])) > 0.999,
+                      "the same normals");
+    }
+}
+
+static Comparison compare(uint32_t rings, uint32_t segments) {
+    brz_world *world = NULL;
+    bench_require(brz_world_create(NULL, &world, NULL) == BRZ_OK, "a world");
+    Context *context = context_of(world);
+    DentMesh ours = {.source = make_body(context, rings, segments)};
+    Mesh *peer = NULL;
+    bench_require_ok(world, brz_copy_mesh(context, ours.source, &peer));
+    Random random = random_from(1);
+    double ours_ms[DENTS];
+    double peer_ms[DENTS];
+    for (int i = 0; i < DENTS; i++) {
+        uint32_t vertex = random_below(&random, peer->vertex_count);
+        Dent dent = {v3_widen(peer->positions[vertex]), {0, 0, 0}, 0.75, 0.05, 0.5, 0};
+        double start = bench_cpu_ms();
+        brz_status status = brz_dent_mesh(context, &ours, pose_identity(), v3(1, 1, 1), &dent, 0);
+        brz_show_dents(&ours, 1);
+        double middle = bench_cpu_ms();
+        dent_every_vertex(peer, ours.source, &dent);
+        peer_ms[i] = bench_cpu_ms() - middle;
+        ours_ms[i] = middle - start;
+        bench_require_ok(world, status);
+    }
+    require_agreement(ours.own, peer);
+    brz_release_mesh(context, peer);
+    brz_free_dent_mesh(context, &ours);
+    brz_world_destroy(world);
+    return (Comparison){bench_median(ours_ms, DENTS), "every vertex and normal",
+                        bench_median(peer_ms, DENTS)};
+}
+
+static Comparison dent_100k(void) {
+    return compare(400, 250);
+}
+
+static Comparison dent_1m(void) {
+    return compare(1250, 800);
+}
+
+int main(int argc, char **argv) {
+    static const Benchmark benchmarks[] = {{"dent-100k", dent_100k, 10, false},
+                                           {"dent-1m", dent_1m, 10, true}};
+    return bench_main(argc, argv, benchmarks, COUNT_OF(benchmarks));
+}
