@@ -1,7 +1,7 @@
 /* Built from the top: each range is split at the middle of its centres' longest side. */
 #include "geometry/box_tree.h"
 
-#include "geometry/keys.h"
+#include "geometry/triangles.h"
 
 #include <float.h>
 

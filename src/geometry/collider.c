@@ -1,6 +1,6 @@
 #include "geometry/collider.h"
 
-#include "geometry/keys.h"
+#include "geometry/triangles.h"
 
 #include <string.h>
 

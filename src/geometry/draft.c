@@ -1,5 +1,7 @@
 #include "geometry/draft.h"
 
+#include "base/sort.h"
+
 #include <string.h>
 
 /* Triangles share a normal at a vertex if they are within about 40 degrees of the first. */
@@ -116,9 +118,6 @@ void brz_draft_fill_normals(Draft *draft) {
     }
 }
 
-/* A sort key is the kind, the material, and then this many bits of the triangle's number. */
-enum { NUMBER_BITS = 31 };
-
 static void copy_vertices(const Draft *draft, Mesh *mesh) {
     for (uint32_t i = 0; i < mesh->vertex_count; i++) {
         const DraftVertex *vertex = &draft->vertices.items[i];
@@ -133,18 +132,18 @@ static void copy_vertices(const Draft *draft, Mesh *mesh) {
     }
 }
 
-static bool starts_range(const uint64_t *keys, uint32_t t) {
-    return t == 0 || keys[t] >> NUMBER_BITS != keys[t - 1] >> NUMBER_BITS;
+static bool starts_range(const Keyed *keys, uint32_t t) {
+    return t == 0 || keys[t].key != keys[t - 1].key;
 }
 
 brz_status brz_finish_draft(const Draft *draft, uint32_t *places, Mesh **mesh) {
     uint32_t count = draft->triangles.count;
-    uint64_t *keys = SCRATCH(draft->arena, uint64_t, count);
+    Keyed *keys = SCRATCH(draft->arena, Keyed, count);
     for (uint32_t t = 0; t < count; t++) {
         const DraftTriangle *triangle = &draft->triangles.items[t];
-        keys[t] = ((uint64_t)triangle->is_cut << 32 | triangle->material) << NUMBER_BITS | t;
+        keys[t] = (Keyed){(uint64_t)triangle->is_cut << 32 | triangle->material, t};
     }
-    brz_sort_keys(draft->arena, keys, count);
+    brz_sort_keyed(draft->arena, keys, count);
     MeshSize size = {draft->vertices.count, 3 * count, 0, draft->has_uvs, draft->has_colors};
     for (uint32_t t = 0; t < count; t++) {
         size.range_count += starts_range(keys, t);
@@ -156,7 +155,7 @@ brz_status brz_finish_draft(const Draft *draft, uint32_t *places, Mesh **mesh) {
     copy_vertices(draft, made);
     uint32_t ranges = 0;
     for (uint32_t t = 0; t < count; t++) {
-        uint32_t source = (uint32_t)keys[t] & ((1U << NUMBER_BITS) - 1);
+        uint32_t source = keys[t].item;
         const DraftTriangle *triangle = &draft->triangles.items[source];
         if (starts_range(keys, t)) {
             made->ranges[ranges++] =

@@ -2,8 +2,8 @@
 #ifndef BRZ_GEOMETRY_DRAFT_H
 #define BRZ_GEOMETRY_DRAFT_H
 
-#include "geometry/keys.h"
 #include "geometry/mesh.h"
+#include "geometry/triangles.h"
 
 typedef struct DraftVertex {
     brz_vec3 position, normal;

@@ -1,7 +1,7 @@
 /* From a convex surface of triangles to a hull with polygons for faces. */
 #include "geometry/hull.h"
 
-#include "geometry/keys.h"
+#include "geometry/triangles.h"
 
 #include <string.h>
 

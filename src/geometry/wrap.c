@@ -1,7 +1,7 @@
 /* Quickhull. Points are rounded to a grid of 2^20 steps, on which the side of a plane is exact in
  * 64-bit integers, so that no input can break the topology. */
 #include "geometry/hull.h"
-#include "geometry/keys.h"
+#include "geometry/triangles.h"
 
 #include <stdlib.h>
 
@@ -28,8 +28,8 @@ typedef struct Wrapper {
     Arena *arena;
     GridPoint *points;
     ARRAY(Facet) facets;
-    IndexList waiting; /* facets that had points above them when they were made */
-    IndexList visible;
+    IndexArray waiting; /* facets that had points above them when they were made */
+    IndexArray visible;
     uint32_t live_count;
 } Wrapper;
 

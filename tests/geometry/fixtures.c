@@ -1,6 +1,6 @@
 #include "fixtures.h"
 
-#include "geometry/keys.h"
+#include "geometry/triangles.h"
 #include "support/check.h"
 
 int open_world(void **state) {

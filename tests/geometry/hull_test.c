@@ -1,7 +1,7 @@
 #include "base/random.h"
 #include "fixtures.h"
 #include "geometry/hull.h"
-#include "geometry/keys.h"
+#include "geometry/triangles.h"
 #include "support/check.h"
 
 static Collider *wrap(brz_world *world, const brz_vec3 *points, uint32_t count) {

@@ -1,47 +1,20 @@
-/* Sorting, hashing and joining of numbered things, in an arena. */
-#ifndef BRZ_GEOMETRY_KEYS_H
-#define BRZ_GEOMETRY_KEYS_H
+/* Small helpers for triangles that are given as indices into points. */
+#ifndef BRZ_GEOMETRY_TRIANGLES_H
+#define BRZ_GEOMETRY_TRIANGLES_H
 
 #include "base/array.h"
 #include "base/vector.h"
 
+#include <string.h>
+
 #define NO_INDEX UINT32_MAX
 
-typedef ARRAY(uint32_t) IndexList;
-
-/* Ascending, in linear time. */
-void brz_sort_keys(Arena *arena, uint64_t *keys, uint32_t count);
+typedef ARRAY(uint32_t) IndexArray;
 
 /* `count` times NO_INDEX. */
-uint32_t *brz_blank_indices(Arena *arena, size_t count);
-/* 0, 1, 2 and so on: also sets of one member each, for find_set(). */
-uint32_t *brz_counted_indices(Arena *arena, uint32_t count);
-
-/* Items in order of their labels: those of label l are items[starts[l]] up to starts[l + 1]. */
-typedef struct Buckets {
-    uint32_t *starts, *items;
-} Buckets;
-
-Buckets brz_fill_buckets(Arena *arena, const uint32_t *labels, uint32_t count,
-                         uint32_t label_count);
-
-/* A set is named by its lowest member. */
-static inline uint32_t find_set(uint32_t *parents, uint32_t member) {
-    while (parents[member] != member) {
-        parents[member] = parents[parents[member]];
-        member = parents[member];
-    }
-    return member;
+static inline uint32_t *blank_indices(Arena *arena, size_t count) {
+    return memset(SCRATCH(arena, uint32_t, count), 0xff, count * sizeof(uint32_t));
 }
-
-static inline void join_sets(uint32_t *parents, uint32_t a, uint32_t b) {
-    a = find_set(parents, a);
-    b = find_set(parents, b);
-    parents[a < b ? b : a] = a < b ? a : b;
-}
-
-/* Replaces each parent by the number of its set, and returns how many sets there are. */
-uint32_t brz_number_sets(uint32_t *parents, uint32_t count);
 
 /* Edge 3t + k runs from corner k of triangle t to the next corner. */
 static inline uint32_t edge_after(uint32_t edge) {
