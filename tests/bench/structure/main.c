@@ -1,0 +1,10 @@
+#include "bench/structure/benchmarks.h"
+
+int main(int argc, char **argv) {
+    static const Benchmark benchmarks[] = {
+        {"split-100k", split_100k, 30, false},
+        {"stress-10k", stress_10k, 5, false},
+        {"stress-100k", stress_100k, 5, true},
+    };
+    return bench_main(argc, argv, benchmarks, sizeof benchmarks / sizeof *benchmarks);
+}
