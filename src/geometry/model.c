@@ -127,6 +127,29 @@ brz_status brz_add_look(Context *context, Model *model, const brz_model_look_def
     return BRZ_OK;
 }
 
+brz_status brz_copy_look(Context *context, Model *model, const ModelLook *look) {
+    brz_model_look_def def = {.name = look->name,
+                              .texture_path = look->texture_path,
+                              .texture = look->texture,
+                              .texture_size = look->texture_size,
+                              .color = look->color,
+                              .opacity = look->opacity,
+                              .roughness = look->roughness,
+                              .metallic = look->metallic};
+    return brz_add_look(context, model, &def);
+}
+
+brz_model_bond brz_transform_bond(brz_model_bond bond, const Affine *transform) {
+    Vec3 normal = v3_normalize(v3_widen(bond.normal));
+    Vec3 across = v3_perpendicular(normal);
+    Vec3 spanned = v3_cross(affine_direction(transform, across),
+                            affine_direction(transform, v3_cross(normal, across)));
+    bond.centre = affine_point(transform, bond.centre);
+    bond.normal = v3_narrow(brz_affine_normal(transform, normal));
+    bond.area = (float)(bond.area * v3_length(spanned));
+    return bond;
+}
+
 bool brz_node_is_under(const Model *model, uint32_t node, uint32_t ancestor) {
     if (ancestor == BRZ_NODE_NONE) {
         return true;

@@ -100,6 +100,7 @@ BRZ_API Model *brz_resolve_model(Context *context, brz_model handle, const char 
 BRZ_API brz_status brz_add_node(Context *context, Model *model, const char *name, uint32_t parent,
                                 const Affine *local, Mesh *mesh);
 BRZ_API brz_status brz_add_look(Context *context, Model *model, const brz_model_look_def *def);
+brz_status brz_copy_look(Context *context, Model *model, const ModelLook *look);
 BRZ_API brz_status brz_set_property(Context *context, ModelNode *node, const char *key,
                                     const char *value);
 
@@ -110,6 +111,7 @@ BRZ_API bool brz_node_is_under(const Model *model, uint32_t node, uint32_t ances
 /* Where a file's parts hang: the lowest node, or BRZ_NODE_NONE, below which all meshes lie. It
  * looks through the empty wrappers that exporters add. With one mesh it is that mesh's node. */
 BRZ_API uint32_t brz_content_root(const Model *model);
+BRZ_API brz_model_bond brz_transform_bond(brz_model_bond bond, const Affine *transform);
 /* The look of a mesh range's material, or null. */
 BRZ_API const ModelLook *brz_find_look(const Model *model, uint32_t material);
 

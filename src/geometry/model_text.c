@@ -80,13 +80,14 @@ int brz_name_lod(const char *name, size_t *stem) {
     return level;
 }
 
+/* "col" and a number is more likely a column. */
 brz_node_use brz_name_use(const char *name) {
-    static const char *const starts[] = {"$physics_proxy", "ucx_", "collider",
-                                         "collision",      "col_", "proxy_"};
+    static const char *const starts[] = {"$physics_proxy", "ucx_", "collider", "collision",
+                                         "proxy_"};
     name = skip_spaces(name);
-    bool collides = brz_names_match(name, "proxy") || brz_names_match(name, "col") ||
+    bool collides = brz_names_match(name, "proxy") ||
                     (strncmp(name, "col", 3) == 0 && lower(name[3]) != name[3]) ||
-                    (brz_starts_with(name, "col") && is_digit(name[3])) ||
+                    (brz_starts_with(name, "col_") && !is_digit(name[4])) ||
                     (brz_starts_with(name, "proxy") && is_digit(name[5]));
     for (size_t i = 0; i < COUNT_OF(starts); i++) {
         collides |= brz_starts_with(name, starts[i]);

@@ -25,6 +25,12 @@ BRZ_API brz_status brz_write_file(Context *context, const char *path, const void
 /* The bytes are followed by a zero, and are freed with brz_free(). */
 BRZ_API brz_status brz_read_file(Context *context, const char *path, char **bytes, size_t *size);
 
+/* Four bytes, the lowest first. */
+static inline uint32_t read_word(const void *bytes) {
+    const uint8_t *b = bytes;
+    return b[0] | (uint32_t)b[1] << 8 | (uint32_t)b[2] << 16 | (uint32_t)b[3] << 24;
+}
+
 /* What follows the last slash or backslash. */
 BRZ_API const char *brz_file_name(const char *path);
 /* From the last dot of the file's name, or the empty end of the path. */

@@ -204,6 +204,9 @@ uint32_t brz_glb_add_mesh(Glb *glb, const char *name, const brz_mesh_view *mesh,
         if (materials[r] != GLB_NONE) {
             brz_glb_set(glb, primitive, "material", json_integer(materials[r]));
         }
+        if (range.is_cut) {
+            brz_glb_set(glb, primitive, "extras", json_pack("{sb}", GLB_CUT_KEY, 1));
+        }
         brz_glb_append(glb, made, "primitives", primitive);
     }
     json_decref(attributes);

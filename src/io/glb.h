@@ -35,6 +35,10 @@ typedef struct GlbMaterial {
 /* For a range that has no material. */
 #define GLB_NONE 0xffffffffU
 
+/* Our keys in extras: a node's id and bonds, and the mark of a primitive made by breaking. */
+#define GLB_BAKED_KEY "brisance"
+#define GLB_CUT_KEY "brisance_cut"
+
 BRZ_API void brz_glb_begin(Glb *glb, Context *context);
 BRZ_API brz_status brz_glb_save(Glb *glb, const char *path);
 BRZ_API void brz_glb_free(Glb *glb);

@@ -28,9 +28,4 @@ BRZ_API brz_status brz_model_import(brz_world *world, const char *path, const br
  * looks into files beside it. A skinned model is written in the pose of its nodes. */
 BRZ_API brz_status brz_model_export(brz_world *world, brz_model model, const char *path);
 
-/* Makes a model with a node for each piece, and their bonds. It takes its looks from `source`,
- * which may be null. */
-BRZ_API brz_status brz_model_from_pieces(brz_world *world, brz_pieces pieces, brz_model source,
-                                         brz_model *model);
-
 #endif

@@ -13,7 +13,7 @@
 /* What a node's name, or that of a node above it, says that it is for. */
 typedef enum brz_node_use {
     BRZ_NODE_DRAWN = 0,
-    /* proxy, $physics_proxy, UCX_name, collider..., collision..., col, col_name, colName */
+    /* proxy, $physics_proxy, UCX_name, collider..., collision..., col_name, colName */
     BRZ_NODE_COLLIDER = 1,
     BRZ_NODE_LOD = 2 /* lower detail: $lod1, name_LOD1 and so on, but not name_LOD0 */
 } brz_node_use;
@@ -128,6 +128,10 @@ static inline brz_model_bond_def brz_model_bond_def_default(void) {
 
 /* Makes an empty model. `def` may be null. */
 BRZ_API brz_status brz_model_create(brz_world *world, const brz_model_def *def, brz_model *model);
+/* Makes a model with a node for each piece, and their bonds. It takes its looks from `source`,
+ * which may be null. */
+BRZ_API brz_status brz_model_from_pieces(brz_world *world, brz_pieces pieces, brz_model source,
+                                         brz_model *model);
 /* Gives up the caller's handle. The model itself lasts until nothing uses it. */
 BRZ_API brz_status brz_model_destroy(brz_world *world, brz_model model);
 

@@ -1,0 +1,89 @@
+/* What the stages of an import share. Assimp parses; the stages tidy its input and its output. */
+#ifndef BRZ_IO_IMPORT_H
+#define BRZ_IO_IMPORT_H
+
+#include "geometry/skin.h"
+
+#include <assimp/cfileio.h>
+#include <assimp/scene.h>
+#include <jansson.h>
+
+typedef enum Format {
+    FORMAT_OBJ,
+    FORMAT_GLTF,
+    FORMAT_GLB,
+    FORMAT_FBX,
+    FORMAT_STL,
+    FORMAT_PLY
+} Format;
+
+typedef struct Bytes {
+    char *data; /* followed by a zero */
+    size_t size;
+} Bytes;
+
+enum { PATH_SIZE = 4096 };
+
+/* A model file in memory, in the form that Assimp reads best. */
+typedef struct Source {
+    Context *context;
+    const char *path;
+    Format format;
+    Bytes bytes;
+    char name[1024];   /* under which Assimp asks for `bytes` */
+    char missing[256]; /* the last file beside it that Assimp asked for in vain */
+    json_t *gltf;      /* the JSON as it was in the file, or null */
+    bool ran_out;      /* of memory, inside a call from Assimp */
+    struct aiFileIO files;
+} Source;
+
+typedef struct Import {
+    Context *context;
+    Source *source;
+    const struct aiScene *scene;
+    Model *model;
+    double scale;
+    uint32_t *looks;                      /* for each of the scene's materials */
+    ARRAY(const struct aiNode *) origins; /* for each of the model's nodes */
+} Import;
+
+/* source.c */
+
+/* Free it with brz_close_source(), also after a failure. */
+brz_status brz_open_source(Context *context, const char *path, Source *source);
+void brz_close_source(Source *source);
+/* Looks for a file that the model names, forgiving backslashes, case, URI escapes and the folders
+ * of the artist's machine. `found` has PATH_SIZE bytes. */
+bool brz_find_beside(const char *model_path, const char *name, char *found);
+
+/* gltf_extras.c */
+
+/* Parses the JSON, and gives Assimp a copy with no extras, whose nodes are named by number. */
+brz_status brz_prepare_gltf(Source *source);
+/* The JSON of a node, or null if the file is not glTF or Assimp made the node up. */
+json_t *brz_gltf_node(const Source *source, const struct aiNode *node);
+json_t *brz_gltf_mesh(const Source *source, const struct aiNode *node);
+/* The triangles that a primitive should have, or 0 if that is not known. */
+size_t brz_gltf_triangle_count(const Source *source, json_t *primitive);
+brz_status brz_import_bonds(Arena *arena, Import *import);
+
+/* import_properties.c, import_looks.c, import_mesh.c and import_skin.c */
+
+brz_status brz_import_properties(Arena *arena, Import *import, uint32_t node);
+brz_status brz_import_looks(Arena *arena, Import *import);
+brz_status brz_import_meshes(Arena *arena, Import *import);
+/* Adds the mesh's bones as joints, and fills an influence for each vertex. */
+brz_status brz_import_bones(Import *import, const struct aiMesh *mesh, Influence *influences);
+brz_status brz_import_clips(Arena *arena, Import *import);
+
+static inline Affine import_matrix(const Import *import, const struct aiMatrix4x4 *m) {
+    Affine affine = {{{m->a1, m->b1, m->c1}, {m->a2, m->b2, m->c2}, {m->a3, m->b3, m->c3}},
+                     v3_scale(v3(m->a4, m->b4, m->c4), import->scale)};
+    return affine;
+}
+
+static inline bool affine_is_finite(const Affine *affine) {
+    return v3_is_finite(affine->origin) && isfinite(affine_determinant(affine));
+}
+
+#endif
