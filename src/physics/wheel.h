@@ -29,6 +29,8 @@ typedef struct WheelReading {
     double last_roll; /* and in its last substep */
     double load;      /* N */
     bool is_on_ground;
+    brz_body ground;    /* null unless we have a record of it */
+    Vec3 point, normal; /* on the ground, in the world */
 } WheelReading;
 
 typedef struct WheelControl {
@@ -103,6 +105,9 @@ Pose brz_pose_of_ray_wheel(const WheelReading *reading);
 
 /* The turn by `angle`, right-handed, about an axis of unit length. */
 Quat brz_quat_about(Vec3 axis, double angle);
+
+/* Tells the role of what each wheel stands on of its load. Once in each substep. */
+void brz_press_wheels(Physics *physics, double time_step);
 
 /* For the rest of this floor: before a body's record goes, and first at the end. */
 void brz_forget_wheels(Physics *physics, Body *body);
