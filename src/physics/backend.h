@@ -88,6 +88,13 @@ typedef struct Touch {
     bool is_new;
 } Touch;
 
+/* What the solver did at one point of a touch. */
+typedef struct EngineLoad {
+    uint32_t leaves[2];
+    Vec3 point;
+    Vec3 impulse; /* on the first body, friction included */
+} EngineLoad;
+
 /* A word that the engine keeps for each pair, for us. It is 0 while they do not touch. */
 typedef uint32_t PairMemory;
 
@@ -104,6 +111,7 @@ typedef struct Backend {
     void (*destroy_shape)(void *engine, void *shape);
     /* Gives the bounds, in the world, that the leaf had. It is never the shape's last. */
     Box (*remove_leaf)(void *engine, Body *body, uint32_t leaf);
+    bool (*is_concave)(void *engine, Body *body);
     /* Stops at the first failure of `visit`, and returns it. */
     brz_status (*outline)(void *engine, Body *body,
                           brz_status (*visit)(void *user, const LeafOutline *leaf), void *user);
@@ -156,6 +164,9 @@ typedef struct Backend {
     void (*find_in_box)(void *engine, Box box, void (*found)(void *user, void *native), void *user);
     void (*list_points)(void *engine, void (*found)(void *user, const EnginePoint *point),
                         void *user);
+    /* Optional, and only while a substep ends: the loaded points of the touch with this index. */
+    void (*list_loads)(void *engine, uint32_t touch, void (*found)(void *user, const EngineLoad *),
+                       void *user);
     void (*draw_line)(void *engine, Vec3 from, Vec3 to, Vec3 color); /* optional */
 
     /* Optional, as a group: the enabled joints on a body, and changes to them. The last two return

@@ -89,10 +89,12 @@ typedef struct Rest {
     float time;       /* s for which it has */
     float push;       /* N s that reach it from bodies that are not debris */
     float next_push;  /* the same, as this substep's contacts add up */
+    float speed;      /* m/s of its fastest point, in the substep before */
     float depth;      /* m; its deepest contact in this substep */
     uint32_t index;   /* in the list of awake or of frozen debris */
     bool is_listed;   /* it is dynamic debris, and in the world */
     bool is_frozen;   /* the engine treats it as static */
+    bool is_stirring; /* it is fast, or gains speed */
     bool is_grounded; /* in this substep it lies on something that is still */
     bool is_held;     /* in this substep it touches something that must be able to move it */
 } Rest;
@@ -191,6 +193,8 @@ brz_status brz_set_part_material(Physics *physics, Body *body, uint32_t tag, Mat
 /* The part's material, or else the body's, or null. */
 Material *brz_part_material(const Body *body, uint32_t tag);
 
+/* Whether its shape has triangles or a plane, and so cannot be dynamic. */
+bool brz_body_is_concave(Physics *physics, Body *body);
 /* In the world, margins included. */
 Box brz_body_bounds(Physics *physics, Body *body);
 /* Mass, centre and inertia of the body's shape in its frame, by the densities of its materials. */

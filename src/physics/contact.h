@@ -53,6 +53,10 @@ struct BodyRole {
     /* After the solver, for each pair that touches and is awake. Bodies may be changed here.
      * A heap has thousands of such pairs, so leave this null for bodies that do not need it. */
     void (*touched)(const Contact *contact);
+    /* The same, for each contact point: `impulse` is what `body` got there, friction included. */
+    void (*pressed)(Body *body, Body *other, uint32_t tag, Vec3 point, Vec3 impulse);
+    /* The handle of the Rigid that a part is. */
+    uint64_t (*subject)(const Body *body, uint32_t tag);
     /* The one damage path. */
     brz_status (*hit)(Body *body, const Hit *hit);
     /* The body's record is about to go, because the user destroyed or released the body. */

@@ -4,7 +4,9 @@
 
 #include "physics/backend.h"
 #include "physics/contact.h"
+#include "physics/joint.h"
 #include "physics/material.h"
+#include "physics/wheel.h"
 
 #include <brisance/bullet.h>
 #include <brisance/debris.h>
@@ -32,6 +34,7 @@ typedef struct Debris {
     BodyList awake, frozen;
     Vec3 up; /* of unit length, or zero without gravity */
     double gravity;
+    double unaudited; /* s since frozen pieces were last checked for support */
     uint64_t freezes, thaws;
 } Debris;
 
@@ -41,14 +44,19 @@ struct Physics {
     void *engine;
     SubstepFn *on_substep;
     void (*on_draw)(void *user); /* the floors above may set it; see brz_draw_line() */
+    /* The same. Called when any record goes, for whatever reason, but at the end of all. */
+    void (*on_body_lost)(void *user, Body *body);
     void *user;
 
     Materials materials;
     BodyList bodies; /* every record */
     BodyList movers; /* dynamic bodies that we made, and that are in the world */
     BodyList flat;   /* made by the flat API, in that order */
+    struct FlatShape *flat_shapes;
     HostTable hosts;
     Debris debris;
+    Joints joints;
+    WheelSets wheel_sets;
     ARRAY(MovedJoint) moved_joints;
     ARRAY(brz_bullet_contact) found_points; /* for the flat API to read by index */
 

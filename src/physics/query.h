@@ -12,9 +12,10 @@
 typedef struct Found {
     Body *body; /* null for a ray that hit nothing */
     uint32_t tag;
-    double fraction; /* of the way; 0 for an overlap at the start */
-    Vec3 point;      /* on the part, or inside it */
-    Vec3 normal;     /* out of the part; may be zero for an overlap */
+    double fraction;      /* of the way; 0 for an overlap at the start */
+    Vec3 point;           /* on the part, or inside it */
+    Vec3 normal;          /* out of the part; may be zero for an overlap */
+    double body_fraction; /* the least of its body's parts */
 } Found;
 
 typedef ARRAY(Found) FoundList;

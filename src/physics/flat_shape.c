@@ -1,0 +1,58 @@
+#include "physics/flat_shape.h"
+
+static const HandleKind shape_kind = {"shape", NULL};
+
+brz_status brz_create_flat_shape(Physics *physics, const ShapePart *parts, uint32_t count,
+                                 brz_bullet_shape *handle) {
+    Context *context = physics->context;
+    FlatShape *flat = brz_allocate(context, 1, sizeof *flat + count * sizeof *parts);
+    if (!flat) {
+        return BRZ_ERROR_MEMORY;
+    }
+    brz_status status = brz_create_shape(physics, parts, count, &flat->shape);
+    if (status == BRZ_OK) {
+        status = brz_handle_add(context, &shape_kind, flat, &flat->handle);
+    }
+    if (status != BRZ_OK) {
+        brz_release_shape(physics, flat->shape);
+        brz_free(context, flat);
+        return status;
+    }
+    flat->part_count = count;
+    for (uint32_t i = 0; i < count; i++) {
+        flat->parts[i] = parts[i]; /* the shape holds the colliders */
+        if (parts[i].mesh) {
+            retain_mesh(parts[i].mesh);
+        }
+    }
+    flat->next = physics->flat_shapes;
+    if (flat->next) {
+        flat->next->previous = flat;
+    }
+    physics->flat_shapes = flat;
+    handle->bits = flat->handle;
+    return BRZ_OK;
+}
+
+void brz_destroy_flat_shape(Physics *physics, FlatShape *flat) {
+    *(flat->previous ? &flat->previous->next : &physics->flat_shapes) = flat->next;
+    if (flat->next) {
+        flat->next->previous = flat->previous;
+    }
+    for (uint32_t i = 0; i < flat->part_count; i++) {
+        brz_release_mesh(physics->context, flat->parts[i].mesh);
+    }
+    brz_release_shape(physics, flat->shape);
+    brz_handle_remove(physics->context, flat->handle);
+    brz_free(physics->context, flat);
+}
+
+void brz_free_flat_shapes(Physics *physics) {
+    while (physics->flat_shapes) {
+        brz_destroy_flat_shape(physics, physics->flat_shapes);
+    }
+}
+
+FlatShape *brz_resolve_flat_shape(Physics *physics, brz_bullet_shape handle, const char *argument) {
+    return brz_handle_resolve(physics->context, &shape_kind, handle.bits, argument);
+}

@@ -1,0 +1,124 @@
+/* The host's joints on a body that breaks. Each stays the host's own object, with its motors and
+ * limits, and is only pointed at another body; a list remembers where it came from. */
+#include "physics/query.h"
+#include "physics/records.h"
+
+typedef struct Listing {
+    Context *context;
+    ARRAY(EngineJoint) joints;
+    bool has_failed;
+} Listing;
+
+static void list_joint(void *user, const EngineJoint *joint) {
+    Listing *listing = user;
+    listing->has_failed |= !ARRAY_PUSH(listing->context, &listing->joints, *joint);
+}
+
+static Body *nearest_heir(Physics *physics, Vec3 pivot, Body *const *heirs, uint32_t count) {
+    Body *nearest = NULL;
+    double least = INFINITY;
+    for (uint32_t i = 0; i < count; i++) {
+        /* Bounds overlap, so the distance to the centre settles between those that hold it. */
+        Vec3 centre = brz_read_body_pose(physics, heirs[i]).position;
+        Vec3 edge = box_nearest(brz_body_bounds(physics, heirs[i]), pivot);
+        double distance = v3_distance(pivot, edge) + 0.1 * v3_distance(pivot, centre);
+        if (distance < least) {
+            least = distance;
+            nearest = heirs[i];
+        }
+    }
+    return nearest;
+}
+
+/* `holder_in_to` is the pose of the present holder in the new one's frame. */
+static bool hand_over(Physics *physics, MovedJoint *moved, Body *to, Pose holder_in_to) {
+    if (!physics->backend->move_joint(physics->engine, moved->joint, moved->holder, to,
+                                      holder_in_to)) {
+        return false;
+    }
+    brz_joint_changed_body(physics, moved->joint.joint, moved->holder, to);
+    moved->holder = to;
+    moved->origin_in_holder = pose_mul(holder_in_to, moved->origin_in_holder);
+    return true;
+}
+
+/* False if the host has taken the joint out of its world. */
+static bool send_home(Physics *physics, MovedJoint *moved, bool is_enabled) {
+    moved->is_dropped = !is_enabled;
+    bool is_home = moved->holder == moved->origin ||
+                   hand_over(physics, moved, moved->origin, pose_inverse(moved->origin_in_holder));
+    moved->holder = moved->origin;
+    return is_home &&
+           physics->backend->enable_joint(physics->engine, moved->joint, moved->origin, is_enabled);
+}
+
+/* There is room for a new entry. */
+static MovedJoint *entry_for(Physics *physics, EngineJoint joint, Body *holder) {
+    for (uint32_t i = 0; i < physics->moved_joints.count; i++) {
+        MovedJoint *moved = &physics->moved_joints.items[i];
+        if (moved->joint.joint == joint.joint && moved->holder == holder) {
+            return moved;
+        }
+    }
+    ARRAY_APPEND(&physics->moved_joints,
+                 (MovedJoint){joint, holder, holder, pose_identity(), false});
+    return &physics->moved_joints.items[physics->moved_joints.count - 1];
+}
+
+brz_status brz_move_joints(Physics *physics, Body *from, Pose pose, Body *const *heirs,
+                           uint32_t heir_count, uint32_t *dropped) {
+    Context *context = physics->context;
+    *dropped = 0;
+    if (!physics->backend->list_joints || !brz_body_is_reachable(physics, from)) {
+        return BRZ_OK;
+    }
+    Listing listing = {.context = context};
+    physics->backend->list_joints(physics->engine, from, list_joint, &listing);
+    listing.has_failed |= !ARRAY_RESERVE(context, &physics->moved_joints, listing.joints.count);
+    for (uint32_t i = 0; i < listing.joints.count && !listing.has_failed; i++) {
+        EngineJoint joint = listing.joints.items[i];
+        MovedJoint *moved = entry_for(physics, joint, from);
+        Body *heir = nearest_heir(physics, pose_apply(pose, joint.pivot), heirs, heir_count);
+        Pose heir_pose = heir ? brz_read_body_pose(physics, heir) : pose;
+        if (!heir || !hand_over(physics, moved, heir, pose_mul(pose_inverse(heir_pose), pose))) {
+            (void)send_home(physics, moved, false);
+            ++*dropped;
+        }
+    }
+    ARRAY_FREE(context, &listing.joints);
+    return listing.has_failed ? BRZ_ERROR_MEMORY : BRZ_OK;
+}
+
+void brz_drop_held_joints(Physics *physics, Body *holder) {
+    for (uint32_t i = 0; i < physics->moved_joints.count; i++) {
+        MovedJoint *moved = &physics->moved_joints.items[i];
+        if (moved->holder == holder && moved->origin != holder) {
+            (void)send_home(physics, moved, false);
+        }
+    }
+}
+
+static void close_entries(Physics *physics, const Body *origin, bool go_home, bool is_enabled) {
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < physics->moved_joints.count; i++) {
+        MovedJoint *moved = &physics->moved_joints.items[i];
+        if (moved->origin != origin) {
+            physics->moved_joints.items[kept++] = *moved;
+        } else if (go_home) {
+            (void)send_home(physics, moved, is_enabled);
+        }
+    }
+    physics->moved_joints.count = kept;
+}
+
+void brz_restore_joints(Physics *physics, Body *origin) {
+    if (brz_body_is_reachable(physics, origin)) {
+        close_entries(physics, origin, true, true);
+    }
+}
+
+void brz_forget_moved_joints(Physics *physics, Body *origin) {
+    /* A host's joint must not be left pointing at a piece. One that began on a body of ours stays
+     * with its heir. */
+    close_entries(physics, origin, !origin->is_made && origin->native, false);
+}

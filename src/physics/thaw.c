@@ -1,0 +1,154 @@
+/* What disturbs frozen debris: a hit, a push, or the loss of what it lies on. */
+#include "physics/records.h"
+#include "physics/settle.h"
+#include "physics/touch.h"
+
+/* A contact holds a body up if its normal rises at least this steeply. */
+#define SUPPORTING_SINE 0.05
+/* m; a hit thaws no further than this. */
+#define MAX_THAW_RADIUS 4.0
+
+static bool is_debris(const Body *body) {
+    return body && body->rest.is_listed;
+}
+
+/* Whether that side is something other than debris that can move debris. */
+static bool is_mover(const Touch *touch, int side) {
+    const Body *body = touch->bodies[side];
+    return touch->is_awake[side] && !is_debris(body) && !(body && body->is_one_way);
+}
+
+typedef struct Reach {
+    Physics *physics;
+    Vec3 centre;
+    double radius;
+} Reach;
+
+static void thaw_within(void *user, void *native) {
+    const Reach *reach = user;
+    Body *body = reach->physics->backend->record_of(reach->physics->engine, native);
+    /* A frozen body is at its anchor. */
+    if (body && body->rest.is_frozen &&
+        v3_distance(body->rest.anchor.position, reach->centre) <
+            reach->radius + body->shape->radius) {
+        brz_thaw(reach->physics, body);
+    }
+}
+
+/* To the solver a frozen piece is a wall. So a hit thaws as much debris as would take up its
+ * momentum at the wake speed, before the solver runs. */
+static void take_hit(Physics *physics, const Touch *touch, int side) {
+    const Debris *debris = &physics->debris;
+    Body *body = touch->bodies[side];
+    double mass = brz_mass_in_touch(touch, side);
+    double hitter = smaller(brz_mass_in_touch(touch, !side), 1000 * mass);
+    if (touch->speed * hitter <= debris->def.wake_speed * (hitter + mass)) {
+        return;
+    }
+    bool is_over_budget = debris->def.max_awake && debris->awake.count >= debris->def.max_awake;
+    if (!is_mover(touch, !side) && (is_over_budget || !body->rest.is_frozen)) {
+        return;
+    }
+    brz_thaw(physics, body);
+    if (debris->frozen.count == 0 || !body->shape) {
+        return;
+    }
+    /* The cube root of a count of pieces, by square roots alone: x^(5/16) is near enough. */
+    double pieces = touch->speed * hitter / (mass * larger(debris->def.wake_speed, 0.1));
+    double fourth_root = sqrt(sqrt(pieces));
+    double radius = 0.7 * body->shape->radius * (fourth_root * sqrt(sqrt(fourth_root)) - 1);
+    Reach reach = {physics, touch->points[side], smaller(radius, MAX_THAW_RADIUS)};
+    Box point = {reach.centre, reach.centre};
+    if (radius > 0) {
+        physics->backend->find_in_box(physics->engine, box_expand(point, reach.radius), thaw_within,
+                                      &reach);
+    }
+}
+
+PairMemory brz_note_touch(Physics *physics, const Touch *touch) {
+    PairMemory memory = 0;
+    double rise = v3_dot(touch->normal, physics->debris.up);
+    for (int side = 0; side < 2 && physics->debris.def.settle; side++) {
+        Body *body = touch->bodies[side];
+        if (!is_debris(body)) {
+            continue;
+        }
+        Rest *rest = &body->rest;
+        if ((side ? -rise : rise) > SUPPORTING_SINE) {
+            memory |= side ? PAIR_SECOND_LIES_ON_FIRST : PAIR_FIRST_LIES_ON_SECOND;
+            rest->is_grounded |= !touch->is_awake[!side];
+        }
+        if (touch->is_awake[!side]) {
+            take_hit(physics, touch, side);
+        }
+        if (is_mover(touch, !side)) {
+            brz_thaw(physics, body);
+            rest->is_held = true;
+        }
+        rest->depth = (float)larger(rest->depth, touch->depth);
+    }
+    return memory;
+}
+
+void brz_engine_part(Physics *physics, Body *const bodies[2], PairMemory *memory) {
+    if (bodies[0] && (*memory & PAIR_FIRST_LIES_ON_SECOND)) {
+        brz_thaw(physics, bodies[0]);
+    }
+    if (bodies[1] && (*memory & PAIR_SECOND_LIES_ON_FIRST)) {
+        brz_thaw(physics, bodies[1]);
+    }
+    *memory = 0;
+}
+
+void brz_engine_stir(Physics *physics, Body *body) {
+    brz_disturb(physics, body);
+}
+
+/* A slow push has no speed of approach to go by. It is followed from piece to piece, one a
+ * substep, and each piece takes off it what its friction would hold. */
+void brz_spread_pushes(Physics *physics, const Touch *touches, uint32_t count) {
+    const Debris *debris = &physics->debris;
+    double hold = 0.5 * debris->gravity * physics->time_step; /* N s a kilogram */
+    for (const Touch *touch = touches; touch < touches + count && debris->def.settle; touch++) {
+        for (int side = 0; side < 2; side++) {
+            Body *body = touch->bodies[side];
+            const Body *other = touch->bodies[!side];
+            if (!is_debris(body) ||
+                !(is_debris(other) ? other->rest.push > 0 : is_mover(touch, !side))) {
+                continue;
+            }
+            double push = v3_length(v3_cross(touch->impulse, debris->up));
+            push = is_debris(other) ? smaller(push, other->rest.push) : push;
+            push -= hold * brz_mass_in_touch(touch, side);
+            if (push > body->rest.next_push) {
+                brz_thaw(physics, body);
+                body->rest.next_push = (float)push;
+                body->rest.is_held = true;
+            }
+        }
+    }
+}
+
+static void mark_grounded(void *user, const EnginePoint *point) {
+    Physics *physics = user;
+    double rise = v3_dot(point->normal, physics->debris.up);
+    if (fabs(rise) > SUPPORTING_SINE / 2) {
+        Body *body = physics->backend->record_of(physics->engine, point->natives[rise < 0]);
+        if (body && body->rest.is_frozen) {
+            body->rest.is_grounded = true;
+        }
+    }
+}
+
+void brz_thaw_unsupported(Physics *physics) {
+    BodyList *frozen = &physics->debris.frozen;
+    for (uint32_t i = 0; i < frozen->count; i++) {
+        frozen->items[i]->rest.is_grounded = false;
+    }
+    physics->backend->list_points(physics->engine, mark_grounded, physics);
+    for (uint32_t i = frozen->count; i-- > 0;) {
+        if (!frozen->items[i]->rest.is_grounded) {
+            brz_thaw(physics, frozen->items[i]);
+        }
+    }
+}
