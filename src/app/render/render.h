@@ -5,11 +5,9 @@
 #ifndef BRZ_APP_RENDER_H
 #define BRZ_APP_RENDER_H
 
-#include <brisance/base.h>
+#include <brisance/event.h>
 
 #include <stdbool.h>
-
-typedef struct brz_event brz_event;
 
 /* How the faces of one render material are drawn. */
 typedef struct Appearance {
@@ -35,6 +33,8 @@ typedef struct Subject {
     void *user;
     /* False if the material has no look, and it then gets a plain colour. The image is copied. */
     bool (*find_appearance)(void *user, uint32_t material, Appearance *appearance);
+    /* A second world to draw beside the first, moved by *offset, or null. */
+    brz_world *(*companion)(void *user, brz_dvec3 *offset);
 } Subject;
 
 typedef enum Overlay {
@@ -54,7 +54,7 @@ typedef struct PictureOptions {
     bool has_times; /* otherwise the moments are chosen from what happens */
     double times[MAX_MOMENTS];
     uint32_t overlays;
-    bool hides_labels;
+    bool hides_labels, hides_dust;
     Viewpoint viewpoint; /* replaces the subject's */
 } PictureOptions;
 
