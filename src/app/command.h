@@ -5,10 +5,20 @@
 #define BRZ_APP_COMMAND_H
 
 #include "base/context.h"
+#include "io/glb.h"
 
 #include <jansson.h>
 
 typedef enum Exit { EXIT_DONE = 0, EXIT_FAILED = 1, EXIT_BAD_INPUT = 2 } Exit;
+
+/* Returns from the enclosing command unless `call` gives EXIT_DONE. */
+#define TRY_EXIT(call)                                                                             \
+    do {                                                                                           \
+        Exit tried = (call);                                                                       \
+        if (tried != EXIT_DONE) {                                                                  \
+            return tried;                                                                          \
+        }                                                                                          \
+    } while (0)
 
 typedef struct Words {
     const char **items;
@@ -43,13 +53,15 @@ typedef struct PictureOptions PictureOptions;
 
 /* One use of a command. */
 typedef struct Invocation {
+    const char *program; /* as it was typed */
     const Command *command;
     Words arguments; /* what follows the command's name */
     Words operands;  /* those that are not flags; set by brz_read_flags() */
     bool wants_json;
-    PictureOptions *picture; /* set it before brz_read_flags() to take the picture flags too */
-    Exit exit;               /* what to return when brz_read_flags() is false */
-    Context context;         /* context.scratch lasts until the command returns */
+    PictureOptions *picture;  /* set it before brz_read_flags() to take the picture flags too */
+    const char *picture_flag; /* the last of those that was given */
+    Exit exit;                /* what to return when brz_read_flags() is false */
+    Context context;          /* context.scratch lasts until the command returns */
 } Invocation;
 
 struct Command {
@@ -75,9 +87,11 @@ void brz_warn(const char *format, ...) PRINTF_LIKE(1);
 
 /* Prints the command's one object on standard output, and releases it. */
 void brz_print_json(json_t *object);
-/* Unlike Jansson's, these never fail for their argument: bytes that are not UTF-8 become U+FFFD,
- * and a number that is not finite becomes null. */
-json_t *brz_json_text(const char *text);
+/* Sends whatever else is printed on standard output, as by a scene, to standard error. */
+void brz_reserve_output_for_json(void);
+/* False if some output could not be written. */
+bool brz_flush_output(void);
+/* Null for a number that is not finite. For strings, see brz_json_text(). */
 json_t *brz_json_number(double number);
 
 #endif

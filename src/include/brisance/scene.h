@@ -55,6 +55,8 @@ BRZ_API void brz_scene_on_start(brz_scene *scene, brz_scene_fn *set_up, void *us
 BRZ_API void brz_scene_at(brz_scene *scene, double time, brz_scene_fn *action, void *user);
 /* Before every step. */
 BRZ_API void brz_scene_each_step(brz_scene *scene, brz_scene_fn *action, void *user);
+/* After the set-up, and after every step and its events: the place to set metrics. */
+BRZ_API void brz_scene_after_step(brz_scene *scene, brz_scene_fn *watch, void *user);
 /* After a step, for each of its events of one brz_event_kind, or of any kind if that is 0. */
 BRZ_API void brz_scene_on_event(brz_scene *scene, uint32_t kind, brz_scene_event_fn *action,
                                 void *user);
@@ -77,6 +79,12 @@ BRZ_API double brz_scene_random(brz_scene *scene, double low, double high);
 BRZ_API void *brz_scene_allocate(brz_scene *scene, size_t size);
 /* Events of one brz_event_kind so far, or of all kinds if that is 0. */
 BRZ_API uint64_t brz_scene_event_count(const brz_scene *scene, uint32_t kind);
+
+/* Makes a second world, in place of any earlier one, that is stepped with the scene's own and drawn
+ * `offset` m from it. Its events go to its own subscribers only, and it is not hashed. Within
+ * `set_up`, brz_scene_world() and the calls that add things mean the new world. */
+BRZ_API brz_world *brz_scene_add_companion(brz_scene *scene, brz_dvec3 offset, brz_scene_fn *set_up,
+                                           void *user);
 
 /* True in `brisance view`, where someone may be pressing keys. */
 BRZ_API brz_bool brz_scene_is_interactive(const brz_scene *scene);

@@ -1,0 +1,98 @@
+/* Measures of what a scene has broken. All is inline, so that a copy of a scene that includes this
+ * file still runs with `brisance run FILE.c`. */
+#ifndef BRZ_SCENES_RUBBLE_H
+#define BRZ_SCENES_RUBBLE_H
+
+#include <brisance/brisance.h>
+#include <brisance/scene.h>
+
+#include <math.h>
+
+#define GRAVITY 9.81
+
+static inline double length_of(brz_vec3 v) {
+    return sqrt((double)v.x * v.x + (double)v.y * v.y + (double)v.z * v.z);
+}
+
+static inline brz_rigid_state state_of(brz_scene *scene, brz_rigid rigid) {
+    brz_rigid_state state;
+    BRZ_MUST(scene, brz_rigid_get_state(brz_scene_world(scene), rigid, &state));
+    return state;
+}
+
+/* A turn of `angle` radians about an axis of any length but 0. */
+static inline brz_quat turn_about(brz_vec3 axis, double angle) {
+    float factor = (float)(sin(angle / 2) / length_of(axis));
+    return (brz_quat){axis.x * factor, axis.y * factor, axis.z * factor, (float)cos(angle / 2)};
+}
+
+/* The height of a visual's lowest vertex. */
+static inline double lowest_point_of(brz_scene *scene, brz_visual visual) {
+    brz_visual_state state;
+    brz_mesh_view mesh;
+    BRZ_MUST(scene, brz_visual_get_state(brz_scene_world(scene), visual, &state));
+    BRZ_MUST(scene, brz_mesh_get_view(brz_scene_world(scene), state.mesh, &mesh));
+    brz_quat q = state.pose.rotation;
+    /* The middle row of the rotation, scaled. */
+    brz_vec3 up = {2 * (q.x * q.y + q.w * q.z) * state.scale.x,
+                   (1 - 2 * (q.x * q.x + q.z * q.z)) * state.scale.y,
+                   2 * (q.y * q.z - q.w * q.x) * state.scale.z};
+    double lowest = INFINITY;
+    for (uint32_t i = 0; i < mesh.vertex_count; i++) {
+        brz_vec3 p = mesh.positions[i];
+        lowest = fmin(lowest, up.x * p.x + up.y * p.y + up.z * p.z);
+    }
+    return state.pose.position.y + lowest;
+}
+
+typedef struct Rubble {
+    uint32_t pieces;
+    uint32_t deepest_generation;
+    double mass;       /* kg */
+    brz_dvec3 centre;  /* of mass */
+    double mean_speed; /* by mass, m/s */
+    double lowest;     /* of any vertex, m */
+    double lightest;   /* kg */
+    double heaviest;
+} Rubble;
+
+/* The pieces of `root` that are there now; with a null handle, all pieces. */
+static inline Rubble survey_rubble(brz_scene *scene, brz_rigid root) {
+    brz_world *world = brz_scene_world(scene);
+    Rubble rubble = {.lowest = INFINITY, .lightest = INFINITY};
+    for (uint32_t i = 0; i < brz_world_rigid_count(world); i++) {
+        brz_rigid rigid = brz_world_rigid_at(world, i);
+        brz_rigid_state piece = state_of(scene, rigid);
+        if (!piece.parent.bits && piece.generation == 0) {
+            continue;
+        }
+        if (!piece.visual.bits || (root.bits && piece.root.bits != root.bits)) {
+            continue;
+        }
+        rubble.pieces++;
+        rubble.mass += piece.mass;
+        /* A running mean. */
+        double share = piece.mass / rubble.mass;
+        rubble.centre.x += share * (piece.centre.x - rubble.centre.x);
+        rubble.centre.y += share * (piece.centre.y - rubble.centre.y);
+        rubble.centre.z += share * (piece.centre.z - rubble.centre.z);
+        rubble.mean_speed += share * (length_of(piece.velocity) - rubble.mean_speed);
+        rubble.lowest = fmin(rubble.lowest, lowest_point_of(scene, piece.visual));
+        rubble.lightest = fmin(rubble.lightest, piece.mass);
+        rubble.heaviest = fmax(rubble.heaviest, piece.mass);
+        if (piece.generation > rubble.deepest_generation) {
+            rubble.deepest_generation = piece.generation;
+        }
+    }
+    return rubble;
+}
+
+/* What holds for any wreck: it weighs what the whole did, and is not in the floor. */
+static inline Rubble expect_sound_rubble(brz_scene *scene, brz_rigid root, double whole_mass) {
+    Rubble rubble = survey_rubble(scene, root);
+    BRZ_EXPECT_NEAR(scene, rubble.mass, whole_mass, 0.001 * whole_mass);
+    BRZ_EXPECT(scene, rubble.lowest, >, -0.03);
+    return rubble;
+}
+
+#endif
