@@ -53,7 +53,8 @@ void brz_draft_add_mesh(Draft *draft, const MeshInstance *instance) {
             DraftTriangle triangle = {
                 {base + from[0], base + from[1 + mirrored], base + from[2 - mirrored]},
                 range.material,
-                range.is_cut != 0};
+                range.is_cut != 0,
+                false};
             ARRAY_APPEND(&draft->triangles, triangle);
         }
     }

@@ -15,6 +15,7 @@ typedef struct DraftTriangle {
     uint32_t corners[3];
     uint32_t material;
     bool is_cut;
+    bool is_turned; /* by repair, so that its normals may point the wrong way */
 } DraftTriangle;
 
 typedef struct Draft {
@@ -37,7 +38,8 @@ static inline uint32_t draft_add_vertex(Draft *draft, DraftVertex vertex) {
 
 static inline void draft_add_triangle(Draft *draft, uint32_t a, uint32_t b, uint32_t c,
                                       uint32_t material) {
-    SCRATCH_PUSH(draft->arena, &draft->triangles, (DraftTriangle){{a, b, c}, material, false});
+    SCRATCH_PUSH(draft->arena, &draft->triangles,
+                 (DraftTriangle){{a, b, c}, material, false, false});
 }
 
 /* A vertex of a flat face, mapped at one UV unit a metre from `origin`. */

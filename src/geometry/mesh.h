@@ -51,7 +51,7 @@ brz_status brz_transform_mesh(Context *context, const Mesh *mesh, Pose pose, Vec
 brz_status brz_merge_meshes(Context *context, const MeshInstance *instances, uint32_t count,
                             Mesh **merged);
 /* Checks the def and its arrays, and copies them. */
-brz_status brz_mesh_from_def(Context *context, const brz_mesh_def *def, Mesh **mesh);
+BRZ_API brz_status brz_mesh_from_def(Context *context, const brz_mesh_def *def, Mesh **mesh);
 /* Refuses none, and too many. */
 brz_status brz_check_triangle_count(Context *context, size_t count);
 /* Sets `bounds` to those of the vertices that triangles use. */

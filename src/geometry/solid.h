@@ -31,7 +31,7 @@ struct Solid {
 /* Repairs the mesh on the first call, and keeps the result in it. */
 brz_status brz_make_solid(Context *context, Mesh *mesh, Solid **solid);
 
-/* A closed copy that has its solid already. `def` has been checked. */
+/* A closed copy that has its solid already. Checks `def`, which may be null. */
 brz_status brz_repair_mesh(Context *context, const Mesh *mesh, const brz_repair_def *def,
                            Mesh **repaired);
 /* For brz_release_mesh(). Safe on null. */
@@ -48,6 +48,14 @@ typedef struct PartedSurface {
     const uint32_t *triangle_parts;
     uint32_t triangle_count, part_count;
 } PartedSurface;
+
+/* Fills in a group for each part, and returns how many there are. Parts that touch, cross or hold
+ * one another share a group. Safe on a worker. */
+uint32_t brz_group_parts(Arena *arena, const PartedSurface *surface, uint32_t *part_groups);
+
+/* How often a closed surface winds round the point: 1 inside, 0 outside. Tries every triangle. */
+int brz_winding_number(const brz_vec3 *points, const uint32_t *triangles, uint32_t triangle_count,
+                       Vec3 point);
 
 /* At density 1, with space that parts share counted once. Safe on a worker. */
 MassProperties brz_mass_of_union(Arena *arena, const PartedSurface *surface);

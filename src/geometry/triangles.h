@@ -16,6 +16,26 @@ static inline uint32_t *blank_indices(Arena *arena, size_t count) {
     return memset(SCRATCH(arena, uint32_t, count), 0xff, count * sizeof(uint32_t));
 }
 
+/* A hash table of 2^bits slots is at most two thirds full with `count` items. */
+static inline int table_bits_for(uint32_t count) {
+    int bits = 4;
+    while (((size_t)1 << bits) < (size_t)count + count / 2) {
+        bits++;
+    }
+    return bits;
+}
+
+static inline size_t table_slot(uint64_t key, int bits) {
+    return (size_t)(((key ^ key >> 29) * 0x9e3779b97f4a7c15U) >> (64 - bits));
+}
+
+/* A sort key that falls as a value of 0 or more rises. */
+static inline uint64_t falling_key(double value) {
+    uint64_t bits;
+    memcpy(&bits, &value, sizeof bits);
+    return ~bits;
+}
+
 /* Edge 3t + k runs from corner k of triangle t to the next corner. */
 static inline uint32_t edge_after(uint32_t edge) {
     return edge % 3 == 2 ? edge - 2 : edge + 1;
@@ -23,6 +43,11 @@ static inline uint32_t edge_after(uint32_t edge) {
 
 static inline uint32_t edge_before(uint32_t edge) {
     return edge % 3 == 0 ? edge + 2 : edge - 1;
+}
+
+static inline void make_twins(uint32_t *twins, uint32_t a, uint32_t b) {
+    twins[a] = b;
+    twins[b] = a;
 }
 
 /* Twice as long as the triangle's area. */
@@ -48,6 +73,11 @@ static inline Box bounds_of_triangle(const brz_vec3 *points, const uint32_t *cor
     Box box = {a, a};
     return box_include(box_include(box, v3_widen(points[corners[1]])),
                        v3_widen(points[corners[2]]));
+}
+
+static inline bool box_holds(Box outer, Box inner) {
+    return box_overlaps(outer, (Box){inner.low, inner.low}) &&
+           box_overlaps(outer, (Box){inner.high, inner.high});
 }
 
 /* No less than the spacing of floats anywhere in the box. */

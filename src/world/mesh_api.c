@@ -130,6 +130,35 @@ brz_status brz_mesh_get_view_sized(brz_world *world, brz_mesh mesh, brz_mesh_vie
     return BRZ_OK;
 }
 
+brz_status brz_mesh_repair(brz_world *world, brz_mesh mesh, const brz_repair_def *def,
+                           brz_mesh *repaired) {
+    REQUIRE_WORLD(world);
+    Context *context = &world->context;
+    REQUIRE(context, repaired);
+    const Mesh *found = brz_resolve_mesh(context, mesh, "mesh");
+    if (!found) {
+        return BRZ_ERROR_HANDLE;
+    }
+    Mesh *made = NULL;
+    TRY(brz_repair_mesh(context, found, def, &made));
+    return brz_give_mesh(context, made, repaired);
+}
+
+brz_status brz_mesh_get_report_sized(brz_world *world, brz_mesh mesh, brz_mesh_report *report,
+                                     size_t size) {
+    REQUIRE_WORLD(world);
+    Context *context = &world->context;
+    REQUIRE(context, report);
+    Mesh *found = brz_resolve_mesh(context, mesh, "mesh");
+    if (!found) {
+        return BRZ_ERROR_HANDLE;
+    }
+    Solid *solid = NULL;
+    TRY(brz_make_solid(context, found, &solid));
+    brz_copy_result(report, size, &solid->report, sizeof solid->report);
+    return BRZ_OK;
+}
+
 brz_status brz_mesh_destroy(brz_world *world, brz_mesh mesh) {
     REQUIRE_WORLD(world);
     Context *context = &world->context;

@@ -12,12 +12,6 @@ static Collider *wrap(brz_world *world, const brz_vec3 *points, uint32_t count) 
     return collider;
 }
 
-static Pose random_pose(Random *random, double distance) {
-    Vec3 axis = random_direction(random);
-    Quat turn = {axis.x, axis.y, axis.z, random_between(random, -2, 2)};
-    return (Pose){v3_scale(random_direction(random), distance), quat_normalize(turn)};
-}
-
 static void a_turned_lattice_gives_a_box_of_six_faces(void **state) {
     brz_world *world = *state;
     for (uint64_t seed = 0; seed < 300; seed++) {

@@ -60,7 +60,7 @@ typedef struct brz_mesh_range {
     uint32_t first_index;
     uint32_t index_count;
     uint32_t material; /* the caller's own id for a render material */
-    brz_bool is_cut;   /* these faces were made by breaking */
+    brz_bool is_cut;   /* these faces were made by breaking, or added by repair */
 } brz_mesh_range;
 
 /* A mesh's arrays, tightly packed. They stay valid for as long as the mesh does. */
@@ -96,7 +96,7 @@ typedef struct brz_repair_def {
     brz_open_shells open_shells; /* [BRZ_OPEN_SHELLS_AUTO] */
     float thickness;             /* m, of thickened shells; 0 for 1% of the shell's diagonal [0] */
     float gap;                   /* the widest that is welded, as a share of the mesh's diagonal,
-                                    0 to 0.1 [0.00001] */
+                                    0 to 0.1 [0.0001] */
     uint32_t reserved;
 } brz_repair_def;
 
