@@ -1,0 +1,275 @@
+/* A small convex surface is its own hull. Any other gets the hull of its outermost points, and
+ * while the hulls hold too much empty space, the worst is cut in two: by whichever of a few planes
+ * (its axes, and its most concave faces) leaves the least volume in the hulls of the halves. */
+#include "fracture/collider.h"
+
+#include "fracture/collider_chunk.h"
+#include "fracture/fracture.h"
+#include "geometry/hull.h"
+
+/* How hard to try. */
+typedef struct Effort {
+    uint32_t max_hulls;
+    double excess;  /* the empty space allowed, as a share of the volume, */
+    double shallow; /* and as a share of the diagonal cubed: a thin shard may curve a little */
+    uint32_t face_planes; /* tried for each cut */
+    uint32_t samples;     /* triangles looked at to choose a cut */
+    bool tries_all_axes;
+} Effort;
+
+static const Effort piece_effort = {6, 0.3, 0.006, 1, 128, false};
+static const Effort mesh_effort = {32, 0.1, 0, 3, 2048, true};
+
+enum { MAX_PLANES = 8 };
+/* Shares of the diagonal: a cut clears the face that it follows by the first, and a face is concave
+ * if the hull rises above it by the second. */
+#define CLEARANCE 1e-4
+#define CONCAVE 1e-2
+/* Between cuts that gain about as much, the more even one wins. */
+#define IMBALANCE_COST 0.1
+
+static bool is_own_hull(Arena *arena, const ClosedSurface *surface, Hull *hull) {
+    uint32_t count = surface->point_count;
+    uint32_t edges = 3 * surface->triangle_count;
+    if (count > WRAP_MAX_POINTS || surface->triangle_count + 4 != 2 * count) {
+        return false;
+    }
+    const uint32_t *corners = surface->triangles;
+    uint16_t between[WRAP_MAX_POINTS * WRAP_MAX_POINTS];
+    memset(between, 0xff, count * count * sizeof *between);
+    for (uint32_t edge = 0; edge < edges; edge++) {
+        between[corners[edge] * count + corners[edge_after(edge)]] = (uint16_t)edge;
+    }
+    uint32_t twins[3 * WRAP_MAX_TRIANGLES];
+    for (uint32_t edge = 0; edge < edges; edge++) {
+        uint32_t from = corners[edge];
+        uint32_t to = corners[edge_after(edge)];
+        twins[edge] = between[to * count + from];
+        if (twins[edge] == UINT16_MAX || between[from * count + to] != edge || from == to) {
+            return false;
+        }
+    }
+    Wrap wrap = {surface->points, corners, twins, count, surface->triangle_count};
+    return brz_hull_of_wrap(arena, &wrap, hull);
+}
+
+typedef struct Splitter {
+    Arena *arena;
+    const ClosedSurface *surface;
+    const Effort *effort;
+    double size, clearance;
+} Splitter;
+
+typedef struct Candidates {
+    Plane planes[MAX_PLANES];
+    uint32_t count;
+} Candidates;
+
+static uint32_t sample_step(const Splitter *splitter, const HullChunk *chunk) {
+    return 3 * (chunk->corners.count / 3 / splitter->effort->samples + 1);
+}
+
+static bool is_listed(const Splitter *splitter, const Candidates *list, Plane plane, Vec3 point) {
+    for (uint32_t i = 0; i < list->count; i++) {
+        if (v3_dot(list->planes[i].normal, plane.normal) > 0.95 &&
+            fabs(plane_distance(list->planes[i], point)) < 0.1 * splitter->size) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Adds the plane of the face that has the most of the hull in front of it. */
+static void add_face_plane(const Splitter *splitter, const HullChunk *chunk, Candidates *list) {
+    double best = 0;
+    for (uint32_t i = 0; i < chunk->corners.count; i += sample_step(splitter, chunk)) {
+        Vec3 normal = indexed_normal(chunk->points.items, &chunk->corners.items[i]);
+        Vec3 point = v3_widen(chunk->points.items[chunk->corners.items[i]]);
+        double score = 0;
+        for (uint32_t k = 0; k < chunk->hull.vertex_count; k++) {
+            score = larger(score, v3_dot(normal, v3_sub(v3_widen(chunk->hull.vertices[k]), point)));
+        }
+        if (score > best && score > CONCAVE * splitter->size * v3_length(normal)) {
+            normal = v3_normalize(normal);
+            Plane plane = {normal, v3_dot(normal, point) + splitter->clearance};
+            if (!is_listed(splitter, list, plane, point)) {
+                list->planes[list->count] = plane;
+                best = score;
+            }
+        }
+    }
+    list->count += best > 0;
+}
+
+static Candidates list_candidates(const Splitter *splitter, const HullChunk *chunk) {
+    Candidates list = {.count = 0};
+    for (uint32_t i = 0; i < splitter->effort->face_planes; i++) {
+        add_face_plane(splitter, chunk, &list);
+    }
+    MassProperties mass = brz_mass_of_hull(&chunk->hull);
+    Vec3 moments;
+    Pose frame = brz_mass_principal_frame(&mass, &moments);
+    int longest = moments.x <= smaller(moments.y, moments.z) ? 0 : moments.y <= moments.z ? 1 : 2;
+    for (int axis = 0; axis < (splitter->effort->tries_all_axes ? 5 : 2); axis++) {
+        Vec3 normal = axis < 2 ? quat_rotate(frame.rotation, v3_axis(longest)) : v3_axis(axis - 2);
+        if (axis == 1) {
+            int shortest = moments.x > larger(moments.y, moments.z) ? 0
+                           : moments.y > moments.z                  ? 1
+                                                                    : 2;
+            normal = v3_cross(normal, quat_rotate(frame.rotation, v3_axis(shortest)));
+        }
+        Plane plane = {normal, v3_dot(normal, mass.centre) + splitter->clearance};
+        if (!is_listed(splitter, &list, plane, mass.centre)) {
+            list.planes[list.count++] = plane;
+        }
+    }
+    return list;
+}
+
+static double wrapped_volume(Arena *arena, const brz_vec3 *points, uint32_t count) {
+    Wrap wrap;
+    if (!brz_wrap_points(arena, points, count, HULL_MAX_VERTICES, &wrap)) {
+        return 0;
+    }
+    return brz_mass_of_triangles(wrap.points, wrap.triangles, wrap.triangle_count).mass;
+}
+
+/* The volume of the halves' hulls, judged from a sample of the triangles. */
+static double cost_of_cut(const Splitter *splitter, const HullChunk *chunk, Plane plane) {
+    Arena *arena = splitter->arena;
+    ArenaMark mark = arena_mark(arena);
+    size_t room = 3 * (size_t)splitter->effort->samples + HULL_MAX_VERTICES;
+    brz_vec3 *sides[2] = {SCRATCH(arena, brz_vec3, room), SCRATCH(arena, brz_vec3, room)};
+    uint32_t counts[2] = {0, 0};
+    for (uint32_t i = 0; i < chunk->hull.vertex_count; i++) {
+        int side = plane_distance(plane, v3_widen(chunk->hull.vertices[i])) < 0;
+        sides[side][counts[side]++] = chunk->hull.vertices[i];
+    }
+    bool *seen = SCRATCH_ZEROED(arena, bool, chunk->points.count);
+    for (uint32_t i = 0; i < chunk->corners.count; i += sample_step(splitter, chunk)) {
+        for (uint32_t edge = i; edge < i + 3; edge++) {
+            uint32_t point = chunk->corners.items[edge];
+            Vec3 a = v3_widen(chunk->points.items[point]);
+            Vec3 b = v3_widen(chunk->points.items[chunk->corners.items[edge_after(edge)]]);
+            double from = plane_distance(plane, a);
+            double to = plane_distance(plane, b);
+            if (!seen[point]) {
+                sides[from < 0][counts[from < 0]++] = chunk->points.items[point];
+                seen[point] = true;
+            }
+            if (from < 0 && to >= 0) {
+                sides[0][counts[0]++] = sides[1][counts[1]++] =
+                    v3_narrow(v3_lerp(a, b, from / (from - to)));
+            }
+        }
+    }
+    double ahead = wrapped_volume(arena, sides[0], counts[0]);
+    double behind = wrapped_volume(arena, sides[1], counts[1]);
+    brz_arena_rewind(arena, mark);
+    return ahead > 0 && behind > 0 ? ahead + behind + IMBALANCE_COST * fabs(ahead - behind)
+                                   : INFINITY;
+}
+
+/* Cuts `chunk` in two, of which `other` gets one. False if no plane will do. */
+static bool split_chunk(const Splitter *splitter, HullChunk *chunk, HullChunk *other) {
+    Candidates list = list_candidates(splitter, chunk);
+    double least = INFINITY;
+    Plane plane = {{0, 0, 0}, 0};
+    for (uint32_t i = 0; i < list.count; i++) {
+        double cost = cost_of_cut(splitter, chunk, list.planes[i]);
+        plane = cost < least ? list.planes[i] : plane;
+        least = smaller(cost, least);
+    }
+    HullChunk halves[2];
+    for (int side = 0; side < 2; side++) {
+        HullChunk *half = &halves[side];
+        *half = brz_clip_hull_chunk(splitter->arena, splitter->surface, chunk, plane);
+        if (half->points.count == 0) {
+            return false;
+        }
+        half->hull = brz_hull_of_points(splitter->arena, half->points.items, half->points.count);
+        half->excess = larger(0, brz_mass_of_hull(&half->hull).mass - brz_hull_chunk_volume(half));
+        plane = (Plane){v3_scale(plane.normal, -1), -plane.offset};
+    }
+    *chunk = halves[0];
+    *other = halves[1];
+    return true;
+}
+
+static HullList split_until_fitting(const Splitter *splitter, HullChunk whole, double allowed) {
+    HullChunk *chunks = SCRATCH(splitter->arena, HullChunk, splitter->effort->max_hulls);
+    chunks[0] = whole;
+    uint32_t count = 1;
+    while (count < splitter->effort->max_hulls) {
+        uint32_t worst = 0;
+        double excess = 0;
+        for (uint32_t i = 0; i < count; i++) {
+            excess += chunks[i].excess;
+            worst = chunks[i].excess > chunks[worst].excess ? i : worst;
+        }
+        if (excess <= allowed) {
+            break;
+        }
+        if (split_chunk(splitter, &chunks[worst], &chunks[count])) {
+            count++;
+        } else {
+            chunks[worst].excess = 0;
+        }
+    }
+    HullList list = {SCRATCH(splitter->arena, Hull, count), count};
+    for (uint32_t i = 0; i < count; i++) {
+        list.hulls[i] = chunks[i].hull;
+    }
+    return list;
+}
+
+static HullList fit_hulls(Arena *arena, const ClosedSurface *surface, const Effort *effort) {
+    HullList one = {SCRATCH(arena, Hull, 1), 1};
+    if (is_own_hull(arena, surface, one.hulls)) {
+        return one;
+    }
+    *one.hulls = brz_hull_of_points(arena, surface->points, surface->point_count);
+    Box bounds = bounds_of_points(one.hulls->vertices, one.hulls->vertex_count);
+    double size = v3_length(box_extent(bounds));
+    double allowed =
+        effort->excess * larger(surface->volume, 0) + effort->shallow * size * size * size;
+    /* The chunks only read these arrays. */
+    HullChunk whole = {.points = {(brz_vec3 *)surface->points, surface->point_count, 0},
+                       .corners = {(uint32_t *)surface->triangles, 3 * surface->triangle_count, 0},
+                       .hull = *one.hulls,
+                       .excess = brz_mass_of_hull(one.hulls).mass - surface->volume};
+    if (whole.excess <= allowed) {
+        return one;
+    }
+    Splitter splitter = {arena, surface, effort, size,
+                         CLEARANCE * size + 2 * float_spacing_in(bounds)};
+    return split_until_fitting(&splitter, whole, allowed);
+}
+
+HullList brz_fit_piece_hulls(Arena *arena, const ClosedSurface *surface) {
+    return fit_hulls(arena, surface, &piece_effort);
+}
+
+typedef struct FitJob {
+    Solid *solid;
+    const Effort *effort;
+} FitJob;
+
+static brz_status run_fit(Arena *arena, void *data) {
+    const FitJob *job = data;
+    Solid *solid = job->solid;
+    ClosedSurface surface = {solid->points, solid->triangles, solid->point_count,
+                             solid->triangle_count, solid->mass.mass};
+    HullList list = fit_hulls(arena, &surface, job->effort);
+    return brz_collider_from_hulls(arena->context, list.hulls, list.count, &solid->collider);
+}
+
+brz_status brz_fit_collider(Context *context, Mesh *mesh, Collider **collider) {
+    FitJob job = {.effort = mesh->is_piece ? &piece_effort : &mesh_effort};
+    TRY(brz_make_solid(context, mesh, &job.solid));
+    if (!job.solid->collider) {
+        TRY(brz_arena_run(&context->scratch, run_fit, &job));
+    }
+    *collider = job.solid->collider;
+    return BRZ_OK;
+}
