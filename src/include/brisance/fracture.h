@@ -51,7 +51,7 @@ typedef struct brz_fracture_def {
      * its thinnest for slabs, radial and hexagons; Y for voxels; Y for bricks, or Z if the solid
      * is thinnest along Y] */
     brz_vec3 axis;
-    float stretch;       /* splinters, slabs: 0 (not at all) to 1 (twentyfold) [0.75] */
+    float stretch;       /* splinters, slabs: 0 (not at all) to 1 (twentyfold) [0.5] */
     float radius;        /* radial: of the outermost ring, m [0: most of the solid] */
     uint32_t rings;      /* radial: up to 1,000 [0] */
     uint32_t rays;       /* radial: 3 to 1,000 [0] */

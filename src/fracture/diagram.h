@@ -1,0 +1,63 @@
+/* The cells of all sites, with every vertex, edge and face stored once for the cells that share it.
+ * Vertex v is tetrahedron v of the sites, and the edge 4v + k leaves it through facet k. */
+#ifndef BRZ_FRACTURE_DIAGRAM_H
+#define BRZ_FRACTURE_DIAGRAM_H
+
+#include "fracture/delaunay.h"
+#include "fracture/wall_block.h"
+
+/* One edge of a face, and the third cell that has that edge. */
+typedef struct FaceStep {
+    uint32_t edge, third;
+} FaceStep;
+
+/* Its steps run counter-clockwise seen from the second cell, which has the higher number. */
+typedef struct CellFace {
+    uint32_t cells[2];
+    uint32_t first_step, step_count;
+} CellFace;
+
+typedef struct Neighbour {
+    uint32_t cell, face;
+} Neighbour;
+
+typedef struct Diagram {
+    const Site *sites;
+    const Tetrahedron *tetrahedra;
+    Vec3 *vertices;
+    uint32_t *vertex_faces; /* six a vertex; NONE for a face with a ghost */
+    CellFace *faces;
+    FaceStep *steps;
+    /* Cell c has the blocks block_starts[c] up to block_starts[c + 1]. Wall i of block b is
+     * toward neighbours[b * BLOCK_WALLS + i]. */
+    uint32_t *block_starts;
+    WallBlock *blocks;
+    Neighbour *neighbours;
+    uint32_t cell_count, vertex_count, face_count;
+    uint32_t most_neighbours;
+    uint32_t some_cell; /* one that is not empty */
+} Diagram;
+
+/* `sites` has room for GHOST_COUNT more. */
+void brz_build_diagram(Arena *arena, Site *sites, uint32_t site_count, Diagram *diagram);
+
+/* The cell that holds a point on the grid. It is quickest from a `start` that is near. */
+uint32_t brz_find_cell(const Diagram *diagram, Vec3 point, uint32_t start);
+
+static inline uint32_t reverse_edge(const Diagram *diagram, uint32_t edge) {
+    return diagram->tetrahedra[edge / 4].across[edge % 4];
+}
+
+/* Of an edge's two directions, the one that stands for both. */
+static inline uint32_t forward_edge(const Diagram *diagram, uint32_t edge) {
+    uint32_t reverse = reverse_edge(diagram, edge);
+    return edge < reverse ? edge : reverse;
+}
+
+/* Positive in the face's first cell. */
+static inline Site wall_of_face(const Diagram *diagram, uint32_t face) {
+    const uint32_t *cells = diagram->faces[face].cells;
+    return site_sub(diagram->sites[cells[1]], diagram->sites[cells[0]]);
+}
+
+#endif

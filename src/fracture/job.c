@@ -1,0 +1,330 @@
+/* Runs the stages of a cut, all at once or in instalments, on as many workers as there are. */
+#include "fracture/job.h"
+
+#include "base/tasks.h"
+#include "fracture/piece_set.h"
+
+#include <stdatomic.h>
+
+/* Workers take this many runs of items each, on average: enough to even out their loads. */
+enum { RUNS_A_WORKER = 16 };
+
+typedef void StageItem(Cut *cut, Lane *lane, uint32_t index);
+
+/* `begin` runs on the calling thread, and sets how many items there are. */
+typedef struct Stage {
+    brz_status (*begin)(FractureJob *job);
+    StageItem *item;
+    double end; /* the share of all the work that is done when it ends, roughly */
+    bool needs_slots;
+} Stage;
+
+/* Each has cache lines of its own. */
+typedef struct LaneSlot {
+    Lane lane;
+    Arena arena;
+    char padding[64];
+} LaneSlot;
+
+struct FractureJob {
+    Context *context;
+    Cut cut;
+    LaneSlot *lanes;
+    uint32_t stage, item_count, items_done;
+    bool stage_begun;
+    double goal; /* the share of the work to reach in this instalment */
+    /* For a job that outlives a call. */
+    Arena arena;
+    Mesh *mesh;
+    brz_fracture_def def;
+    uint32_t cells_done;
+    brz_status status;
+};
+
+typedef struct Shift {
+    FractureJob *job;
+    const Stage *stage;
+    uint32_t end, run;
+    atomic_uint next;
+} Shift;
+
+typedef struct Turn {
+    Shift *shift;
+    Lane *lane;
+} Turn;
+
+static brz_status begin_labels(FractureJob *job) {
+    Cut *cut = &job->cut;
+    brz_build_diagram(cut->arena, cut->sites.items, cut->sites.count, &cut->diagram);
+    job->item_count = brz_prepare_surface(cut);
+    return BRZ_OK;
+}
+
+static brz_status begin_splitting(FractureJob *job) {
+    job->item_count = job->cut.batch_count;
+    return BRZ_OK;
+}
+
+static brz_status begin_faces(FractureJob *job) {
+    brz_join_fragments(&job->cut);
+    job->item_count = brz_outline_faces(&job->cut);
+    return BRZ_OK;
+}
+
+static brz_status begin_components(FractureJob *job) {
+    job->item_count = brz_sort_into_cells(&job->cut);
+    return BRZ_OK;
+}
+
+static brz_status begin_pieces(FractureJob *job) {
+    job->item_count = brz_form_pieces(&job->cut);
+    return brz_allocate_piece_set(job->context, job->item_count, &job->cut.pieces);
+}
+
+/* Closes the gaps that pieces with no volume left, and returns each piece's new number. */
+static uint32_t *close_gaps(Arena *arena, PieceSet *set) {
+    uint32_t *numbers = SCRATCH(arena, uint32_t, set->piece_count), kept = 0;
+    for (uint32_t i = 0; i < set->piece_count; i++) {
+        numbers[i] = set->pieces[i].mesh ? kept : NONE;
+        if (set->pieces[i].mesh) {
+            set->pieces[kept++] = set->pieces[i];
+        }
+    }
+    set->piece_count = kept;
+    return numbers;
+}
+
+static brz_status begin_bonds(FractureJob *job) {
+    const Cut *cut = &job->cut;
+    const uint32_t *numbers = close_gaps(cut->arena, cut->pieces);
+    if (cut->pieces->piece_count == 0) {
+        return FAIL(job->context, BRZ_ERROR_MESH, "the mesh is too thin for its size to be broken");
+    }
+    Contact *contacts = SCRATCH(cut->arena, Contact, cut->patch_count);
+    uint32_t count = 0;
+    for (const Patch *patch = cut->patches; patch < cut->patches + cut->patch_count; patch++) {
+        uint32_t pieces[2];
+        for (uint32_t side = 0; side < 2; side++) {
+            uint32_t component = component_beside(cut, patch, side);
+            pieces[side] = component == NONE ? NONE : numbers[cut->component_pieces[component]];
+        }
+        if (pieces[0] != pieces[1] && pieces[0] != NONE && pieces[1] != NONE &&
+            patch->area > WELD_DISTANCE * WELD_DISTANCE) {
+            double area = patch->area * cut->frame.unit * cut->frame.unit;
+            contacts[count++] =
+                (Contact){pieces[0], pieces[1], area, out_of_frame(&cut->frame, patch->centre),
+                          face_normal(cut, patch->face)};
+        }
+    }
+    job->item_count = 0;
+    return brz_bond_pieces(job->context, cut->arena, contacts, count, cut->pieces);
+}
+
+#define CELLS_END 0.4
+
+static const Stage STAGES[] = {{begin_labels, brz_label_points, 0.1, false},
+                               {begin_splitting, brz_split_triangles, 0.2, false},
+                               {begin_faces, brz_fill_faces, 0.33, true},
+                               {begin_components, brz_find_components, CELLS_END, true},
+                               {begin_pieces, brz_build_piece, 1, true},
+                               {begin_bonds, NULL, 1, false}};
+
+static brz_status take_items(Arena *keep, void *data) {
+    const Turn *turn = data;
+    Shift *shift = turn->shift;
+    Lane *lane = turn->lane;
+    Cut *cut = &shift->job->cut;
+    if (shift->stage->needs_slots && !lane->point_slots) {
+        size_t made = cut->point_count - cut->first_made;
+        lane->vertex_slots =
+            SCRATCH_ZEROED(keep, uint32_t, cut->solid->surface->vertex_count + made);
+        lane->point_slots = SCRATCH_ZEROED(keep, uint32_t, cut->point_count);
+    }
+    ArenaMark mark = arena_mark(lane->scratch);
+    for (;;) {
+        uint32_t first = atomic_fetch_add_explicit(&shift->next, shift->run, memory_order_relaxed);
+        for (uint32_t i = first; i < first + shift->run; i++) {
+            if (i >= shift->end || lane->status != BRZ_OK) {
+                return lane->status;
+            }
+            shift->stage->item(cut, lane, i);
+            brz_arena_rewind(lane->scratch, mark);
+        }
+    }
+}
+
+static void run_lane(Arena *scratch, void *data, uint32_t index) {
+    Shift *shift = data;
+    Turn turn = {shift, &shift->job->lanes[index].lane};
+    turn.lane->scratch = scratch;
+    turn.lane->status = brz_arena_try(turn.lane->keep, take_items, &turn);
+}
+
+static brz_status run_items(FractureJob *job, const Stage *stage, uint32_t end) {
+    Context *context = job->context;
+    uint32_t count = end - job->items_done;
+    uint32_t lanes = count < context->workers ? count : context->workers;
+    Shift shift = {job, stage, end, count / (RUNS_A_WORKER * lanes) + 1, job->items_done};
+    brz_status status = brz_tasks_run(context, lanes, run_lane, &shift);
+    brz_tasks_release(context);
+    for (uint32_t i = 0; i < lanes && status == BRZ_OK; i++) {
+        status = job->lanes[i].lane.status;
+    }
+    job->items_done = end;
+    return status;
+}
+
+static brz_status work(Arena *arena, void *data) {
+    (void)arena;
+    FractureJob *job = data;
+    for (; job->stage < COUNT_OF(STAGES); job->stage++) {
+        const Stage *stage = &STAGES[job->stage];
+        double start = job->stage > 0 ? STAGES[job->stage - 1].end : 0;
+        if (job->goal <= start && job->goal < 1) {
+            break;
+        }
+        if (!job->stage_begun) {
+            job->stage_begun = true;
+            job->items_done = 0;
+            TRY(stage->begin(job));
+        }
+        double share = job->goal >= stage->end ? 1 : (job->goal - start) / (stage->end - start);
+        uint32_t end = (uint32_t)(share * job->item_count);
+        if (end > job->items_done) {
+            TRY(run_items(job, stage, end));
+        }
+        if (share < 1) {
+            break;
+        }
+        job->stage_begun = false;
+    }
+    return BRZ_OK;
+}
+
+/* The first lane keeps its results in the cut's own arena, which nothing else uses meanwhile. */
+static brz_status set_up(Arena *arena, void *data) {
+    FractureJob *job = data;
+    Context *context = job->context;
+    Cut *cut = &job->cut;
+    cut->arena = arena;
+    cut->frame = brz_frame_solid(cut->solid, cut->def->scale);
+    job->lanes = SCRATCH_ZEROED(arena, LaneSlot, context->workers);
+    for (uint32_t i = 0; i < context->workers; i++) {
+        LaneSlot *slot = &job->lanes[i];
+        slot->arena.context = context;
+        slot->lane.keep = i == 0 ? arena : &slot->arena;
+        slot->lane.heap.allocate = context->allocate;
+        slot->lane.heap.free = context->free;
+        slot->lane.heap.allocator_user = context->allocator_user;
+    }
+    PatternInput input = {context, arena, cut->def, cut->solid, &cut->frame};
+    return brz_make_pattern(&input, &cut->sites);
+}
+
+static void free_lanes(FractureJob *job) {
+    for (uint32_t i = 1; job->lanes && i < job->context->workers; i++) {
+        brz_arena_free(&job->lanes[i].arena);
+    }
+}
+
+static brz_status attempt(FractureJob *job, Arena *arena, ArenaJob *step) {
+    brz_status status = brz_arena_try(arena, step, job);
+    return status == BRZ_ERROR_MEMORY ? FAIL(job->context, status, "out of memory") : status;
+}
+
+typedef struct Inspection {
+    FractureJob job;
+    CutVisitor *visit;
+    void *user;
+} Inspection;
+
+static brz_status run_whole(Arena *arena, void *data) {
+    Inspection *inspection = data;
+    FractureJob *job = &inspection->job;
+    brz_status status = attempt(job, arena, set_up);
+    status = status == BRZ_OK ? attempt(job, arena, work) : status;
+    if (status == BRZ_OK && inspection->visit) {
+        inspection->visit(&job->cut, inspection->user);
+    }
+    free_lanes(job);
+    return status;
+}
+
+static brz_status run_now(Context *context, Mesh *mesh, const brz_fracture_def *def,
+                          Inspection *inspection) {
+    Solid *solid = NULL;
+    TRY(brz_make_solid(context, mesh, &solid));
+    inspection->job.context = context;
+    inspection->job.cut = (Cut){.def = def, .solid = solid};
+    return brz_arena_run(&context->scratch, run_whole, inspection);
+}
+
+brz_status brz_cut_into_cells(Context *context, Mesh *mesh, const brz_fracture_def *def,
+                              CutVisitor *visit, void *user) {
+    Inspection inspection = {.job.goal = CELLS_END, .visit = visit, .user = user};
+    return run_now(context, mesh, def, &inspection);
+}
+
+brz_status brz_fracture_mesh(Context *context, Mesh *mesh, const brz_fracture_def *def,
+                             PieceSet **pieces) {
+    Inspection inspection = {.job.goal = 1};
+    brz_status status = run_now(context, mesh, def, &inspection);
+    if (status == BRZ_OK) {
+        *pieces = inspection.job.cut.pieces;
+    } else {
+        brz_release_piece_set(context, inspection.job.cut.pieces);
+    }
+    return status;
+}
+
+brz_status brz_fracture_job_start(Context *context, Mesh *mesh, const brz_fracture_def *def,
+                                  FractureJob **job) {
+    Solid *solid = NULL;
+    TRY(brz_make_solid(context, mesh, &solid));
+    FractureJob *made = NEW(context, FractureJob);
+    if (!made) {
+        return BRZ_ERROR_MEMORY;
+    }
+    made->context = made->arena.context = context;
+    made->mesh = retain_mesh(mesh);
+    /* Only the pattern, which is made here, reads the def's arrays. */
+    made->def = *def;
+    made->cut = (Cut){.def = &made->def, .solid = solid};
+    brz_status status = attempt(made, &made->arena, set_up);
+    if (status == BRZ_OK) {
+        *job = made;
+    } else {
+        brz_fracture_job_free(made);
+    }
+    return status;
+}
+
+uint32_t brz_fracture_job_cells_left(const FractureJob *job) {
+    return job->cut.sites.count - job->cells_done;
+}
+
+brz_status brz_fracture_job_advance(FractureJob *job, uint32_t cells, PieceSet **pieces) {
+    uint32_t left = brz_fracture_job_cells_left(job);
+    if (job->status != BRZ_OK || left == 0) {
+        return FAIL(job->context, BRZ_ERROR_STATE, "the fracture has ended already");
+    }
+    job->cells_done += cells < left ? cells : left;
+    job->goal = (double)job->cells_done / job->cut.sites.count;
+    job->status = attempt(job, &job->arena, work);
+    if (job->status == BRZ_OK && cells >= left) {
+        *pieces = job->cut.pieces;
+        job->cut.pieces = NULL;
+    }
+    return job->status;
+}
+
+void brz_fracture_job_free(FractureJob *job) {
+    if (!job) {
+        return;
+    }
+    brz_release_piece_set(job->context, job->cut.pieces);
+    free_lanes(job);
+    brz_arena_free(&job->arena);
+    brz_release_mesh(job->context, job->mesh);
+    brz_free(job->context, job);
+}

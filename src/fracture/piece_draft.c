@@ -1,0 +1,252 @@
+/* Gathers a piece's triangles, and gives their vertices normals, UVs and colours. */
+#include "fracture/piece_draft.h"
+
+#include <string.h>
+
+/* What a vertex of the outer surface was made from. Two triangles share it if all is the same. */
+typedef struct VertexSource {
+    uint32_t point; /* before welding */
+    uint32_t vertices[2];
+} VertexSource;
+
+typedef struct Drafter {
+    PieceDraft draft;
+    const Cut *cut;
+    const Mesh *surface;
+    Lane *lane;
+    Vec3 origin;
+    uint32_t *point_numbers;
+    uint32_t *point_vertices; /* the latest vertex of a patch at each point, plus 1 */
+    VertexSource *sources;
+    const brz_mesh_range *range; /* of the latest triangle */
+    Vec3 normal_scale;
+    bool keeps_normals;
+} Drafter;
+
+static inline uint32_t add_point(Drafter *drafter, uint32_t number) {
+    uint32_t *slot = &drafter->lane->point_slots[number];
+    PieceDraft *draft = &drafter->draft;
+    if (*slot >= draft->point_count || drafter->point_numbers[*slot] != number) {
+        const Cut *cut = drafter->cut;
+        *slot = draft->point_count++;
+        drafter->point_numbers[*slot] = number;
+        drafter->point_vertices[*slot] = 0;
+        draft->points[*slot] =
+            v3_narrow(v3_scale(v3_sub(cut->points[number], drafter->origin), cut->frame.unit));
+    }
+    return *slot;
+}
+
+static inline void add_triangle(PieceDraft *draft, const uint32_t vertices[3], uint64_t look,
+                                uint32_t part) {
+    size_t triangle = draft->triangle_count++;
+    for (size_t k = 0; k < 3; k++) {
+        draft->triangle_vertices[3 * triangle + k] = vertices[k];
+        draft->triangle_points[3 * triangle + k] = draft->vertices[vertices[k]].point;
+    }
+    draft->looks[triangle] = look;
+    draft->parts[triangle] = part;
+}
+
+static inline uint64_t look_of_triangle(Drafter *drafter, uint32_t triangle) {
+    if (3 * triangle - drafter->range->first_index >= drafter->range->index_count) {
+        const brz_mesh_range *range = drafter->surface->ranges;
+        for (uint32_t count = drafter->surface->range_count; count > 1; count -= count / 2) {
+            range += range[count / 2].first_index <= 3 * triangle ? count / 2 : 0;
+        }
+        drafter->range = range;
+    }
+    return surface_material(drafter->cut->def, drafter->range) |
+           (drafter->range->is_cut ? LOOK_CUT : 0);
+}
+
+/* True if the vertex in *slot is new, and has only its point so far. */
+static inline bool claim_vertex(Drafter *drafter, uint32_t *slot, VertexSource source) {
+    PieceDraft *draft = &drafter->draft;
+    if (*slot < draft->vertex_count &&
+        memcmp(&drafter->sources[*slot], &source, sizeof source) == 0) {
+        return false;
+    }
+    *slot = draft->vertex_count++;
+    drafter->sources[*slot] = source;
+    draft->vertices[*slot] = (PieceVertex){.color = {255, 255, 255, 255}};
+    draft->vertices[*slot].point = add_point(drafter, drafter->cut->welded[source.point]);
+    return true;
+}
+
+static brz_vec3 scale_normal(const Drafter *drafter, Vec3 normal) {
+    return v3_narrow(v3_normalize(v3_mul(normal, drafter->normal_scale)));
+}
+
+static inline uint32_t copy_vertex(Drafter *drafter, uint32_t corner) {
+    const Mesh *surface = drafter->surface;
+    size_t from = drafter->cut->triangle_vertices[corner];
+    uint32_t *slot = &drafter->lane->vertex_slots[from];
+    if (claim_vertex(drafter, slot,
+                     (VertexSource){drafter->cut->triangles[corner], {(uint32_t)from, NONE}})) {
+        PieceVertex *vertex = &drafter->draft.vertices[*slot];
+        brz_vec3 normal = surface->normals[from];
+        vertex->normal = drafter->keeps_normals ? normal : scale_normal(drafter, v3_widen(normal));
+        if (surface->uvs) {
+            memcpy(vertex->uv, &surface->uvs[2 * from], sizeof vertex->uv);
+        }
+        if (surface->colors) {
+            memcpy(vertex->color, &surface->colors[4 * from], sizeof vertex->color);
+        }
+    }
+    return *slot;
+}
+
+static float blend(float first, float second, float third, Weights weights) {
+    return first + (second - first) * weights.second + (third - first) * weights.third;
+}
+
+static void blend_vertex(const Drafter *drafter, PieceVertex *vertex, const size_t from[3],
+                         Weights weights) {
+    const Mesh *surface = drafter->surface;
+    brz_vec3 a = surface->normals[from[0]], b = surface->normals[from[1]];
+    brz_vec3 c = surface->normals[from[2]];
+    Vec3 normal = v3(blend(a.x, b.x, c.x, weights), blend(a.y, b.y, c.y, weights),
+                     blend(a.z, b.z, c.z, weights));
+    vertex->normal = scale_normal(drafter, v3_dot(normal, normal) > 0 ? normal : v3_widen(a));
+    for (size_t k = 0; surface->uvs && k < 2; k++) {
+        const float *uvs = surface->uvs + k;
+        vertex->uv[k] = blend(uvs[2 * from[0]], uvs[2 * from[1]], uvs[2 * from[2]], weights);
+    }
+    for (size_t k = 0; surface->colors && k < 4; k++) {
+        const uint8_t *colors = surface->colors + k;
+        float level = blend(colors[4 * from[0]], colors[4 * from[1]], colors[4 * from[2]], weights);
+        vertex->color[k] = (uint8_t)(level + 0.5F);
+    }
+}
+
+static uint32_t fragment_vertex(Drafter *drafter, uint32_t triangle, const FragmentCorner *corner) {
+    const Cut *cut = drafter->cut;
+    if (corner->place < ON_EDGE) {
+        return copy_vertex(drafter, 3 * triangle + corner->place);
+    }
+    const uint32_t *vertices = &cut->triangle_vertices[3 * triangle];
+    size_t from[3] = {vertices[0], vertices[1], vertices[2]};
+    if (corner->place < IN_TRIANGLE) {
+        uint32_t k = corner->place - ON_EDGE;
+        bool is_upper = 3 * triangle + k > cut->twins[3 * triangle + k];
+        from[is_upper] = vertices[k];
+        from[!is_upper] = vertices[k == 2 ? 0 : k + 1];
+    }
+    uint32_t made = corner->point - cut->first_made;
+    uint32_t *slot = &drafter->lane->vertex_slots[drafter->surface->vertex_count + made];
+    if (claim_vertex(drafter, slot,
+                     (VertexSource){corner->point, {(uint32_t)from[0], (uint32_t)from[1]}})) {
+        blend_vertex(drafter, &drafter->draft.vertices[*slot], from, cut->weights[made]);
+    }
+    return *slot;
+}
+
+static void add_fragment(Drafter *drafter, const Fragment *fragment) {
+    const Cut *cut = drafter->cut;
+    const FragmentCorner *corners = fragment->corners;
+    uint32_t triangle = fragment->triangle, vertices[3] = {NONE, NONE, NONE};
+    uint64_t look = look_of_triangle(drafter, triangle);
+    for (uint32_t i = 2; i < fragment->corner_count; i++) {
+        vertices[1] = vertices[2];
+        vertices[2] = NONE;
+        if (is_triangle(cut->welded[corners[0].point], cut->welded[corners[i - 1].point],
+                        cut->welded[corners[i].point])) {
+            const uint32_t places[3] = {0, i - 1, i};
+            for (int k = 0; k < 3; k++) {
+                if (vertices[k] == NONE) {
+                    vertices[k] = fragment_vertex(drafter, triangle, &corners[places[k]]);
+                }
+            }
+            add_triangle(&drafter->draft, vertices, look, cut->solid->triangle_parts[triangle]);
+        }
+    }
+}
+
+/* The texture lies in the face at its true size, with v upward where the face is steep. */
+static void add_patch(Drafter *drafter, const Patch *patch, uint32_t side) {
+    const Cut *cut = drafter->cut;
+    PieceDraft *draft = &drafter->draft;
+    Vec3 normal = v3_scale(face_normal(cut, patch->face), side == 0 ? 1 : -1);
+    Vec3 u = fabs(normal.y) < 0.9 ? v3(normal.z, 0, -normal.x) : v3(normal.y, -normal.x, 0);
+    u = v3_scale(u, cut->frame.unit * cut->def->mapping_scale / v3_length(u));
+    Vec3 v = v3_cross(normal, u);
+    uint64_t look =
+        cut->inner_materials[patch->part] | LOOK_CUT | (cut->def->cut_faces ? 0 : LOOK_NEW);
+    PieceVertex vertex = {.normal = v3_narrow(normal), .color = {255, 255, 255, 255}};
+    const uint32_t order[3] = {0, 1 + side, 2 - side};
+    uint32_t first = draft->vertex_count;
+    for (size_t t = 0; t < patch->triangle_count; t++) {
+        uint32_t vertices[3];
+        for (int k = 0; k < 3; k++) {
+            uint32_t number = patch->triangles[3 * t + order[k]];
+            vertex.point = add_point(drafter, number);
+            if (drafter->point_vertices[vertex.point] <= first) {
+                vertex.uv[0] = (float)v3_dot(u, cut->points[number]);
+                vertex.uv[1] = (float)v3_dot(v, cut->points[number]);
+                drafter->sources[draft->vertex_count] = (VertexSource){.point = NONE};
+                draft->vertices[draft->vertex_count++] = vertex;
+                drafter->point_vertices[vertex.point] = draft->vertex_count;
+            }
+            vertices[k] = drafter->point_vertices[vertex.point] - 1;
+        }
+        add_triangle(draft, vertices, look, patch->part);
+    }
+}
+
+/* `piece` is NONE if no patch is to be left out. */
+static void add_items(Drafter *drafter, IndexList items, uint32_t piece) {
+    const Cut *cut = drafter->cut;
+    uint32_t first_fragment = first_fragment_item(cut), first_patch = first_patch_item(cut);
+    for (uint32_t i = 0; i < items.count; i++) {
+        uint32_t item = items.items[i];
+        if (item < first_fragment) {
+            uint32_t vertices[3];
+            for (uint32_t k = 0; k < 3; k++) {
+                vertices[k] = copy_vertex(drafter, 3 * item + k);
+            }
+            add_triangle(&drafter->draft, vertices, look_of_triangle(drafter, item),
+                         cut->solid->triangle_parts[item]);
+        } else if (item < first_patch) {
+            add_fragment(drafter, &cut->fragments.items[item - first_fragment]);
+        } else {
+            const Patch *patch = &cut->patches[(item - first_patch) / 2];
+            uint32_t side = (item - first_patch) % 2;
+            uint32_t other = piece == NONE ? NONE : component_beside(cut, patch, 1 - side);
+            if (other == NONE || cut->component_pieces[other] != piece) {
+                add_patch(drafter, patch, side);
+            }
+        }
+    }
+}
+
+PieceDraft brz_draft_components(const Cut *cut, Lane *lane, IndexList components, Vec3 origin) {
+    size_t most = 0;
+    for (uint32_t i = 0; i < components.count; i++) {
+        most += brz_count_item_triangles(cut, cut->components[components.items[i]].items);
+    }
+    Vec3 scale = cut->frame.scale;
+    Drafter drafter = {.cut = cut,
+                       .surface = cut->solid->surface,
+                       .lane = lane,
+                       .origin = origin,
+                       .range = cut->solid->surface->ranges,
+                       .normal_scale = {1 / scale.x, 1 / scale.y, 1 / scale.z},
+                       .keeps_normals = scale.x > 0 && scale.x == scale.y && scale.x == scale.z};
+    Arena *arena = lane->scratch;
+    PieceDraft *draft = &drafter.draft;
+    draft->points = SCRATCH(arena, brz_vec3, 3 * most);
+    draft->vertices = SCRATCH(arena, PieceVertex, 3 * most);
+    draft->triangle_points = SCRATCH(arena, uint32_t, 3 * most);
+    draft->triangle_vertices = SCRATCH(arena, uint32_t, 3 * most);
+    draft->looks = SCRATCH(arena, uint64_t, most);
+    draft->parts = SCRATCH(arena, uint32_t, most);
+    drafter.point_numbers = SCRATCH(arena, uint32_t, 3 * most);
+    drafter.point_vertices = SCRATCH(arena, uint32_t, 3 * most);
+    drafter.sources = SCRATCH(arena, VertexSource, 3 * most);
+    uint32_t piece = components.count > 1 ? cut->component_pieces[components.items[0]] : NONE;
+    for (uint32_t i = 0; i < components.count; i++) {
+        add_items(&drafter, cut->components[components.items[i]].items, piece);
+    }
+    return drafter.draft;
+}

@@ -1,0 +1,6 @@
+if(TARGET brisance::io)
+    brz_add_tests(LIBRARIES brisance::io)
+    target_compile_definitions(fracture_helpers PRIVATE HAS_IO)
+else()
+    brz_add_tests()
+endif()
