@@ -45,10 +45,10 @@ static inline Context *context_of(brz_world *world) {
 }
 
 /* Starts with malloc and one worker. */
-void brz_context_init(Context *context);
+BRZ_API void brz_context_init(Context *context);
 /* Takes the allocator and the workers from a def that has been validated. */
 void brz_context_configure(Context *context, const brz_world_def *def);
-void brz_context_free(Context *context);
+BRZ_API void brz_context_free(Context *context);
 
 /* Zeroed memory for `count` items. On failure: null, with the error already recorded. */
 BRZ_API void *brz_allocate(Context *context, size_t count, size_t size);

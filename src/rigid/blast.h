@@ -21,10 +21,17 @@ typedef struct Blast {
 } Blast;
 
 /* From 1 at `inner` or nearer to 0 past `outer`. */
-double brz_falloff(Falloff falloff, double distance, double inner, double outer);
+double brz_fall_off(Falloff falloff, double distance, double inner, double outer);
 
 /* Hits each body in reach through its role, nearest first. Then pushes all that is dynamic, the
  * pieces that the hits made too. Sends no event. */
 brz_status brz_set_off_blast(Stage *stage, const Blast *blast);
+
+/* Gives pieces that were made some substeps after a gun's or a bomb's hit the push that it would
+ * have given them. */
+void brz_push_late_pieces(Stage *stage, const Hit *hit, Body *const *pieces, uint32_t count);
+
+/* Pushes a dynamic body, but adds no more than `max_speed` to it. */
+void brz_push_gently(Physics *physics, Body *body, Vec3 impulse, Vec3 point, double max_speed);
 
 #endif

@@ -32,10 +32,14 @@ struct RigidHolder {
      * is stowed, take its part out of the carrier; the carrier must last until this phase or call
      * ends, since the shard's pose and velocity are read from it right afterwards. The shard's
      * `holder` stays set, unless `is_destroyed`. */
-    void (*lose)(RigidHolder *holder, Rigid *shard, bool is_destroyed);
+    void (*lose)(RigidHolder *holder, Rigid *shard, brz_cause cause, bool is_destroyed);
     /* brz_reset_rigid() was called on the shard or its root. Called for each shard once it is
      * whole again, at its first pose, with no body: stow it or call brz_unstow_rigid(). */
     brz_status (*regain)(RigidHolder *holder, Rigid *shard, uint32_t keep);
+    /* When that reset has ended, once or more. */
+    brz_status (*regained)(RigidHolder *holder);
+    /* The user is about to move the shard: give it its own body. */
+    brz_status (*move)(RigidHolder *holder, Rigid *shard);
 };
 
 /* Kept small: a structure has up to 100,000. */
@@ -50,22 +54,24 @@ struct Rigid {
     RigidHolder *holder;
     Pose home; /* of its mesh, when it was initialized */
     double volume;
-    double density;           /* kg/m^3 if has_own_density, else a factor on the material's */
+    double own_mass;          /* kg; 0 if it weighs density times volume */
     double born;              /* s */
-    brz_vec3 centre, moments; /* at density 1, in the scaled mesh's frame */
+    brz_vec3 centre, moments; /* of a mass of 1 kg, in the scaled mesh's frame */
     brz_quat axes;            /* principal, in that frame */
     float damage;
     float life;            /* s until it fades */
-    uint32_t node;         /* of the model that it came from, or BRZ_WHOLE_MODEL */
+    uint32_t node;         /* of the model that it came from, or BRZ_NODE_NONE */
     uint32_t holder_index; /* the holder's to use */
     uint32_t slot, child_slot, watch_slot, piece_slot; /* in the lists that it is on */
     uint16_t generation;
     uint8_t phase;      /* brz_rigid_phase */
     uint8_t simulation; /* brz_simulation */
     uint8_t object;     /* brz_object */
+    uint8_t demolition; /* brz_demolition; its holder may change it until a reset */
     bool is_piece;      /* made by a demolition, and freed when it is gone */
     bool is_unyielding, is_activatable;
-    bool has_own_density;
+    bool is_measured;    /* until then, volume and inertia are those of its bounds */
+    bool is_unbreakable; /* a fracture failed, and is not tried again */
 };
 
 /* Geometry for a child of a Rigid. */
@@ -75,7 +81,7 @@ typedef struct RigidForm {
     const MassProperties *mass; /* of the unscaled mesh at density 1, or null to work it out */
     Pose pose;                  /* of the mesh, in the parent's frame */
     Vec3 scale;
-    uint32_t node; /* or BRZ_WHOLE_MODEL */
+    uint32_t node; /* or BRZ_NODE_NONE */
 } RigidForm;
 
 extern const HandleKind brz_rigid_kind;
@@ -107,6 +113,11 @@ Rigid *brz_rigid_of_body(const Body *body);
 uint32_t brz_count_children(const Rigid *rigid);
 Rigid *brz_child_of(const Rigid *rigid, uint32_t index);
 
+/* The collision filter that it has as a dynamic body. */
+Layer brz_layer_of_rigid(const Rigid *rigid);
+/* Whether the host's visibility test and frustum both see the sphere. */
+bool brz_is_seen(const Stage *stage, Vec3 centre, double radius);
+
 /* Of its mesh, in the world. */
 Pose brz_pose_of_rigid(const Rigid *rigid);
 /* Of its centre of mass, from its own body or its carrier. */
@@ -135,7 +146,10 @@ bool brz_can_activate_rigid(const Rigid *rigid, brz_cause cause);
 /* Makes it dynamic, with a body of its own, and sends the event. */
 brz_status brz_activate_rigid(Rigid *rigid, brz_cause cause);
 
-/* Whether the contact passes both thresholds of "When it breaks" for this material and volume. */
+/* The energy threshold, J. */
+double brz_energy_to_break(const Stage *stage, const Material *material, double solidity,
+                           double volume);
+/* Whether the contact passes both thresholds (speed and energy) for this material and volume. */
 bool brz_contact_breaks(const Stage *stage, const Contact *contact, const Material *material,
                         double solidity, double volume);
 /* BodyRole.judge and BodyRole.hit for one Rigid. A carrier calls them for the shard that was

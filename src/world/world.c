@@ -1,8 +1,9 @@
 #include "world/world.h"
 
-#include "base/def.h"
+#include "physics/physics.h"
+#include "rigid/rigids.h"
 
-static const brz_world_def world_defaults = {.workers = 1, .max_events = 1U << 18};
+static const brz_world_def world_defaults = {.workers = 1, .max_events = 1U << 17};
 static const DefField world_fields[] = {
     FIELD(brz_world_def, workers, UINT, 1, 64),
     FIELD(brz_world_def, max_events, UINT, 1, 1 << 30),
@@ -31,6 +32,12 @@ static brz_status create_world(Context *early, const brz_world_def *given, brz_w
     }
     brz_context_init(&made->context);
     brz_context_configure(&made->context, &def);
+    made->stage = (Stage){.context = &made->context, .events.limit = def.max_events};
+    if (brz_create_rigids(&made->stage) != BRZ_OK) {
+        early->error = made->context.error;
+        brz_world_destroy(made);
+        return BRZ_ERROR_MEMORY;
+    }
     *world = made;
     return BRZ_OK;
 }
@@ -45,10 +52,40 @@ brz_status brz_world_create(const brz_world_def *def, brz_world **world, brz_err
     return status;
 }
 
+static void free_objects(brz_world *world) {
+    if (world->physics) {
+        brz_begin_batch(world->physics);
+    }
+    for (int i = COMPONENT_COUNT; i-- > 0;) {
+        if (world->components[i].state) {
+            world->components[i].type->free(world->components[i].state);
+            brz_free(&world->context, world->components[i].state);
+            world->components[i].state = NULL;
+        }
+    }
+    brz_destroy_rigids(&world->stage);
+    if (world->physics) {
+        brz_end_batch(world->physics);
+    }
+    brz_destroy_physics(world->physics);
+}
+
 void brz_world_destroy(brz_world *world) {
     if (!world) {
         return;
     }
+    if (world->is_dispatching) {
+        world->is_doomed = true;
+        return;
+    }
+    world->stage.events.limit = 0;
+    free_objects(world);
+    for (uint32_t i = 0; i < world->subscribers.count; i++) {
+        brz_free(&world->context, world->subscribers.items[i]);
+    }
+    ARRAY_FREE(&world->context, &world->subscribers);
+    ARRAY_FREE(&world->context, &world->stage.visuals);
+    brz_free_events(&world->context, &world->stage.events);
     brz_context_free(&world->context);
     brz_free(&world->context, world);
 }

@@ -4,6 +4,8 @@
 
 #include "rigid/stage.h"
 
+#include <brisance/fracture.h>
+
 typedef struct Backend Backend;
 typedef struct Subscriber Subscriber;
 
@@ -55,6 +57,12 @@ struct brz_world {
 
 /* The component's state, made on first use. Null if memory ran out. */
 void *brz_use_component(brz_world *world, ComponentId id, const Component *type);
+
+/* Ends the visuals that the user put on a body that is going. */
+void brz_remove_scenery_on(brz_world *world, const Body *body);
+
+/* Checks a caller's planes: limits_api.c */
+brz_status brz_check_planes(Context *context, const brz_plane *planes, uint32_t count);
 
 /* Gives a new world its engine. */
 BRZ_API brz_status brz_attach_backend(brz_world *world, const Backend *backend, void *engine);

@@ -3,6 +3,7 @@
 #define BRISANCE_RIGID_H
 
 #include <brisance/fracture.h>
+#include <brisance/model.h>
 
 typedef enum brz_initialization {
     BRZ_INITIALIZATION_AT_ONCE = 0,
@@ -23,7 +24,7 @@ typedef enum brz_simulation {
 typedef enum brz_object {
     BRZ_OBJECT_MESH = 0,          /* `mesh`, or the merged meshes under `node`, or `body`'s shape */
     BRZ_OBJECT_MESH_ROOT = 1,     /* each mesh under `node` becomes a Rigid with this def */
-    BRZ_OBJECT_SKINNED_MESH = 2,  /* the skinned mesh at or under `node` */
+    BRZ_OBJECT_SKINNED_MESH = 2,  /* all of `model`, in the pose of its joints */
     BRZ_OBJECT_NESTED_CLUSTER = 3 /* the tree under `node`, as one body that comes apart */
 } brz_object;
 
@@ -90,7 +91,7 @@ typedef struct brz_rigid_def {
     brz_vec3 scale;              /* negative mirrors; no component is 0 [1, 1, 1] */
     brz_vec3 velocity;           /* at the start, m/s [0] */
     brz_vec3 angular_velocity;   /* rad/s [0] */
-    uint32_t node;               /* of `model` [BRZ_WHOLE_MODEL] */
+    uint32_t node;               /* of `model` [BRZ_NODE_NONE: all of it] */
     uint32_t reference_count;    /* [0] */
 
     brz_initialization initialization; /* [AT_ONCE] */
@@ -145,10 +146,6 @@ typedef struct brz_rigid_def {
     float fade_time;      /* s that sinking or shrinking takes [5] */
     float fade_size;      /* larger pieces never fade [0: off] */
 } brz_rigid_def;
-
-#ifndef BRZ_WHOLE_MODEL
-#define BRZ_WHOLE_MODEL 0xffffffffU
-#endif
 
 BRZ_API void brz_rigid_def_init(brz_rigid_def *def, size_t size);
 static inline brz_rigid_def brz_rigid_def_default(void) {
@@ -218,8 +215,8 @@ BRZ_API brz_rigid brz_world_rigid_at(const brz_world *world, uint32_t index);
 /* Moves its mesh to `pose`. A kinematic Rigid pushes what is in its way. */
 BRZ_API brz_status brz_rigid_set_pose(brz_world *world, brz_rigid rigid, brz_pose pose);
 
-/* Poses a skinned Rigid from `count` column-major 4 x 4 matrices, each a joint's transform in the
- * model's frame, or from a clip. The skin's velocity comes from the last two poses. */
+/* Poses a skinned Rigid from joint matrices, as brz_model_sample_clip() writes them, or from a
+ * clip. The skin's velocity comes from the last two poses. */
 BRZ_API brz_status brz_rigid_set_joints(brz_world *world, brz_rigid rigid, const float *matrices,
                                         uint32_t count);
 BRZ_API brz_status brz_rigid_set_clip(brz_world *world, brz_rigid rigid, uint32_t clip,

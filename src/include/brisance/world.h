@@ -23,7 +23,7 @@ typedef struct brz_world_def {
     brz_parallel_for_fn *parallel_for; /* [none: all work runs on the calling thread] */
     void *parallel_for_user;           /* passed to the hook */
     uint32_t workers;                  /* 1 to 64; more than 1 needs the hook [1] */
-    uint32_t max_events;               /* events that may wait in the queue, 1 or more [262,144] */
+    uint32_t max_events;               /* events that may wait in the queue, 1 or more [131,072] */
 } brz_world_def;
 
 BRZ_API void brz_world_def_init(brz_world_def *def, size_t size);

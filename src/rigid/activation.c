@@ -1,0 +1,113 @@
+/* What makes a sleeping, inactive or kinematic Rigid dynamic. */
+#include "rigid/rigids.h"
+
+/* An inactive body that is pushed aside loses its speed at this rate, a second. */
+#define INACTIVE_DRAG 6.0
+#define STILL_SPEED 1e-3
+
+static bool is_held(const Rigid *rigid) {
+    return rigid->simulation == BRZ_SIMULATION_INACTIVE ||
+           rigid->simulation == BRZ_SIMULATION_KINEMATIC;
+}
+
+bool brz_can_activate_rigid(const Rigid *rigid, brz_cause cause) {
+    const brz_rigid_def *def = def_of(rigid);
+    if (!is_whole(rigid) || is_root(rigid) || (rigid->is_unyielding && !rigid->is_activatable)) {
+        return false;
+    }
+    if (!is_held(rigid)) {
+        return rigid->simulation == BRZ_SIMULATION_SLEEPING;
+    }
+    switch (cause) {
+    case BRZ_CAUSE_VELOCITY:
+        return def->activation_velocity > 0;
+    case BRZ_CAUSE_OFFSET:
+        return def->activation_offset > 0;
+    case BRZ_CAUSE_DAMAGE:
+        return def->activation_damage > 0;
+    case BRZ_CAUSE_ACTIVATOR:
+        return def->activate_by_activator;
+    case BRZ_CAUSE_GUN:
+    case BRZ_CAUSE_BOMB:
+        return def->activate_by_impact;
+    case BRZ_CAUSE_CONNECTIVITY:
+        return def->activate_by_connectivity;
+    default:
+        return true;
+    }
+}
+
+brz_status brz_activate_rigid(Rigid *rigid, brz_cause cause) {
+    Stage *stage = stage_of(rigid);
+    Velocity velocity = brz_velocity_of_rigid(rigid);
+    if (rigid->holder) {
+        TRY(brz_treat_as_debris(rigid));
+        rigid->holder->lose(rigid->holder, rigid, cause, false);
+    }
+    brz_status status = brz_unstow_rigid(rigid, BRZ_SIMULATION_DYNAMIC);
+    if (status != BRZ_OK) {
+        if (!rigid->body) {
+            brz_attach_visual(stage, &rigid->visual, NULL);
+        }
+        return status;
+    }
+    brz_set_rigid_velocity(rigid, velocity);
+    brz_set_body_awake(stage->physics, rigid->body, true);
+    brz_event event = event_about(rigid, BRZ_EVENT_ACTIVATION, cause);
+    event.point = brz_centre_of_rigid(rigid);
+    brz_emit(stage, event);
+    return BRZ_OK;
+}
+
+static bool is_damaged_enough(const Rigid *rigid) {
+    return rigid->damage > def_of(rigid)->activation_damage &&
+           brz_can_activate_rigid(rigid, BRZ_CAUSE_DAMAGE);
+}
+
+bool brz_needs_activation_watch(const Rigid *rigid) {
+    if (!is_whole(rigid) || rigid->simulation == BRZ_SIMULATION_DYNAMIC) {
+        return false;
+    }
+    bool can_drift = rigid->simulation == BRZ_SIMULATION_INACTIVE ||
+                     rigid->simulation == BRZ_SIMULATION_SLEEPING;
+    return is_damaged_enough(rigid) ||
+           (rigid->body && (can_drift || brz_can_activate_rigid(rigid, BRZ_CAUSE_VELOCITY) ||
+                            brz_can_activate_rigid(rigid, BRZ_CAUSE_OFFSET)));
+}
+
+static brz_cause find_cause(const Rigid *rigid, Velocity velocity) {
+    const brz_rigid_def *def = def_of(rigid);
+    double speed = v3_length(velocity.linear);
+    if (is_damaged_enough(rigid)) {
+        return BRZ_CAUSE_DAMAGE;
+    }
+    if (speed > def->activation_velocity && brz_can_activate_rigid(rigid, BRZ_CAUSE_VELOCITY)) {
+        return BRZ_CAUSE_VELOCITY;
+    }
+    if (is_held(rigid) && brz_can_activate_rigid(rigid, BRZ_CAUSE_OFFSET) &&
+        v3_distance(brz_centre_of_rigid(rigid), pose_apply(rigid->home, v3_widen(rigid->centre))) >
+            def->activation_offset) {
+        return BRZ_CAUSE_OFFSET;
+    }
+    return BRZ_CAUSE_NONE;
+}
+
+static void slow_down(Rigid *rigid, Velocity velocity) {
+    double fastest = larger(v3_length(velocity.linear), v3_length(velocity.angular));
+    if (fastest > 0) {
+        double kept =
+            fastest < STILL_SPEED ? 0 : 1 / (1 + INACTIVE_DRAG * stage_of(rigid)->time_step);
+        brz_set_rigid_velocity(
+            rigid, (Velocity){v3_scale(velocity.linear, kept), v3_scale(velocity.angular, kept)});
+    }
+}
+
+void brz_watch_for_activation(Rigid *rigid) {
+    Velocity velocity = brz_velocity_of_rigid(rigid);
+    brz_cause cause = find_cause(rigid, velocity);
+    if (cause != BRZ_CAUSE_NONE) {
+        brz_warn_about(rigid, brz_activate_rigid(rigid, cause));
+    } else if (rigid->body && brz_motion_of_rigid(rigid) == MOTION_DYNAMIC) {
+        slow_down(rigid, velocity);
+    }
+}

@@ -1,0 +1,216 @@
+/* Swaps a Rigid for its pieces. All that can fail comes first, so a failure leaves it whole. */
+#include "rigid/rigids.h"
+
+#include "physics/material.h"
+#include "physics/query.h"
+#include "rigid/blast.h"
+
+typedef struct Demolition {
+    Rigid *rigid;
+    const Order *order;
+    RigidList pieces;
+    Pose pose;         /* of the Rigid's mesh, at the moment it breaks */
+    Vec3 centre;       /* of its mass, then */
+    Velocity velocity; /* of that centre */
+    Body **bodies;     /* of the pieces that have one */
+    uint32_t body_count;
+    brz_rigid *handles;
+} Demolition;
+
+/* A contact is found after the bodies have sunk into each other, and a passing one lets them sink
+ * for a substep more. The pieces start where the Rigid was when it first touched. It goes back
+ * along its own velocity, which keeps both momenta, and gives back what it gained from gravity. */
+static void rewind_to_impact(Demolition *demolition) {
+    const Contact *contact = &demolition->order->contact;
+    const Rigid *rigid = demolition->rigid;
+    Stage *stage = stage_of(rigid);
+    Vec3 *velocity = &demolition->velocity.linear;
+    double since_touch = contact->speed > 0 ? contact->depth / contact->speed : 0;
+    demolition->pose = pose_mul(contact->pose, rigid->visual.pose);
+    demolition->pose.position = v3_add_scaled(demolition->pose.position, *velocity,
+                                              -clamp(since_touch, 0, stage->time_step));
+    Vec3 centre = pose_apply(demolition->pose, v3_widen(rigid->centre));
+    double gained = v3_dot(brz_gravity(stage->physics), v3_sub(demolition->centre, centre));
+    double squared = v3_dot(*velocity, *velocity);
+    if (gained > 0 && brz_read_body(stage->physics, rigid->body).has_gravity) {
+        *velocity = v3_scale(*velocity, sqrt(larger(1 - 2 * gained / squared, 0)));
+    }
+    demolition->centre = centre;
+}
+
+static void find_moment(Demolition *demolition) {
+    const Rigid *rigid = demolition->rigid;
+    demolition->pose = brz_pose_of_rigid(rigid);
+    demolition->centre = brz_centre_of_rigid(rigid);
+    demolition->velocity = brz_velocity_of_rigid(rigid);
+    if (demolition->order->is_passing && rigid->body &&
+        brz_motion_of_rigid(rigid) == MOTION_DYNAMIC &&
+        rigid->body == demolition->order->contact.body &&
+        v3_length(demolition->velocity.linear) > 0) {
+        rewind_to_impact(demolition);
+    }
+}
+
+static Velocity velocity_of_piece(const Demolition *demolition, const Rigid *piece) {
+    const Rigid *rigid = demolition->rigid;
+    Vec3 local = pose_apply(piece->home, v3_widen(piece->centre));
+    Vec3 arm = v3_sub(pose_apply(demolition->pose, local), demolition->centre);
+    Velocity velocity = shift_velocity(demolition->velocity, arm);
+    if (rigid->extras->skin) {
+        Velocity skin = brz_velocity_of_skin(rigid, local);
+        Quat turn = demolition->pose.rotation;
+        velocity.linear = v3_add(velocity.linear, quat_rotate(turn, skin.linear));
+        velocity.angular = v3_add(velocity.angular, quat_rotate(turn, skin.angular));
+    }
+    double dampening = def_of(rigid)->dampening;
+    return (Velocity){v3_scale(velocity.linear, dampening), v3_scale(velocity.angular, dampening)};
+}
+
+static brz_status lay_out_piece(Demolition *demolition, uint32_t index) {
+    Rigid *piece = demolition->pieces.items[index];
+    Stage *stage = stage_of(piece);
+    if (piece->body) {
+        brz_set_rigid_velocity(piece, velocity_of_piece(demolition, piece));
+        demolition->bodies[demolition->body_count++] = piece->body;
+    }
+    piece->home = pose_mul(demolition->pose, piece->home);
+    brz_move_rigid(piece, piece->home);
+    piece->phase = piece->body ? BRZ_RIGID_WHOLE : BRZ_RIGID_EXCLUDED;
+    TRY(brz_enlist_rigid(piece, demolition->rigid));
+    demolition->handles[index].bits = piece->handle;
+    TRY(brz_treat_as_debris(piece));
+    return brz_show_visual(stage, &piece->visual);
+}
+
+static void announce(const Demolition *demolition) {
+    const Rigid *rigid = demolition->rigid;
+    const Order *order = demolition->order;
+    const brz_material_def *material = &rigid->settings->material->def;
+    brz_event event = event_about(
+        rigid, order->plane_count > 0 ? BRZ_EVENT_SLICE : BRZ_EVENT_DEMOLITION, order->cause);
+    event.source = order->source;
+    event.other = order->other;
+    event.other_native = order->other_native;
+    event.point =
+        order->has_point ? pose_apply(demolition->pose, order->point) : demolition->centre;
+    event.normal = v3_narrow(order->normal);
+    event.speed = (float)order->speed;
+    event.strength = (float)order->strength;
+    event.pieces = demolition->handles;
+    event.piece_count = demolition->pieces.count;
+    event.name = material->surface;
+    event.effect = event.piece_count > 0 ? material->breakage_effect : material->destroy_effect;
+    brz_emit(stage_of(rigid), event);
+}
+
+static void hand_over_joints(const Demolition *demolition) {
+    Rigid *rigid = demolition->rigid;
+    Body *body = any_body_of(rigid);
+    if (!body) {
+        return;
+    }
+    Pose pose = rigid->body ? pose_mul(demolition->pose, pose_inverse(rigid->visual.pose))
+                            : demolition->pose;
+    uint32_t dropped = 0;
+    brz_warn_about(rigid, brz_move_joints(stage_of(rigid)->physics, body, pose, demolition->bodies,
+                                          demolition->body_count, &dropped));
+    if (dropped > 0) {
+        brz_event event = event_about(rigid, BRZ_EVENT_JOINT_DROPPED, demolition->order->cause);
+        event.index = dropped;
+        brz_emit(stage_of(rigid), event);
+    }
+}
+
+/* The two sides of the cut part at the blade's speed, and their momenta cancel. */
+static void part_halves(Physics *physics, const Demolition *demolition) {
+    const Hit *hit = &demolition->order->hit;
+    const brz_plane *cut = &demolition->order->planes[0];
+    Vec3 position = pose_apply(demolition->pose, cut->position);
+    Vec3 normal = v3_normalize(quat_rotate(demolition->pose.rotation, cut->normal));
+    double masses[2] = {0, 0};
+    for (int pass = 0; pass < 2; pass++) {
+        for (uint32_t i = 0; i < demolition->body_count; i++) {
+            BodyState state = brz_read_body(physics, demolition->bodies[i]);
+            int side = v3_dot(v3_sub(state.pose.position, position), normal) > 0;
+            if (pass == 0) {
+                masses[side] += state.mass;
+                continue;
+            }
+            double share = (side ? masses[0] : -masses[1]) / (masses[0] + masses[1]);
+            double impulse = state.mass * share * v3_length(hit->velocity.linear);
+            brz_push_body(physics, demolition->bodies[i], v3_scale(normal, impulse),
+                          state.pose.position);
+        }
+    }
+}
+
+/* What sets the pieces in motion, besides the velocity that they inherit. */
+static brz_status push_pieces(Stage *stage, const Demolition *demolition, bool was_dynamic) {
+    const Order *order = demolition->order;
+    if (order->is_passing) {
+        Contact contact = order->contact;
+        contact.other = brz_find_body(stage->physics, order->other);
+        contact.point = pose_apply(demolition->pose, order->point);
+        return !contact.other ? BRZ_OK
+                              : brz_pass_on_impact(stage, &contact, order->energy,
+                                                   demolition->bodies, demolition->body_count);
+    }
+    if (order->cause == BRZ_CAUSE_BLADE && order->plane_count > 0) {
+        part_halves(stage->physics, demolition);
+    } else if (order->is_late && !was_dynamic && order->hit.impulse > 0) {
+        brz_push_late_pieces(stage, &order->hit, demolition->bodies, demolition->body_count);
+    }
+    return BRZ_OK;
+}
+
+static brz_status swap(Arena *arena, void *data) {
+    Demolition *demolition = data;
+    Rigid *rigid = demolition->rigid;
+    Stage *stage = stage_of(rigid);
+    uint32_t count = demolition->pieces.count;
+    demolition->bodies = SCRATCH(arena, Body *, count);
+    demolition->handles = SCRATCH(arena, brz_rigid, count);
+    find_moment(demolition);
+    for (uint32_t i = 0; i < count; i++) {
+        TRY(lay_out_piece(demolition, i));
+    }
+
+    for (uint32_t i = 0; i < demolition->body_count; i++) {
+        brz_add_body(stage->physics, demolition->bodies[i]);
+    }
+    hand_over_joints(demolition);
+    announce(demolition);
+    brz_event subject = event_about(rigid, BRZ_EVENT_WARNING, BRZ_CAUSE_NONE);
+    bool was_dynamic = rigid->body && brz_motion_of_rigid(rigid) == MOTION_DYNAMIC;
+    brz_drop_prepared(rigid, brz_keeps_piece_meshes(rigid));
+    brz_finish_broken(rigid, demolition->order->cause);
+    brz_warn(stage, push_pieces(stage, demolition, was_dynamic), subject);
+
+    Rigids *rigids = stage->rigids;
+    rigids->counters.demolitions++;
+    rigids->counters.pieces_made += count;
+    rigids->pieces_this_step += count;
+    rigids->pieces_promised += count;
+    return BRZ_OK;
+}
+
+brz_status brz_carry_out_order(Rigid *rigid, const Order *order) {
+    Stage *stage = stage_of(rigid);
+    Demolition demolition = {.rigid = rigid, .order = order};
+    if (order->plane_count == 0 && rigid->extras->spares.count > 0) {
+        demolition.pieces = rigid->extras->spares;
+        rigid->extras->spares = (RigidList){0};
+    } else {
+        brz_status status = brz_make_pieces(rigid, order, &demolition.pieces);
+        rigid->is_unbreakable = status == BRZ_ERROR_MESH;
+        TRY(status);
+    }
+    brz_begin_batch(stage->physics);
+    brz_status status = brz_arena_run(&stage->context->scratch, swap, &demolition);
+    if (status != BRZ_OK) {
+        brz_discard_pieces(stage->context, &demolition.pieces);
+    }
+    brz_end_batch(stage->physics);
+    ARRAY_FREE(stage->context, &demolition.pieces);
+    return status;
+}

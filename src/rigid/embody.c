@@ -1,0 +1,261 @@
+/* A Rigid's body: making it, moving it, and giving it the motion that its simulation type asks. */
+#include "rigid/rigids.h"
+
+#include "physics/material.h"
+
+static Physics *physics_of(const Rigid *rigid) {
+    return stage_of(rigid)->physics;
+}
+
+/* Where the body is in the frame of the mesh. */
+static Pose body_frame(const Rigid *rigid) {
+    return adoption_of(rigid) ? pose_identity() : brz_principal_frame_of_rigid(rigid);
+}
+
+Motion brz_motion_of_rigid(const Rigid *rigid) {
+    return rigid->simulation == BRZ_SIMULATION_STATIC      ? MOTION_STATIC
+           : rigid->simulation == BRZ_SIMULATION_KINEMATIC ? MOTION_KINEMATIC
+                                                           : MOTION_DYNAMIC;
+}
+
+static bool has_gravity(const Rigid *rigid) {
+    return rigid->simulation == BRZ_SIMULATION_DYNAMIC && def_of(rigid)->use_gravity;
+}
+
+static brz_status check_weight(const Rigid *rigid) {
+    if (brz_motion_of_rigid(rigid) == MOTION_DYNAMIC && !(brz_weight_of_rigid(rigid) > 0)) {
+        return FAIL(stage_of(rigid)->context, BRZ_ERROR_ARGUMENT,
+                    "a dynamic Rigid has no mass: its material's density is 0");
+    }
+    return BRZ_OK;
+}
+
+brz_status brz_make_rigid_shape(Rigid *rigid, Shape **shape) {
+    if (brz_rigid_needs_hulls(rigid)) {
+        TRY(brz_fit_rigid_collider(rigid));
+    }
+    ShapePart part;
+    *shape = NULL;
+    if (!brz_part_of_rigid(rigid, pose_inverse(body_frame(rigid)), &part)) {
+        return BRZ_OK;
+    }
+    part.material = NULL;
+    return brz_create_shape(physics_of(rigid), &part, 1, shape);
+}
+
+static void bind(Rigid *rigid, Body *body) {
+    rigid->body = body;
+    rigid->visual.body = body;
+    rigid->visual.pose = pose_inverse(body_frame(rigid));
+    body->owner = rigid;
+    brz_refresh_role(rigid);
+}
+
+brz_status brz_make_rigid_body(Rigid *rigid, Layer layer) {
+    TRY(check_weight(rigid));
+    double weight = brz_weight_of_rigid(rigid);
+    BodySetup setup = {.material = rigid->settings->contact_material,
+                       .pose = pose_mul(brz_pose_of_rigid(rigid), body_frame(rigid)),
+                       .mass = weight,
+                       .moments = v3_scale(v3_widen(rigid->moments), weight),
+                       .motion = brz_motion_of_rigid(rigid),
+                       .layer = layer,
+                       .has_gravity = has_gravity(rigid),
+                       .is_debris = rigid->is_piece || rigid->piece_slot != NO_SLOT};
+    TRY(brz_make_rigid_shape(rigid, &setup.shape));
+    Body *body;
+    brz_status status = brz_create_body(physics_of(rigid), &setup, &body);
+    brz_release_shape(physics_of(rigid), setup.shape);
+    if (status == BRZ_OK) {
+        bind(rigid, body);
+    }
+    return status;
+}
+
+void brz_drop_rigid_body(Rigid *rigid, bool keep) {
+    Body *body = any_body_of(rigid);
+    brz_attach_visual(stage_of(rigid), &rigid->visual, NULL);
+    if (!body) {
+        return;
+    }
+    if ((keep || adoption_of(rigid)) && brz_extras_of(rigid)) {
+        if (rigid->body) {
+            brz_remove_body(physics_of(rigid), body);
+        }
+        rigid->extras->parked = body;
+    } else {
+        brz_destroy_body(physics_of(rigid), body);
+        if (rigid->extras) {
+            rigid->extras->parked = NULL;
+        }
+    }
+    rigid->body = NULL;
+}
+
+brz_status brz_reshape_rigid(Rigid *rigid) {
+    if (adoption_of(rigid)) {
+        return brz_reshape_adopted(rigid);
+    }
+    Shape *shape;
+    TRY(brz_make_rigid_shape(rigid, &shape));
+    if (shape) {
+        brz_set_body_shape(physics_of(rigid), rigid->body, shape);
+        brz_release_shape(physics_of(rigid), shape);
+    }
+    return BRZ_OK;
+}
+
+/* A host's body cannot be moved to the principal frame: it takes the diagonal about its own. */
+static Vec3 moments_of(const Rigid *rigid, double weight) {
+    const Adoption *adoption = adoption_of(rigid);
+    if (!adoption) {
+        return v3_scale(v3_widen(rigid->moments), weight);
+    }
+    if (adoption->original.mass > 0) {
+        return v3_scale(adoption->original.moments, weight / adoption->original.mass);
+    }
+    MassProperties mass = brz_mass_of_rigid(rigid);
+    Vec3 squares = v3_scale(v3_mul(mass.centre, mass.centre), weight);
+    return v3(mass.inertia.rows[0].x + squares.y + squares.z,
+              mass.inertia.rows[1].y + squares.x + squares.z,
+              mass.inertia.rows[2].z + squares.x + squares.y);
+}
+
+void brz_apply_motion(Rigid *rigid) {
+    double weight = brz_weight_of_rigid(rigid);
+    brz_set_body_motion(physics_of(rigid), rigid->body, brz_motion_of_rigid(rigid), weight,
+                        moments_of(rigid, weight));
+    if (adoption_of(rigid)) {
+        adoption_of(rigid)->changed_motion = true;
+    }
+}
+
+/* All that can fail in taking on a simulation type. */
+static brz_status prepare_simulation(Rigid *rigid, bool changes_motion) {
+    if (changes_motion && brz_motion_of_rigid(rigid) == MOTION_DYNAMIC && rigid->own_mass == 0) {
+        TRY(brz_weigh_rigid(rigid));
+    }
+    TRY(check_weight(rigid));
+    if (changes_motion &&
+        (adoption_of(rigid) || def_of(rigid)->collider == BRZ_COLLIDER_TRIANGLES)) {
+        TRY(brz_reshape_rigid(rigid));
+    }
+    return brz_watch_rigid(rigid);
+}
+
+brz_status brz_simulate_rigid(Rigid *rigid, brz_simulation simulation) {
+    Physics *physics = physics_of(rigid);
+    BodyState state = brz_read_body(physics, rigid->body);
+    uint8_t before = rigid->simulation;
+    rigid->simulation = (uint8_t)simulation;
+    Motion motion = brz_motion_of_rigid(rigid);
+    brz_status status = prepare_simulation(rigid, motion != state.motion);
+    if (status != BRZ_OK) {
+        rigid->simulation = before;
+        return status;
+    }
+    if (motion != state.motion ||
+        (motion == MOTION_DYNAMIC && fabs(state.mass / brz_weight_of_rigid(rigid) - 1) > 1e-6)) {
+        brz_apply_motion(rigid);
+    }
+    /* A host's own choice of gravity stands, unless the type or the def takes it away. */
+    Adoption *adoption = adoption_of(rigid);
+    bool is_hosts_choice = adoption && adoption->original.motion == MOTION_DYNAMIC;
+    bool gravity = has_gravity(rigid) && (!is_hosts_choice || adoption->original.has_gravity);
+    if (motion == MOTION_DYNAMIC && (gravity != state.has_gravity || motion != state.motion)) {
+        brz_set_body_gravity(physics, rigid->body, gravity);
+    }
+    if (simulation == BRZ_SIMULATION_SLEEPING) {
+        brz_set_body_awake(physics, rigid->body, false);
+    }
+    brz_refresh_role(rigid);
+    return BRZ_OK;
+}
+
+void brz_move_rigid(Rigid *rigid, Pose pose) {
+    if (rigid->body) {
+        brz_place_body(physics_of(rigid), rigid->body, pose_mul(pose, body_frame(rigid)));
+    } else {
+        rigid->visual.body = NULL;
+        rigid->visual.pose = pose;
+    }
+}
+
+void brz_set_rigid_velocity(Rigid *rigid, Velocity velocity) {
+    if (brz_motion_of_rigid(rigid) != MOTION_DYNAMIC) {
+        return;
+    }
+    if (adoption_of(rigid)) {
+        Vec3 arm = quat_rotate(brz_pose_of_rigid(rigid).rotation, v3_widen(rigid->centre));
+        velocity = shift_velocity(velocity, v3_scale(arm, -1));
+    }
+    brz_set_body_velocity(physics_of(rigid), rigid->body, velocity);
+}
+
+Layer brz_layer_of_rigid(const Rigid *rigid) {
+    enum { DEFAULT_GROUP = 1, STATIC_GROUP = 2 };
+    const brz_rigid_def *def = def_of(rigid);
+    if (def->group != 0 || !adoption_of(rigid)) {
+        return (Layer){def->group, def->mask};
+    }
+    /* Bullet's static group does not collide with itself, which would not do for pieces. */
+    Layer layer = adoption_of(rigid)->original.layer;
+    return layer.group == STATIC_GROUP ? (Layer){DEFAULT_GROUP, layer.mask | STATIC_GROUP} : layer;
+}
+
+void brz_stow_rigid(Rigid *rigid, Body *carrier) {
+    brz_drop_rigid_body(rigid, false);
+    brz_attach_visual(stage_of(rigid), &rigid->visual, carrier);
+}
+
+static brz_status unpark(Rigid *rigid, brz_simulation simulation) {
+    Pose pose = brz_pose_of_rigid(rigid);
+    bind(rigid, rigid->extras->parked);
+    rigid->extras->parked = NULL;
+    brz_move_rigid(rigid, pose);
+    brz_add_body(physics_of(rigid), rigid->body);
+    return brz_simulate_rigid(rigid, simulation);
+}
+
+brz_status brz_unstow_rigid(Rigid *rigid, brz_simulation simulation) {
+    if (rigid->body) {
+        return brz_simulate_rigid(rigid, simulation);
+    }
+    Velocity velocity = brz_velocity_of_rigid(rigid);
+    if (any_body_of(rigid)) {
+        TRY(unpark(rigid, simulation));
+    } else {
+        uint8_t before = rigid->simulation;
+        rigid->simulation = (uint8_t)simulation;
+        brz_status status = brz_make_rigid_body(rigid, brz_layer_of_rigid(rigid));
+        if (status != BRZ_OK) {
+            rigid->simulation = before;
+            return status;
+        }
+        brz_add_body(physics_of(rigid), rigid->body);
+    }
+    brz_set_rigid_velocity(rigid, velocity);
+    if (simulation == BRZ_SIMULATION_SLEEPING) {
+        brz_set_body_awake(physics_of(rigid), rigid->body, false);
+    }
+    return brz_watch_rigid(rigid);
+}
+
+brz_status brz_shrink_rigid_body(Rigid *rigid, double factor) {
+    Physics *physics = physics_of(rigid);
+    ShapePart part;
+    if (!brz_part_of_rigid(rigid, rigid->visual.pose, &part)) {
+        return BRZ_OK;
+    }
+    if (rigid->is_piece && part.kind != SHAPE_HULLS) {
+        /* A piece's box or sphere follows its inertia, which knows nothing of the shrinking. */
+        part.scale = v3_scale(part.scale, factor);
+        part.pose = pose_identity();
+    }
+    Shape *shape;
+    TRY(brz_create_shape(physics, &part, 1, &shape));
+    brz_set_body_shape(physics, rigid->body, shape);
+    brz_release_shape(physics, shape);
+    brz_set_body_awake(physics, rigid->body, true);
+    return BRZ_OK;
+}

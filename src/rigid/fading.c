@@ -1,0 +1,118 @@
+/* How pieces end. */
+#include "rigid/rigids.h"
+
+#include "base/random.h"
+#include "physics/query.h"
+
+/* A shrinking piece gets a smaller collider this many times, so that it stays on the ground. */
+enum { SHRINK_STAGES = 16 };
+/* A sinking piece looks for the ground this many of its sizes below itself. */
+#define GROUND_SEARCH 20.0
+
+brz_status brz_schedule_fading(Rigid *rigid) {
+    const brz_rigid_def *def = def_of(rigid);
+    if (def->fade == BRZ_FADE_NONE ||
+        (def->fade_size > 0 && brz_size_of_rigid(rigid) > def->fade_size)) {
+        return BRZ_OK;
+    }
+    Random random = random_from(brz_seed_of_rigid(rigid, SEED_LIFE));
+    rigid->life = (float)(def->life_time + def->life_variation * random_unit(&random));
+    return brz_watch_rigid(rigid);
+}
+
+bool brz_needs_fade_watch(const Rigid *rigid) {
+    return rigid->phase == BRZ_RIGID_FADING ||
+           (rigid->piece_slot != NO_SLOT && isfinite(rigid->life));
+}
+
+static bool is_ground(void *user, Body *body) {
+    return brz_read_body(user, body).motion != MOTION_DYNAMIC;
+}
+
+/* Far enough along gravity to be under the ground, also from the top of a heap. */
+static Vec3 way_down(const Rigid *rigid) {
+    Physics *physics = stage_of(rigid)->physics;
+    Vec3 down = v3_normalize(brz_gravity(physics));
+    double size = brz_size_of_rigid(rigid);
+    Vec3 centre = brz_centre_of_rigid(rigid);
+    Ray ray = {.from = centre,
+               .to = v3_add_scaled(centre, down, GROUND_SEARCH * size),
+               .accept = is_ground,
+               .user = physics};
+    Found ground = {0};
+    bool is_found =
+        v3_length(down) > 0 && brz_cast_ray(physics, &ray, &ground) == BRZ_OK && ground.body;
+    return v3_scale(down, size * (0.75 + (is_found ? ground.fraction * GROUND_SEARCH : 0)));
+}
+
+static void begin_fading(Rigid *rigid) {
+    Stage *stage = stage_of(rigid);
+    brz_fade fade = def_of(rigid)->fade;
+    brz_event event = event_about(rigid, BRZ_EVENT_FADE, BRZ_CAUSE_AGE);
+    event.point = brz_centre_of_rigid(rigid);
+    brz_emit(stage, event);
+    rigid->life = INFINITY;
+    if (fade == BRZ_FADE_DESTROY || (fade != BRZ_FADE_EXCLUDE && !brz_extras_of(rigid))) {
+        brz_retire_rigid(rigid, BRZ_CAUSE_AGE);
+        return;
+    }
+    brz_cancel_order(rigid);
+    if (rigid->holder && is_whole(rigid)) {
+        rigid->holder->lose(rigid->holder, rigid, BRZ_CAUSE_AGE, false);
+    }
+    if (fade != BRZ_FADE_SCALE_DOWN || !rigid->body || adoption_of(rigid)) {
+        brz_drop_rigid_body(rigid, false);
+    }
+    rigid->phase = fade == BRZ_FADE_EXCLUDE ? BRZ_RIGID_EXCLUDED : BRZ_RIGID_FADING;
+    if (fade != BRZ_FADE_EXCLUDE) {
+        rigid->extras->fading =
+            (Fading){.start = stage->time,
+                     .scale = rigid->visual.scale,
+                     .position = rigid->visual.pose.position,
+                     .way = fade == BRZ_FADE_MOVE_DOWN ? way_down(rigid) : v3(0, 0, 0)};
+    }
+}
+
+/* About its centre of mass, which is where its body is. */
+static void shrink(Rigid *rigid, double done) {
+    Fading *fading = &rigid->extras->fading;
+    Visual *visual = &rigid->visual;
+    Vec3 centre = quat_rotate(visual->pose.rotation, v3_widen(rigid->centre));
+    visual->scale = v3_narrow(v3_scale(v3_widen(fading->scale), 1 - done));
+    visual->pose.position = v3_add_scaled(fading->position, centre, done);
+    uint32_t stage = (uint32_t)(done * SHRINK_STAGES);
+    if (rigid->body && stage > fading->shrink_stage) {
+        fading->shrink_stage = stage;
+        brz_warn_about(rigid, brz_shrink_rigid_body(rigid, 1 - done));
+    }
+}
+
+void brz_watch_fading(Rigid *rigid) {
+    double now = stage_of(rigid)->time;
+    if (rigid->phase != BRZ_RIGID_FADING) {
+        if (brz_needs_fade_watch(rigid) && now - rigid->born >= rigid->life) {
+            begin_fading(rigid);
+        }
+        return;
+    }
+    const Fading *fading = &rigid->extras->fading;
+    double elapsed = now - fading->start;
+    if (elapsed >= def_of(rigid)->fade_time) {
+        brz_stop_fading(rigid);
+        brz_retire_rigid(rigid, BRZ_CAUSE_AGE);
+    } else if (def_of(rigid)->fade == BRZ_FADE_SCALE_DOWN) {
+        shrink(rigid, elapsed / def_of(rigid)->fade_time);
+    } else {
+        rigid->visual.pose.position =
+            v3_add_scaled(fading->position, fading->way, elapsed / def_of(rigid)->fade_time);
+    }
+}
+
+void brz_stop_fading(Rigid *rigid) {
+    if (rigid->phase == BRZ_RIGID_FADING) {
+        rigid->visual.scale = rigid->extras->fading.scale;
+        rigid->phase = BRZ_RIGID_EXCLUDED;
+        brz_drop_rigid_body(rigid, false);
+    }
+    rigid->life = INFINITY;
+}

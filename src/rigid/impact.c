@@ -1,0 +1,216 @@
+/* What a hitter and the pieces of the thing it broke do to each other in the substep of the
+ * impact, whose contact the solver never saw.
+ *
+ * Every impulse here acts on two bodies at one point, in opposite ways, and is no more than what
+ * brings them to the same speed there. So both momenta are kept, and energy only falls. */
+#include "rigid/rigids.h"
+
+#include "base/sort.h"
+#include "physics/query.h"
+
+/* The hitter's path is swept to the end of the next substep; after that the engine takes over. */
+#define SWEPT_SUBSTEPS 2.0
+/* A hitter that is through a piece within this time, s, is not seen to be inside it. */
+#define PIERCING_TIME 0.035
+#define PIERCED_SHARE 0.25
+
+typedef struct Impact {
+    Stage *stage;
+    const Contact *contact;
+    double energy;
+    Body *const *pieces;
+    uint32_t count;
+    FoundList in_the_way;
+    Vec3 lost; /* the impulse on the hitter so far */
+} Impact;
+
+/* The speed that a unit impulse along `direction` gives the body at `point`. */
+static double compliance(const BodyState *body, Vec3 point, Vec3 direction) {
+    if (body->motion != MOTION_DYNAMIC || body->mass <= 0) {
+        return 0;
+    }
+    Vec3 torque =
+        quat_unrotate(body->pose.rotation, v3_cross(v3_sub(point, body->pose.position), direction));
+    double sum = 1 / body->mass;
+    for (int axis = 0; axis < 3; axis++) {
+        double moment = v3_at(body->moments, axis);
+        sum += moment > 0 ? v3_at(torque, axis) * v3_at(torque, axis) / moment : 0;
+    }
+    return sum;
+}
+
+static Vec3 velocity_at(const BodyState *body, Vec3 point) {
+    return shift_velocity(body->velocity, v3_sub(point, body->pose.position)).linear;
+}
+
+static void exchange(Impact *impact, Body *piece, Vec3 impulse, Vec3 point) {
+    Physics *physics = impact->stage->physics;
+    brz_push_body(physics, piece, impulse, point);
+    brz_push_body(physics, impact->contact->other, v3_scale(impulse, -1), point);
+    impact->lost = v3_sub(impact->lost, impulse);
+}
+
+static Keyed *sort_by_distance(Arena *arena, const Impact *impact, Vec3 point) {
+    Keyed *order = SCRATCH(arena, Keyed, impact->count);
+    for (uint32_t i = 0; i < impact->count; i++) {
+        Vec3 centre = brz_read_body_pose(impact->stage->physics, impact->pieces[i]).position;
+        order[i] = (Keyed){(uint64_t)(1e6 * v3_distance(centre, point)), i};
+    }
+    brz_sort_keyed(arena, order, impact->count);
+    return order;
+}
+
+/* An impulse j between bodies of reduced mass m that close at speed v takes j v - j^2 / 2m out of
+ * their energy. The nearest pieces are gathered until they are heavy enough to take what is due. */
+static void spend_energy(Arena *arena, Impact *impact) {
+    Physics *physics = impact->stage->physics;
+    Vec3 point = impact->contact->point;
+    Vec3 normal = impact->contact->normal;
+    BodyState hitter = brz_read_body(physics, impact->contact->other);
+    const Keyed *order = sort_by_distance(arena, impact, point);
+    double *masses = SCRATCH(arena, double, impact->count);
+    double mass = 0;
+    double momentum = 0;
+    double reduced = 0;
+    double speed = 0;
+    uint32_t near = 0;
+    while (near < impact->count && (near == 0 || reduced * speed * speed < 4 * impact->energy)) {
+        BodyState piece = brz_read_body(physics, impact->pieces[order[near].item]);
+        masses[near] = 1 / compliance(&piece, point, normal);
+        momentum += masses[near] * v3_dot(velocity_at(&piece, point), normal);
+        mass += masses[near++];
+        speed = larger(v3_dot(velocity_at(&hitter, point), normal) - momentum / mass, 0);
+        reduced = 1 / (1 / mass + compliance(&hitter, point, normal));
+    }
+    double impulse =
+        reduced * (speed - sqrt(larger(speed * speed - 2 * impact->energy / reduced, 0)));
+    for (uint32_t i = 0; i < near && impulse > 0; i++) {
+        exchange(impact, impact->pieces[order[i].item],
+                 v3_scale(normal, impulse * masses[i] / mass), point);
+    }
+}
+
+static double smallest_of(Vec3 v) {
+    return smaller(v.x, smaller(v.y, v.z));
+}
+
+/* A bullet does not take a large piece along: it punches out its own cross-section and flies on.
+ * Returns the mass that the hitter has to move, or infinity for the whole piece. */
+static double try_to_pierce(const Impact *impact, Body *body, const BodyState *hitter,
+                            double speed) {
+    Rigid *piece = brz_rigid_of_body(body);
+    if (!piece || hitter->mass <= 0 || smallest_of(hitter->moments) <= 0) {
+        return INFINITY;
+    }
+    Vec3 edges = brz_equivalent_box(hitter->mass, hitter->moments);
+    double width = v3_length(edges) / sqrt(3);
+    double thickness = smallest_of(brz_equivalent_box(1, v3_widen(piece->moments)));
+    double share = width * width * thickness / piece->volume;
+    double plug = share * brz_weight_of_rigid(piece);
+    double speed_after = speed * hitter->mass / (hitter->mass + plug);
+    if (share > PIERCED_SHARE || speed_after * PIERCING_TIME < thickness + width ||
+        !brz_extras_of(piece)) {
+        return INFINITY;
+    }
+    piece->extras->pierced_by = impact->contact->other->handle;
+    piece->extras->pierced_until = impact->stage->time + 2 * PIERCING_TIME;
+    brz_refresh_role(piece);
+    return plug;
+}
+
+static void push_aside(Impact *impact, const Found *found) {
+    Physics *physics = impact->stage->physics;
+    BodyState hitter = brz_read_body(physics, impact->contact->other);
+    BodyState piece = brz_read_body(physics, found->body);
+    Vec3 heading = v3_normalize(v3_sub(hitter.velocity.linear, piece.velocity.linear));
+    /* Along the contact's normal, a piece that is only grazed is flung outward, as by the engine.
+     */
+    Vec3 direction = v3_scale(found->normal, -1);
+    if (found->fraction <= 0 || v3_dot(direction, heading) < 0.1) {
+        direction = heading;
+    }
+    /* The hitter is further on than where it met the piece. Moving the point along the impulse
+     * changes no torque, so only the lever's sideways part matters. */
+    Vec3 point = found->point;
+    Vec3 lever = v3_sub(point, hitter.pose.position);
+    double reach =
+        hitter.mass > 0 ? v3_length(brz_equivalent_box(hitter.mass, hitter.moments)) : INFINITY;
+    if (v3_length(v3_cross(lever, direction)) > reach / 2) {
+        direction = heading;
+    }
+    double speed =
+        v3_dot(v3_sub(velocity_at(&hitter, point), velocity_at(&piece, point)), direction);
+    if (speed <= 0) {
+        return;
+    }
+    double plug = try_to_pierce(impact, found->body, &hitter, speed);
+    double softness = larger(compliance(&piece, point, direction), 1 / plug);
+    exchange(impact, found->body,
+             v3_scale(direction, speed / (softness + compliance(&hitter, point, direction))),
+             point);
+}
+
+static bool is_among_pieces(const Impact *impact, const Body *body) {
+    /* Pieces are made one after another, so their ids form a range. */
+    return body->id >= impact->pieces[0]->id && body->id <= impact->pieces[impact->count - 1]->id;
+}
+
+static brz_status clear_the_way(Impact *impact) {
+    const Contact *contact = impact->contact;
+    Physics *physics = impact->stage->physics;
+    BodyState hitter = brz_read_body(physics, contact->other);
+    if (hitter.motion == MOTION_STATIC || v3_dot(hitter.velocity.linear, contact->normal) <= 0) {
+        return BRZ_OK;
+    }
+    double before = contact->speed > 0 ? larger(contact->depth, 0) / contact->speed : 0;
+    before = smaller(before, impact->stage->time_step) + 0.1 * impact->stage->time_step;
+    Probe probe = {.body = contact->other, .pose = contact->other_pose};
+    probe.pose.position = v3_add_scaled(probe.pose.position, hitter.velocity.linear, -before);
+    probe.motion =
+        v3_scale(hitter.velocity.linear, before + SWEPT_SUBSTEPS * impact->stage->time_step);
+    TRY(brz_probe(physics, &probe, &impact->in_the_way));
+    for (uint32_t i = 0; i < impact->in_the_way.count; i++) {
+        const Found *found = &impact->in_the_way.items[i];
+        if (is_among_pieces(impact, found->body) && (i == 0 || found->body != found[-1].body)) {
+            push_aside(impact, found);
+        }
+    }
+    return BRZ_OK;
+}
+
+static brz_status run_impact(Arena *arena, void *data) {
+    spend_energy(arena, data);
+    return clear_the_way(data);
+}
+
+static void report_to_hitter(const Impact *impact) {
+    const Contact *contact = impact->contact;
+    const BodyRole *role = contact->other->role;
+    if (!role || !role->touched) {
+        return;
+    }
+    Contact seen = *contact;
+    seen.body = contact->other;
+    seen.other = impact->pieces[0];
+    seen.tag = contact->other_tag;
+    seen.other_tag = 0;
+    seen.normal = v3_scale(contact->normal, -1);
+    seen.pose = contact->other_pose;
+    seen.other_pose = contact->pose;
+    seen.impulse = impact->lost;
+    role->touched(&seen);
+}
+
+brz_status brz_pass_on_impact(Stage *stage, const Contact *contact, double energy,
+                              Body *const *pieces, uint32_t count) {
+    if (count == 0 || contact->other->is_leaving ||
+        !brz_read_body(stage->physics, contact->other).in_world) {
+        return BRZ_OK;
+    }
+    Impact impact = {
+        .stage = stage, .contact = contact, .energy = energy, .pieces = pieces, .count = count};
+    brz_status status = brz_arena_run(&stage->context->scratch, run_impact, &impact);
+    ARRAY_FREE(stage->context, &impact.in_the_way);
+    report_to_hitter(&impact);
+    return status;
+}

@@ -1,0 +1,72 @@
+/* The count of live pieces, and who goes when there are too many. */
+#include "rigid/rigids.h"
+
+#include "base/sort.h"
+
+#include <string.h>
+
+brz_status brz_treat_as_debris(Rigid *rigid) {
+    Stage *stage = stage_of(rigid);
+    RigidList *pieces = &stage->rigids->pieces;
+    if (rigid->piece_slot != NO_SLOT) {
+        return BRZ_OK;
+    }
+    if (!ARRAY_PUSH(stage->context, pieces, rigid)) {
+        return BRZ_ERROR_MEMORY;
+    }
+    rigid->piece_slot = pieces->count - 1;
+    rigid->born = stage->time;
+    return brz_schedule_fading(rigid);
+}
+
+void brz_uncount_piece(Rigid *rigid) {
+    RigidList *pieces = &stage_of(rigid)->rigids->pieces;
+    if (rigid->piece_slot != NO_SLOT) {
+        pieces->items[pieces->count - 1]->piece_slot = rigid->piece_slot;
+        ARRAY_SWAP_REMOVE(pieces, rigid->piece_slot);
+        rigid->piece_slot = NO_SLOT;
+    }
+}
+
+/* For numbers that are 0 or more, the bits rise with the value. */
+static uint64_t key_of(double value) {
+    uint64_t bits;
+    memcpy(&bits, &value, sizeof bits);
+    return bits;
+}
+
+static brz_status thin_out(Arena *arena, void *data) {
+    Stage *stage = data;
+    Rigids *rigids = stage->rigids;
+    uint32_t count = rigids->pieces.count;
+    uint32_t excess = count - rigids->limits.max_pieces;
+    Rigid **pieces =
+        memcpy(SCRATCH(arena, Rigid *, count), rigids->pieces.items, count * sizeof *pieces);
+    Keyed *order = SCRATCH(arena, Keyed, count);
+    for (uint32_t i = 0; i < count; i++) {
+        order[i] = (Keyed){key_of(pieces[i]->volume), i};
+    }
+    brz_sort_keyed(arena, order, count);
+    uint32_t small = count / 2 > excess ? count / 2 : excess;
+    for (uint32_t i = 0; i < small; i++) {
+        order[i].key = key_of(pieces[order[i].item]->born);
+    }
+    brz_sort_keyed(arena, order, small);
+    for (uint32_t i = 0; i < excess; i++) {
+        Rigid *piece = pieces[order[i].item];
+        brz_event event = event_about(piece, BRZ_EVENT_FADE, BRZ_CAUSE_LIMIT);
+        event.point = brz_centre_of_rigid(piece);
+        brz_emit(stage, event);
+        brz_retire_rigid(piece, BRZ_CAUSE_LIMIT);
+    }
+    rigids->counters.pieces_removed += excess;
+    return BRZ_OK;
+}
+
+void brz_thin_out_pieces(Stage *stage) {
+    const Rigids *rigids = stage->rigids;
+    if (rigids->pieces.count > rigids->limits.max_pieces &&
+        rigids->limits.when_full == BRZ_WHEN_FULL_REMOVE_OLDEST) {
+        brz_warn(stage, brz_arena_run(&stage->context->scratch, thin_out, stage), (brz_event){0});
+    }
+}

@@ -1,0 +1,130 @@
+/* The world's Rigids as a whole, and their share of a substep. */
+#include "rigid/rigids.h"
+
+static const brz_limits_def limits_defaults = {
+    .max_pieces = 10000, .pieces_per_step = 1000, .solidity = 1};
+static const DefField limits_fields[] = {
+    FIELD(brz_limits_def, max_pieces, UINT, 1, UINT32_MAX),
+    FIELD(brz_limits_def, when_full, UINT, 0, BRZ_WHEN_FULL_REFUSE),
+    FIELD(brz_limits_def, pieces_per_step, UINT, 1, UINT32_MAX),
+    FIELD(brz_limits_def, solidity, FLOAT, 0, HUGE_VALUE),
+    FIELD(brz_limits_def, min_piece_mass, FLOAT, 0, HUGE_VALUE),
+    FIELD(brz_limits_def, max_piece_mass, FLOAT, 0, HUGE_VALUE),
+};
+const DefType brz_limits_def_type = DEF_TYPE(brz_limits_def, limits_defaults, limits_fields);
+
+brz_status brz_create_rigids(Stage *stage) {
+    stage->rigids = NEW(stage->context, Rigids);
+    if (!stage->rigids) {
+        return BRZ_ERROR_MEMORY;
+    }
+    brz_def_fill(&brz_limits_def_type, &stage->rigids->limits, sizeof(brz_limits_def));
+    return BRZ_OK;
+}
+
+void brz_destroy_rigids(Stage *stage) {
+    Rigids *rigids = stage->rigids;
+    if (!rigids) {
+        return;
+    }
+    while (rigids->all.count > 0) {
+        brz_destroy_rigid(rigids->all.items[rigids->all.count - 1]);
+    }
+    ARRAY_FREE(stage->context, &rigids->all);
+    ARRAY_FREE(stage->context, &rigids->watched);
+    ARRAY_FREE(stage->context, &rigids->pieces);
+    ARRAY_FREE(stage->context, &rigids->queue);
+    brz_free(stage->context, rigids);
+    stage->rigids = NULL;
+}
+
+void brz_warn_about(const Rigid *rigid, brz_status status) {
+    brz_warn(stage_of(rigid), status, event_about(rigid, BRZ_EVENT_WARNING, BRZ_CAUSE_NONE));
+}
+
+static bool awaits_initialization(const Rigid *rigid) {
+    return rigid->phase == BRZ_RIGID_INERT &&
+           def_of(rigid)->initialization == BRZ_INITIALIZATION_NEXT_STEP;
+}
+
+static bool is_caching(const Rigid *rigid) {
+    return rigid->extras && rigid->extras->job;
+}
+
+static bool needs_watching(const Rigid *rigid) {
+    return awaits_initialization(rigid) || is_caching(rigid) || brz_needs_activation_watch(rigid) ||
+           brz_needs_fade_watch(rigid);
+}
+
+brz_status brz_watch_rigid(Rigid *rigid) {
+    RigidList *watched = &stage_of(rigid)->rigids->watched;
+    if (rigid->watch_slot != NO_SLOT || !needs_watching(rigid)) {
+        return BRZ_OK;
+    }
+    if (!ARRAY_PUSH(stage_of(rigid)->context, watched, rigid)) {
+        return BRZ_ERROR_MEMORY;
+    }
+    rigid->watch_slot = watched->count - 1;
+    return BRZ_OK;
+}
+
+/* Leaves a gap, since the list may be in the middle of a pass. */
+void brz_unwatch_rigid(Rigid *rigid) {
+    if (rigid->watch_slot != NO_SLOT) {
+        stage_of(rigid)->rigids->watched.items[rigid->watch_slot] = NULL;
+        rigid->watch_slot = NO_SLOT;
+    }
+}
+
+static void close_gaps(RigidList *watched) {
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < watched->count; i++) {
+        Rigid *rigid = watched->items[i];
+        if (rigid && needs_watching(rigid)) {
+            rigid->watch_slot = kept;
+            watched->items[kept++] = rigid;
+        } else if (rigid) {
+            rigid->watch_slot = NO_SLOT;
+        }
+    }
+    watched->count = kept;
+}
+
+static void advance(Rigid *rigid) {
+    if (awaits_initialization(rigid)) {
+        brz_status status = brz_initialize_rigid(rigid, true);
+        if (status != BRZ_OK) {
+            brz_warn_about(rigid, status);
+            brz_unwatch_rigid(rigid);
+        }
+        return;
+    }
+    if (is_caching(rigid)) {
+        brz_warn_about(rigid, brz_continue_caching(rigid));
+    }
+    if (brz_needs_activation_watch(rigid)) {
+        brz_watch_for_activation(rigid);
+    }
+}
+
+static void visit_watched(const RigidList *watched, void (*visit)(Rigid *rigid)) {
+    for (uint32_t i = 0, count = watched->count; i < count; i++) {
+        if (watched->items[i]) {
+            visit(watched->items[i]);
+        }
+    }
+}
+
+void brz_step_rigids(Stage *stage, Phase phase) {
+    RigidList *watched = &stage->rigids->watched;
+    if (phase == PHASE_DAMAGE) {
+        visit_watched(watched, advance);
+    } else if (phase == PHASE_BREAK) {
+        brz_run_orders(stage);
+    } else if (phase == PHASE_FADE) {
+        brz_thin_out_pieces(stage);
+        visit_watched(watched, brz_watch_fading);
+        close_gaps(watched);
+        brz_renew_budget(stage);
+    }
+}

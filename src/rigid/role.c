@@ -1,0 +1,78 @@
+/* What a Rigid hears from its body. Each Rigid listens only for what it needs, since a heap of
+ * pieces has thousands of contacts. */
+#include "rigid/rigids.h"
+
+static bool is_pierced_by(const Rigid *rigid, const Body *body) {
+    return rigid->extras && rigid->extras->pierced_by == body->handle &&
+           stage_of(rigid)->time < rigid->extras->pierced_until;
+}
+
+static bool breaks_at_a_touch(const Rigid *rigid) {
+    return brz_is_breakable(rigid) &&
+           def_of(rigid)->solidity * stage_of(rigid)->rigids->limits.solidity == 0;
+}
+
+static bool judge(const Contact *contact) {
+    Rigid *rigid = contact->body->owner;
+    return is_pierced_by(rigid, contact->other) || brz_judge_rigid(rigid, contact);
+}
+
+static void touched(const Contact *contact) {
+    Rigid *rigid = contact->body->owner;
+    if (rigid->phase == BRZ_RIGID_WHOLE && rigid->simulation == BRZ_SIMULATION_SLEEPING) {
+        brz_warn_about(rigid, brz_activate_rigid(rigid, BRZ_CAUSE_COLLISION));
+    }
+    if (rigid->phase == BRZ_RIGID_WHOLE && breaks_at_a_touch(rigid)) {
+        brz_break_at_touch(rigid, contact);
+    }
+}
+
+static brz_status hit(Body *body, const Hit *given) {
+    return brz_hit_rigid(body->owner, given);
+}
+
+static void lost(Body *body) {
+    Rigid *rigid = body->owner;
+    if (rigid->visual.body == body) {
+        brz_attach_visual(stage_of(rigid), &rigid->visual, NULL);
+    }
+    if (!adoption_of(rigid) || !rigid->body) {
+        rigid->body = NULL;
+        if (rigid->extras) {
+            rigid->extras->parked = NULL;
+        }
+    }
+    brz_destroy_rigid(rigid);
+}
+
+static void reweigh(Body *body) {
+    Rigid *rigid = body->owner;
+    if (rigid->body && rigid->phase != BRZ_RIGID_INERT && rigid->own_mass == 0 &&
+        brz_motion_of_rigid(rigid) == MOTION_DYNAMIC && brz_weight_of_rigid(rigid) > 0) {
+        brz_apply_motion(rigid);
+    }
+}
+
+static const BodyRole quiet_role = {.hit = hit, .lost = lost, .reweigh = reweigh};
+static const BodyRole judging_role = {.judge = judge, .hit = hit, .lost = lost, .reweigh = reweigh};
+static const BodyRole watchful_role = {
+    .judge = judge, .touched = touched, .hit = hit, .lost = lost, .reweigh = reweigh};
+
+void brz_refresh_role(Rigid *rigid) {
+    if (!rigid->body) {
+        return;
+    }
+    bool is_pierced = rigid->extras && stage_of(rigid)->time < rigid->extras->pierced_until;
+    if (rigid->simulation == BRZ_SIMULATION_SLEEPING || breaks_at_a_touch(rigid)) {
+        rigid->body->role = &watchful_role;
+    } else if (brz_is_breakable(rigid) || is_pierced ||
+               (def_of(rigid)->collect_damage && !rigid->is_piece)) {
+        rigid->body->role = &judging_role;
+    } else {
+        rigid->body->role = &quiet_role;
+    }
+}
+
+Rigid *brz_rigid_of_body(const Body *body) {
+    return body->role && body->role->hit == hit ? body->owner : NULL;
+}

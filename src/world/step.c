@@ -1,0 +1,66 @@
+/* The order of a substep, and the components that take part in it. */
+#include "physics/physics.h"
+#include "rigid/rigids.h"
+#include "world/world.h"
+
+#include <time.h>
+
+/* For the counters alone: no result depends on it. */
+static double clock_ms(void) {
+    struct timespec now = {0};
+    (void)timespec_get(&now, TIME_UTC);
+    return (double)(now.tv_sec % 86400) * 1e3 + (double)now.tv_nsec / 1e6;
+}
+
+static void end_substep(void *user, double time_step) {
+    brz_world *world = user;
+    Stage *stage = &world->stage;
+    stage->time += time_step;
+    stage->time_step = time_step;
+    double start = clock_ms();
+    for (Phase phase = 0; phase < PHASE_COUNT; phase++) {
+        brz_step_rigids(stage, phase);
+        for (int i = 0; i < COMPONENT_COUNT; i++) {
+            const Component *type = world->components[i].type;
+            if (type && type->phases[phase]) {
+                type->phases[phase](world->components[i].state, time_step);
+            }
+        }
+        double end = clock_ms();
+        world->phase_ms[phase] = larger(end - start, 0);
+        start = end;
+    }
+    stage->step++;
+}
+
+static void forget_body(void *user, Body *body) {
+    brz_remove_scenery_on(user, body);
+}
+
+brz_status brz_attach_backend(brz_world *world, const Backend *backend, void *engine) {
+    TRY(brz_create_physics(&world->context, backend, engine, end_substep, world, &world->physics));
+    world->physics->on_body_lost = forget_body;
+    world->stage.physics = world->physics;
+    return BRZ_OK;
+}
+
+void *brz_use_component(brz_world *world, ComponentId id, const Component *type) {
+    if (!world->components[id].state) {
+        void *state = brz_allocate(&world->context, 1, type->size);
+        if (!state) {
+            return NULL;
+        }
+        type->init(state, &world->stage);
+        world->components[id].type = type;
+        world->components[id].state = state;
+    }
+    return world->components[id].state;
+}
+
+double brz_world_time(const brz_world *world) {
+    return world ? world->stage.time : 0;
+}
+
+uint64_t brz_world_steps(const brz_world *world) {
+    return world ? world->stage.step : 0;
+}
