@@ -4,8 +4,44 @@
 
 #include "convert.h"
 
+#include <new>
+#include <utility>
+
 namespace brz {
 namespace shim {
+
+struct Engine;
+struct OwnWorld;
+
+// A body that we made. Its extension pointer, which is none of the user's fields, names its engine.
+struct OwnBody : btRigidBody {
+    OwnBody(const btRigidBodyConstructionInfo &info, Engine &engine, Body *body)
+        : btRigidBody(info), record(body) {
+        internalSetExtensionPointer(&engine);
+    }
+
+    // The solver takes a body without mass as fixed. A frozen one is so only while it runs.
+    void hide_mass();
+    void show_mass();
+
+    Body *record;
+    btScalar true_inverse_mass = 0; // while frozen
+    int frozen_index = -1;
+};
+
+struct Action : btActionInterface {
+    explicit Action(Engine &owner) : engine(owner) {
+    }
+    void updateAction(btCollisionWorld *world, btScalar time_step) override;
+    void debugDraw(btIDebugDraw *drawer) override;
+
+    Engine &engine;
+};
+
+// Where a touch's manifolds are in Engine::touched_manifolds.
+struct Span {
+    int first, count;
+};
 
 struct Engine {
     Context *context = nullptr;
@@ -13,11 +49,70 @@ struct Engine {
     btDiscreteDynamicsWorld *world = nullptr;
     btCollisionDispatcher *dispatcher = nullptr;
     bool in_substep = false; // from the narrow phase to the end of our action
+    bool has_own_contacts = false;
+
+    // The host's near callbacks, the newest last. One that it sets after ours may call ours in
+    // turn, and `callback_depth` then leads on to the one before.
+    btAlignedObjectArray<btNearCallback> callbacks;
+    int callback_depth = 0;
+
+    btDbvtBroadphase *tree_broadphase = nullptr; // if the world's is one
+    OwnWorld *own_world = nullptr;
+    Action action{*this};
+    btEmptyShape empty_shape;
+    btScalar time_step = 0;
+    void *spare_bodies = nullptr; // each starts with a pointer to the next
+    btAlignedObjectArray<OwnBody *> frozen;
+
+    // Of this substep.
+    btAlignedObjectArray<Touch> touches;
+    btAlignedObjectArray<Span> spans;
+    btManifoldArray touched_manifolds;
+
+    // Scratch.
+    btManifoldArray manifolds;
+    btAlignedObjectArray<uint64_t> leaf_pairs;
+    btNodeStack stack;
 };
 
 inline Engine &engine_of(void *engine) {
     return *static_cast<Engine *>(engine);
 }
+
+// Null for a host's object.
+inline OwnBody *own_body(const Engine &engine, const btCollisionObject *object) {
+    bool is_own = object->internalGetExtensionPointer() == &engine;
+    return is_own ? static_cast<OwnBody *>(const_cast<btCollisionObject *>(object)) : nullptr;
+}
+
+// In the world's memory. Null, with the error recorded, if that ran out.
+template <typename Type, typename... Arguments>
+Type *construct(Context *context, Arguments &&...arguments) {
+    void *memory = brz_allocate(context, 1, sizeof(Type));
+    return memory ? ::new (memory) Type(std::forward<Arguments>(arguments)...) : nullptr;
+}
+
+template <typename Type> void destruct(Context *context, Type *object) {
+    object->~Type();
+    brz_free(context, object);
+}
+
+// Each file fills its entries of the backend.
+void fill_shape_entries(Backend &backend);
+void fill_body_entries(Backend &backend);
+void fill_motion_entries(Backend &backend);
+void fill_query_entries(Backend &backend);
+void fill_contact_entries(Backend &backend);
+void fill_host_joint_entries(Backend &backend);
+
+// False if another world of ours has the dispatcher.
+bool hook_into_step(Engine &engine);
+void unhook_from_step(Engine &engine);
+
+// Takes the joints that hold a body out of the world, and points them away from it.
+void strip_joints(Engine &engine, btRigidBody &body);
+// Bullet gives out gravity once a step. A body that begins to move in the middle of one needs it.
+void give_gravity(const Engine &engine, btRigidBody &body);
 
 } // namespace shim
 } // namespace brz

@@ -1,6 +1,7 @@
 #include "physics/shape.h"
 
 #include "physics/physics.h"
+#include "physics/polytope.h"
 
 #include <stdlib.h>
 
@@ -18,21 +19,13 @@ static double least(Vec3 v) {
 
 static Extent extent_of_hull(const Hull *hull, const ShapePart *part) {
     Vec3 origin = pose_unapply(part->pose, v3(0, 0, 0));
-    Vec3 sum = v3(0, 0, 0);
     double furthest = 0;
     for (uint32_t i = 0; i < hull->vertex_count; i++) {
         Vec3 vertex = v3_widen(hull->vertices[i]);
         Vec3 arm = v3_sub(v3_mul(vertex, part->scale), origin);
-        sum = v3_add(sum, vertex);
         furthest = larger(furthest, v3_dot(arm, arm));
     }
-    Vec3 centre = v3_scale(sum, 1.0 / hull->vertex_count);
-    double nearest = INFINITY;
-    for (uint32_t i = 0; i < hull->face_count; i++) {
-        const HullFace *face = &hull->faces[i];
-        nearest = smaller(nearest, face->offset - v3_dot(v3_widen(face->normal), centre));
-    }
-    Extent extent = {larger(nearest, 0) * least(absolute(part->scale)), sqrt(furthest)};
+    Extent extent = {brz_hull_thickness(hull, part->scale), sqrt(furthest)};
     return extent;
 }
 

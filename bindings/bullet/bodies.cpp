@@ -1,0 +1,255 @@
+// Making bodies, adding them to Bullet's world, and taking them out in batches.
+#include "access.h"
+#include "engine.h"
+
+#include <algorithm>
+
+namespace brz {
+namespace shim {
+
+// Counts up with each rigid body that the process makes.
+struct SerialKey {
+    using Member = int btRigidBody::*;
+    friend Member member_for(SerialKey key);
+};
+template struct Opener<SerialKey, &btRigidBody::m_debugBodyId>;
+
+// setMassProps() would round the inertia anew each time.
+struct InverseMassKey {
+    using Member = btScalar btRigidBody::*;
+    friend Member member_for(InverseMassKey key);
+};
+template struct Opener<InverseMassKey, &btRigidBody::m_inverseMass>;
+
+void OwnBody::hide_mass() {
+    this->*member_for(InverseMassKey()) = 0;
+}
+
+void OwnBody::show_mass() {
+    this->*member_for(InverseMassKey()) = true_inverse_mass;
+}
+
+namespace {
+
+// With a group of 0, this mask marks the proxies of a batch for the pass over the pairs.
+const int leaving_mask = 0x1eaf1e55;
+
+btCollisionShape *shape_or_empty(Engine &engine, void *shape) {
+    return shape ? static_cast<btCollisionShape *>(shape) : &engine.empty_shape;
+}
+
+brz_status create_body(void *state, Body *body, void *shape, const BodyState *setup) {
+    Engine &engine = engine_of(state);
+    void *memory = engine.spare_bodies;
+    if (memory) {
+        engine.spare_bodies = *static_cast<void **>(memory);
+    } else {
+        memory = brz_allocate(engine.context, 1, sizeof(OwnBody));
+    }
+    if (!memory) {
+        return BRZ_ERROR_MEMORY;
+    }
+    btRigidBody::btRigidBodyConstructionInfo info(
+        btScalar(setup->mass), nullptr, shape_or_empty(engine, shape), to_bullet(setup->moments));
+    info.m_startWorldTransform = to_bullet(setup->pose);
+    auto *made = ::new (memory) OwnBody(info, engine, body);
+    if (setup->motion == MOTION_KINEMATIC) {
+        made->setCollisionFlags(btCollisionObject::CF_KINEMATIC_OBJECT);
+    } else if (setup->motion == MOTION_DYNAMIC) {
+        made->setLinearVelocity(to_bullet(setup->velocity.linear));
+        made->setAngularVelocity(to_bullet(setup->velocity.angular));
+    }
+    if (!setup->has_gravity) {
+        made->setFlags(made->getFlags() | BT_DISABLE_WORLD_GRAVITY);
+    }
+    body->native = static_cast<btCollisionObject *>(made);
+    return BRZ_OK;
+}
+
+void destroy_body(void *state, Body *body) {
+    Engine &engine = engine_of(state);
+    auto *own = static_cast<OwnBody *>(object_of(body));
+    strip_joints(engine, *own);
+    own->~OwnBody();
+    void *memory = own;
+    *static_cast<void **>(memory) = engine.spare_bodies;
+    engine.spare_bodies = memory;
+}
+
+Body *record_of(void *engine, void *native) {
+    OwnBody *own = own_body(engine_of(engine), static_cast<btCollisionObject *>(native));
+    return own ? own->record : nullptr;
+}
+
+uint32_t serial_of(const btCollisionObject *object) {
+    const btRigidBody *rigid = btRigidBody::upcast(object);
+    return rigid ? uint32_t(rigid->*member_for(SerialKey())) : UINT32_MAX;
+}
+
+// The notes are its last place in the world's list, and a serial that tells it from a later body at
+// the same address.
+bool reaches(void *engine, Body *body, bool is_first) {
+    const btCollisionObjectArray &objects = engine_of(engine).world->getCollisionObjectArray();
+    btCollisionObject *object = object_of(body);
+    int index = is_first ? object->getWorldArrayIndex() : int(body->engine_notes[0]);
+    if (index < 0 || index >= objects.size() || objects[index] != object) {
+        index = objects.findLinearSearch(object);
+        if (index == objects.size()) {
+            return false;
+        }
+    }
+    body->engine_notes[0] = uint32_t(index);
+    if (is_first) {
+        body->engine_notes[1] = serial_of(object);
+    }
+    return body->engine_notes[1] == serial_of(object);
+}
+
+void add_body(void *state, Body *body, Layer layer) {
+    Engine &engine = engine_of(state);
+    btCollisionObject *object = object_of(body);
+    btRigidBody *rigid = rigid_of(body);
+    if (object->getBroadphaseHandle()) {
+        return;
+    }
+    if (!rigid) {
+        engine.world->addCollisionObject(object, int(layer.group), int(layer.mask));
+        return;
+    }
+    btVector3 gravity = rigid->getGravity();
+    engine.world->addRigidBody(rigid, int(layer.group), int(layer.mask));
+    if (!body->is_made) {
+        rigid->setGravity(gravity); // it may have its own
+        body->engine_notes[0] = uint32_t(object->getWorldArrayIndex());
+    }
+    rigid->clearForces();
+    give_gravity(engine, *rigid);
+}
+
+bool is_leaving(const btBroadphaseProxy *proxy) {
+    return proxy->m_collisionFilterGroup == 0 && proxy->m_collisionFilterMask == leaving_mask;
+}
+
+struct LeavingPairs : btOverlapCallback {
+    bool processOverlap(btBroadphasePair &pair) override {
+        return is_leaving(pair.m_pProxy0) || is_leaving(pair.m_pProxy1);
+    }
+};
+
+// Bullet keeps these until the next substep, by when the bodies may have been freed.
+void release_predictive_manifolds(Engine &engine, Body *const *bodies, uint32_t count) {
+    btManifoldArray &manifolds = WorldAccess::predictive_manifolds(*engine.world);
+    int kept = 0;
+    for (int i = 0; i < manifolds.size(); i++) {
+        btPersistentManifold *manifold = manifolds[i];
+        // Only addresses are compared, since the host may have freed the other body already.
+        if (std::any_of(bodies, bodies + count, [=](const Body *body) {
+                return object_of(body) == manifold->getBody0() ||
+                       object_of(body) == manifold->getBody1();
+            })) {
+            engine.dispatcher->releaseManifold(manifold);
+        } else {
+            manifolds[kept++] = manifold;
+        }
+    }
+    manifolds.resize(kept);
+}
+
+// Bullet scans all pairs twice for each body. Here one pass takes the pairs of the whole batch, and
+// the broadphase is then given an empty cache to scan.
+void remove_bodies(void *state, Body *const *bodies, uint32_t count) {
+    Engine &engine = engine_of(state);
+    for (uint32_t i = 0; i < count; i++) {
+        if (btBroadphaseProxy *proxy = object_of(bodies[i])->getBroadphaseHandle()) {
+            proxy->m_collisionFilterGroup = 0;
+            proxy->m_collisionFilterMask = leaving_mask;
+        }
+    }
+    release_predictive_manifolds(engine, bodies, count);
+    btOverlappingPairCache *pairs = engine.world->getPairCache();
+    btNullPairCache no_pairs;
+    bool swaps = engine.tree_broadphase && !pairs->hasDeferredRemoval();
+    if (swaps) {
+        LeavingPairs leaving;
+        pairs->processAllOverlappingPairs(&leaving, engine.dispatcher);
+        engine.tree_broadphase->m_paircache = &no_pairs;
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        btCollisionObject *object = object_of(bodies[i]);
+        btRigidBody *rigid = rigid_of(bodies[i]);
+        if (object->getBroadphaseHandle() && rigid) {
+            engine.world->removeRigidBody(rigid);
+        } else if (object->getBroadphaseHandle()) {
+            engine.world->removeCollisionObject(object);
+        }
+    }
+    if (swaps) {
+        engine.tree_broadphase->m_paircache = pairs;
+    }
+}
+
+void *swap_shape(void *state, Body *body, void *shape) {
+    Engine &engine = engine_of(state);
+    btCollisionObject *object = object_of(body);
+    btCollisionShape *before = object->getCollisionShape();
+    object->setCollisionShape(shape_or_empty(engine, shape));
+    if (object->getBroadphaseHandle()) {
+        engine.world->updateSingleAabb(object);
+    }
+    return before;
+}
+
+// The body stays in all of Bullet's lists, and keeps its pairs and contacts for when it thaws.
+void freeze(void *state, Body *body, bool is_frozen) {
+    Engine &engine = engine_of(state);
+    auto *own = static_cast<OwnBody *>(object_of(body));
+    int flags = own->getCollisionFlags() & ~btCollisionObject::CF_STATIC_OBJECT;
+    own->setCollisionFlags(is_frozen ? flags | btCollisionObject::CF_STATIC_OBJECT : flags);
+    if (is_frozen) {
+        const btVector3 zero(0, 0, 0);
+        own->true_inverse_mass = own->getInvMass();
+        own->setLinearVelocity(zero);
+        own->setAngularVelocity(zero);
+        own->setCenterOfMassTransform(btTransform(own->getWorldTransform()));
+        own->clearForces();
+        own->forceActivationState(ISLAND_SLEEPING);
+        own->frozen_index = engine.frozen.size();
+        engine.frozen.push_back(own);
+        return;
+    }
+    OwnBody *last = engine.frozen[engine.frozen.size() - 1];
+    engine.frozen[own->frozen_index] = last;
+    last->frozen_index = own->frozen_index;
+    engine.frozen.pop_back();
+    own->frozen_index = -1;
+    own->show_mass();
+    if (!(own->getFlags() & BT_DISABLE_WORLD_GRAVITY)) {
+        own->setGravity(engine.world->getGravity());
+    }
+    own->activate();
+    if (engine.in_substep) {
+        own->applyGravity();
+    }
+}
+
+} // namespace
+
+void give_gravity(const Engine &engine, btRigidBody &body) {
+    if (engine.in_substep && body.isActive() && body.getTotalForce().isZero()) {
+        body.applyGravity();
+    }
+}
+
+void fill_body_entries(Backend &backend) {
+    backend.create_body = create_body;
+    backend.destroy_body = destroy_body;
+    backend.record_of = record_of;
+    backend.reaches = reaches;
+    backend.add_body = add_body;
+    backend.remove_bodies = remove_bodies;
+    backend.swap_shape = swap_shape;
+    backend.freeze = freeze;
+}
+
+} // namespace shim
+} // namespace brz

@@ -1,0 +1,23 @@
+// From a pair's manifolds to what the core hears of it.
+#ifndef BRZ_BULLET_TOUCHES_H
+#define BRZ_BULLET_TOUCHES_H
+
+#include "engine.h"
+
+namespace brz {
+namespace shim {
+
+// Bullet gives each pair a word that it clears and never uses.
+inline PairMemory &memory_of(btBroadphasePair &pair) {
+    return reinterpret_cast<PairMemory &>(pair.m_internalTmpValue);
+}
+
+// After the pair's algorithm has run: sets its materials, and has it judged.
+void finish_pair(Engine &engine, btBroadphasePair &pair, Body *const bodies[2]);
+// After the solver.
+void add_impulses(Engine &engine);
+
+} // namespace shim
+} // namespace brz
+
+#endif
