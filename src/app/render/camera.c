@@ -4,9 +4,12 @@
 
 #define DEFAULT_FIELD_OF_VIEW 0.62
 #define DEFAULT_AZIMUTH 0.62
-#define DEFAULT_ELEVATION 0.26
-#define SUN_OFFSET (-1.0) /* from the camera: light from the side shows shapes best */
-#define STRAY_SHARE 0.05  /* of the surface in a frame that may lie beyond each side of the view */
+#define DEFAULT_ELEVATION 0.21
+#define EMPTY_DISTANCE 5.0 /* m, if there is nothing to frame */
+#define FILL 0.84          /* the share of the picture that what is framed spans */
+#define SUN_OFFSET (-1.0)  /* from the camera: light from the side shows shapes best */
+#define STRAY_SHARE 0.05   /* of the surface in a frame that may lie beyond each side of the view */
+#define STRAY_MARGIN 0.05  /* of the bulk's size: strays that are this near are kept in view */
 
 CameraAxes brz_camera_axes(const Camera *camera) {
     double level = cos(camera->elevation);
@@ -68,31 +71,49 @@ static brz_status include_bulk(Context *context, const Frame *frame, Box *bulk) 
         box.low = v3_add_scaled(box.low, axis, -find_reach(frame, v3_scale(axis, -1), edges));
     }
     brz_free(context, edges);
+    box = box_expand(box, STRAY_MARGIN * v3_length(box_extent(box)));
     box.low.y = frame->ground;
     box.high.y = larger(box.high.y, box.low.y);
     *bulk = box_union(*bulk, box);
     return BRZ_OK;
 }
 
-/* Backs away until every corner of the box is in the picture. */
-static void fit_box(Camera *camera, Box box, double aspect) {
-    camera->target = box_centre(box);
+/* Moves each side of the view inward until it touches what the frames hold within `bulk`. */
+static void fit_view(Camera *camera, const Frame *frames, uint32_t count, Box bulk, double aspect) {
     CameraAxes axes = brz_camera_axes(camera);
-    double slope = 0.96 * tan(camera->field_of_view / 2);
-    Vec3 half = v3_scale(box_extent(box), 0.5);
+    double slope = FILL * tan(camera->field_of_view / 2);
+    Vec3 sideways[2] = {axes.right, axes.up};
+    double slopes[2] = {slope * aspect, slope};
+    double reaches[4] = {-INFINITY, -INFINITY, -INFINITY, -INFINITY};
+    Vec3 centre = box_centre(bulk);
+    for (const Frame *frame = frames; frame < frames + count; frame++) {
+        for (uint32_t i = 0; i < frame->items.count; i++) {
+            Box box = brz_item_bounds(&frame->items.items[i]);
+            box = (Box){box_nearest(bulk, box.low), box_nearest(bulk, box.high)};
+            Vec3 half = v3_scale(box_extent(box), 0.5);
+            for (int side = 0; side < 4; side++) {
+                Vec3 normal = v3_add_scaled(v3_scale(sideways[side / 2], side % 2 ? -1 : 1),
+                                            axes.forward, -slopes[side / 2]);
+                double reach = v3_dot(normal, v3_sub(box_centre(box), centre)) +
+                               v3_dot(v3_max(normal, v3_scale(normal, -1)), half);
+                reaches[side] = larger(reaches[side], reach);
+            }
+        }
+    }
+    camera->target = centre;
     camera->distance = 1e-3;
-    for (int i = 0; i < 8; i++) {
-        Vec3 corner = v3_mul(half, v3(i & 1 ? 1 : -1, i & 2 ? 1 : -1, i & 4 ? 1 : -1));
-        double aside =
-            larger(fabs(v3_dot(corner, axes.right)) / aspect, fabs(v3_dot(corner, axes.up)));
-        camera->distance = larger(camera->distance, aside / slope - v3_dot(corner, axes.forward));
+    for (int i = 0; i < 2; i++) {
+        const double *pair = &reaches[2 * i];
+        camera->target = v3_add_scaled(camera->target, sideways[i], (pair[0] - pair[1]) / 2);
+        camera->distance = larger(camera->distance, (pair[0] + pair[1]) / (2 * slopes[i]));
     }
 }
 
 brz_status brz_place_camera(const Gallery *gallery, const Frame *frames, uint32_t count,
                             double aspect, Camera *camera) {
     const Viewpoint *viewpoint = &gallery->subject.viewpoint;
-    *camera = (Camera){.azimuth = DEFAULT_AZIMUTH,
+    *camera = (Camera){.distance = EMPTY_DISTANCE,
+                       .azimuth = DEFAULT_AZIMUTH,
                        .elevation = DEFAULT_ELEVATION,
                        .field_of_view = viewpoint->field_of_view > 0 ? viewpoint->field_of_view
                                                                      : DEFAULT_FIELD_OF_VIEW};
@@ -107,7 +128,9 @@ brz_status brz_place_camera(const Gallery *gallery, const Frame *frames, uint32_
         for (uint32_t i = 0; i < count; i++) {
             TRY(include_bulk(gallery->context, &frames[i], &bulk));
         }
-        fit_box(camera, v3_is_finite(bulk.low) ? bulk : (Box){{-1, 0, -1}, {1, 1, 1}}, aspect);
+        if (v3_is_finite(bulk.low)) {
+            fit_view(camera, frames, count, bulk, aspect);
+        }
     }
     camera->sun_azimuth = camera->azimuth + SUN_OFFSET;
     return BRZ_OK;

@@ -9,18 +9,22 @@
 #define LIFE 1.6    /* s */
 #define SLOWING 4.0 /* a second */
 #define OPACITY 0.3 /* at a young puff's centre */
+#define FLAMES 12
+#define FLAME_SIZE 0.14 /* of the explosion's range */
+#define FLAME_LIFE 0.3  /* s, after which it is smoke */
 #define MOST_AN_EFFECT 64U
 #define LONE_RADIUS 0.1 /* m, for an effect whose points give no size */
 
-static void add_mote(Dust *dust, const Gallery *gallery, double time, Vec3 point, Vec3 push,
-                     double radius) {
+static Mote *add_mote(Dust *dust, const Gallery *gallery, double time, Vec3 point, Vec3 push,
+                      double radius) {
     Random random = random_from(dust->raised);
     Vec3 travel = v3_add(random_direction(&random), quat_rotate(gallery->upright, push));
     travel = v3_scale(travel, radius * random_between(&random, 0.5, 2.5));
     radius *= random_between(&random, 0.6, 1.2);
-    dust->motes[dust->raised++ % MAX_MOTES] =
-        (Mote){quat_rotate(gallery->upright, point), travel, time, (float)radius,
-               (float)random_unit(&random)};
+    Mote *mote = &dust->motes[dust->raised++ % MAX_MOTES];
+    *mote = (Mote){quat_rotate(gallery->upright, point), travel, time, (float)radius,
+                   (float)random_unit(&random),          false};
+    return mote;
 }
 
 static void raise_effect(Dust *dust, const Gallery *gallery, const brz_event *event) {
@@ -31,8 +35,9 @@ static void raise_effect(Dust *dust, const Gallery *gallery, const brz_event *ev
     uint32_t count = event->point_count < MOST_AN_EFFECT ? event->point_count : MOST_AN_EFFECT;
     double size = v3_length(box_extent(bounds));
     for (uint32_t i = 0; i < count; i++) {
-        add_mote(dust, gallery, event->time, event->points[(size_t)i * event->point_count / count],
-                 v3(0, 0, 0), size > 0 ? 0.35 * size / cbrt(count) : LONE_RADIUS);
+        Vec3 point = event->points[(size_t)i * event->point_count / count];
+        add_mote(dust, gallery, event->time, point, v3_normalize(v3_sub(point, event->point)),
+                 size > 0 ? 0.35 * size / cbrt(count) : LONE_RADIUS);
     }
 }
 
@@ -55,6 +60,12 @@ static void raise_burst(Dust *dust, const Gallery *gallery, const brz_event *eve
 void brz_raise_dust(Dust *dust, const Gallery *gallery, const brz_event *event) {
     if (event->kind == BRZ_EVENT_EFFECT) {
         raise_effect(dust, gallery, event);
+    } else if (event->kind == BRZ_EVENT_EXPLOSION) {
+        for (int i = 0; i < FLAMES && event->strength > 0; i++) {
+            add_mote(dust, gallery, event->time, event->point, v3(0, 0, 0),
+                     FLAME_SIZE * event->strength)
+                ->is_flame = true;
+        }
     } else if (event->kind == BRZ_EVENT_DEMOLITION && !strstr(event->name, "glass")) {
         raise_burst(dust, gallery, event);
     }
@@ -69,9 +80,10 @@ brz_status brz_add_dust(Context *context, const Dust *dust, Frame *frame) {
         }
         double progress = 1 - exp(-SLOWING * age);
         double left = 1 - age / LIFE;
+        double heat = mote->is_flame ? larger(1 - age / FLAME_LIFE, 0) : 0;
         Puff puff = {v3_add_scaled(mote->origin, mote->travel, progress),
                      (float)(mote->radius * (0.5 + progress + 0.5 * age)),
-                     (float)(OPACITY * left * left), mote->seed};
+                     (float)(OPACITY * (left * left + heat)), (float)heat, mote->seed};
         if (!ARRAY_PUSH(context, &frame->puffs, puff)) {
             return BRZ_ERROR_MEMORY;
         }

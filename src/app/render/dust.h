@@ -1,4 +1,5 @@
-/* Stands in for a game's particles: effects and demolitions raise puffs that drift and thin out. */
+/* Stands in for a game's particles: effects, demolitions and explosions raise puffs that drift and
+ * thin out. */
 #ifndef BRZ_APP_RENDER_DUST_H
 #define BRZ_APP_RENDER_DUST_H
 
@@ -10,6 +11,7 @@ typedef struct Mote {
     Vec3 origin, travel; /* it slows as it nears origin + travel */
     double birth;
     float radius, seed;
+    bool is_flame;
 } Mote;
 
 /* A ring, in which the newest replaces the oldest. */

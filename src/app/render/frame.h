@@ -40,13 +40,15 @@ typedef struct Item {
 typedef struct Puff {
     Vec3 position;
     float radius, opacity;
+    float heat; /* 0 for dust, up to 1 for flame */
     float seed; /* 0 to 1: tells one puff's outline from another's */
 } Puff;
 
 typedef struct Line {
     Vec3 from, to;
-    uint32_t color;     /* 0xRRGGBB */
-    bool shows_through; /* drawn in full even behind a surface */
+    uint32_t color;        /* 0xRRGGBB */
+    float relative_length; /* if not 0, its length in distances to the camera's target */
+    bool shows_through;    /* drawn in full even behind a surface */
 } Line;
 
 typedef struct Frame {

@@ -4,7 +4,9 @@
 
 #include <stb_image.h>
 
-#define CUT_GRAIN 0.3F
+#define CUT_GRAIN 0.36F
+#define ROUGH_GRAIN 0.11F /* on plain surfaces that are at least this rough: */
+#define ROUGH 0.75F
 
 static Texture load_texture(const Appearance *appearance) {
     Texture texture = {0, {1, 1, 1}};
@@ -17,7 +19,7 @@ static Texture load_texture(const Appearance *appearance) {
     }
     GLint limit = 0;
     glGetIntegerv(GL_MAX_TEXTURE_SIZE, &limit);
-    if (pixels && width <= limit && height <= limit) {
+    if (pixels && width > 0 && height > 0 && width <= limit && height <= limit) {
         size_t count = (size_t)width * (size_t)height;
         double sums[4] = {0};
         for (size_t i = 0; i < 4 * count; i++) {
@@ -65,10 +67,11 @@ void brz_apply_finish(GLuint program, const Paint *paint, const Texture *texture
         look = brz_cut_appearance(look);
         image = 0;
     }
+    float grain = is_cut ? CUT_GRAIN : look.roughness >= ROUGH ? ROUGH_GRAIN : 0;
     glUniform4f(glGetUniformLocation(program, "base_color"), linear_from_srgb(look.color[0]),
                 linear_from_srgb(look.color[1]), linear_from_srgb(look.color[2]), look.color[3]);
     glUniform3f(glGetUniformLocation(program, "finish"), look.roughness, look.metallic,
-                is_cut && is_opaque && !image ? CUT_GRAIN : 0);
+                is_opaque && !image ? grain : 0);
     glUniform1i(glGetUniformLocation(program, "is_textured"), image != 0);
     bind_texture(UNIT_IMAGE, GL_TEXTURE_2D, image);
 }

@@ -2,7 +2,7 @@
 
 typedef struct DustVertex {
     brz_vec3 centre;
-    float radius, opacity, seed;
+    float radius, opacity, seed, heat;
 } DustVertex;
 
 typedef struct LineVertex {
@@ -41,12 +41,12 @@ brz_status brz_draw_dust(Context *context, const Frame *frame, Vec3 eye) {
     for (uint32_t i = 0; i < count; i++) {
         Puff puff = frame->puffs.items[i];
         vertices[i] = (DustVertex){v3_narrow(v3_sub(puff.position, eye)), puff.radius, puff.opacity,
-                                   puff.seed};
+                                   puff.seed, puff.heat};
     }
     Stream stream = open_stream(vertices, count * sizeof *vertices);
     brz_free(context, vertices);
     glVertexAttribPointer(0, 4, GL_FLOAT, false, sizeof(DustVertex), NULL);
-    glVertexAttribPointer(1, 2, GL_FLOAT, false, sizeof(DustVertex),
+    glVertexAttribPointer(1, 3, GL_FLOAT, false, sizeof(DustVertex),
                           buffer_offset(offsetof(DustVertex, opacity)));
     glVertexAttribDivisor(0, 1);
     glVertexAttribDivisor(1, 1);
@@ -55,7 +55,8 @@ brz_status brz_draw_dust(Context *context, const Frame *frame, Vec3 eye) {
     return BRZ_OK;
 }
 
-brz_status brz_draw_lines(Context *context, GLuint program, const Frame *frame, Vec3 eye) {
+brz_status brz_draw_lines(Context *context, GLuint program, const Frame *frame, Vec3 eye,
+                          double focus) {
     uint32_t count = 2 * frame->lines.count;
     LineVertex *vertices = NEW_ARRAY(context, LineVertex, count);
     if (!vertices) {
@@ -63,7 +64,12 @@ brz_status brz_draw_lines(Context *context, GLuint program, const Frame *frame, 
     }
     for (uint32_t i = 0; i < count; i++) {
         const Line *line = &frame->lines.items[i / 2];
-        vertices[i] = (LineVertex){v3_narrow(v3_sub(i % 2 ? line->to : line->from, eye)),
+        Vec3 end = i % 2 ? line->to : line->from;
+        if (line->relative_length > 0) {
+            end = v3_add_scaled(line->from, v3_normalize(v3_sub(end, line->from)),
+                                line->relative_length * focus);
+        }
+        vertices[i] = (LineVertex){v3_narrow(v3_sub(end, eye)),
                                    {(uint8_t)(line->color >> 16), (uint8_t)(line->color >> 8),
                                     (uint8_t)line->color, line->shows_through ? 230 : 24}};
     }

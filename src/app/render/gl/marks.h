@@ -7,6 +7,7 @@
 
 /* Each draws with its program, which is in use, and expects blending to be on. */
 brz_status brz_draw_dust(Context *context, const Frame *frame, Vec3 eye);
-brz_status brz_draw_lines(Context *context, GLuint program, const Frame *frame, Vec3 eye);
+brz_status brz_draw_lines(Context *context, GLuint program, const Frame *frame, Vec3 eye,
+                          double focus);
 
 #endif

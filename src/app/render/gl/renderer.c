@@ -159,7 +159,7 @@ static brz_status draw_picture(const Renderer *renderer, const Frame *frame, con
     if (frame->lines.count > 0) {
         glEnable(GL_DEPTH_TEST);
         program = use_program(renderer, PROGRAM_LINE, view->projection);
-        TRY(brz_draw_lines(renderer->context, program, frame, eye));
+        TRY(brz_draw_lines(renderer->context, program, frame, eye, view->focus));
     }
     return BRZ_OK;
 }

@@ -90,7 +90,7 @@ void brz_close_sheet(Sheet *sheet) {
 }
 
 static void label_tile(Sheet *sheet, int x, int y, const char *name, double time) {
-    int height = (int)clamp(sheet->tile_height / 15.0, 14, 96);
+    int height = (int)clamp(12 + sheet->tile_height / 36.0, 14, 96);
     char text[80];
     snprintf(text, sizeof text, "%.40s%s%.2f s", name ? name : "", name ? "   " : "", time);
     brz_draw_label(&sheet->image, sheet->font, x + height / 3, y + height / 3, height, text);

@@ -3,6 +3,8 @@
 #include "app/render/gl/renderer.h"
 #include "app/render/moments.h"
 
+#include <brisance/gun.h>
+
 #include <GLFW/glfw3.h>
 
 #include <stdio.h>
@@ -11,6 +13,9 @@
 #define DEFAULT_HEIGHT 720
 #define LONGEST_CATCH_UP 0.1 /* s; a scene that is slower than real time runs slowly */
 #define LINE_HEIGHT 22
+#define SHOT_RADIUS 0.03  /* of the distance to the target */
+#define SHOT_THROW 5.0    /* m/s^2: enough speed to fly half that distance */
+#define SHOT_DENSITY 1e4F /* kg over the radius cubed: a ball of stone */
 
 typedef struct Viewer {
     Context *context;
@@ -86,9 +91,24 @@ static brz_status advance(Viewer *viewer, double elapsed) {
     return BRZ_OK;
 }
 
+/* Each click has a gun of its own, whose reach and push suit the scale of the view. */
 static brz_status shoot(Viewer *viewer) {
-    (void)viewer;
-    return BRZ_OK;
+    const Camera *camera = &viewer->controls.camera;
+    brz_world *world = viewer->gallery.subject.world;
+    Quat upright = viewer->gallery.upright;
+    brz_gun_def def = brz_gun_def_default();
+    def.range = (float)(100 * camera->distance);
+    def.radius = (float)(SHOT_RADIUS * camera->distance);
+    def.max_speed = (float)sqrt(SHOT_THROW * camera->distance);
+    def.impulse = SHOT_DENSITY * def.radius * def.radius * def.radius * def.max_speed;
+    brz_gun gun;
+    TRY(relay_status(viewer->context, world, brz_gun_create(world, &def, &gun)));
+    brz_status status =
+        brz_gun_fire(world, gun, quat_unrotate(upright, brz_camera_axes(camera).eye),
+                     quat_unrotate(upright, viewer->controls.shot_direction), NULL);
+    viewer->controls.wants_redraw = true;
+    TRY(relay_status(viewer->context, world, status));
+    return relay_status(viewer->context, world, brz_gun_destroy(world, gun));
 }
 
 /* The status goes in the title too. */

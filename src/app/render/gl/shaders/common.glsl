@@ -13,10 +13,10 @@ layout(std140) uniform View {
     float focus;  // the distance of the camera's target, which sets the scale of every effect
 };
 
-const vec3 SUNLIGHT = vec3(1.0, 0.89, 0.74) * 2.1;
-const vec3 HORIZON = vec3(0.92, 0.95, 1.0);
-const vec3 ZENITH = vec3(0.13, 0.30, 0.78);
-const vec3 GROUND_COLOR = vec3(0.215, 0.225, 0.235);
+const vec3 SUNLIGHT = vec3(1.0, 0.91, 0.78) * 2.35;
+const vec3 HORIZON = vec3(1.15, 1.38, 1.7);
+const vec3 ZENITH = vec3(0.11, 0.33, 0.92);
+const vec3 GROUND_COLOR = vec3(0.17, 0.185, 0.205);
 const float NO_SURFACE = 1e30;
 
 // The ray through a pixel, scaled to a depth of 1.
@@ -30,22 +30,22 @@ float depth_of_ground(vec3 ray) {
 }
 
 vec3 sky_color(vec3 direction) {
-    return mix(ZENITH, HORIZON, exp2(-7.5 * max(direction.y, 0.0)));
+    return mix(ZENITH, HORIZON, exp2(-11.0 * max(direction.y, 0.0)));
 }
 
 // Light from the sky and off the ground, on a surface with this normal.
 vec3 ambient_light(vec3 normal) {
-    return mix(vec3(0.27, 0.24, 0.21), vec3(0.44, 0.53, 0.70), 0.5 + 0.5 * normal.y);
+    return mix(vec3(0.33, 0.30, 0.27), vec3(0.50, 0.59, 0.77), 0.5 + 0.5 * normal.y);
 }
 
 // Rolls off highlights as film does, and encodes for the screen.
 vec3 develop(vec3 light) {
-    vec3 lifted = light * (1.0 + 0.75 * light);
-    return pow(lifted / (1.0 + lifted), vec3(1.0 / 2.0));
+    vec3 lifted = light * (0.7 + 1.35 * light);
+    return sqrt(lifted / (1.0 + lifted));
 }
 
 vec3 add_haze(vec3 light, float distance) {
-    return mix(HORIZON, light, exp2(-0.075 * max(distance / focus - 1.5, 0.0)));
+    return mix(HORIZON, light, exp2(-0.11 * max(distance / focus - 1.3, 0.0)));
 }
 
 float hash(vec3 cell) {

@@ -5,6 +5,9 @@ uniform sampler2DArrayShadow shadows;
 out vec4 result;
 
 const int SKY_SAMPLES = 8;
+const int SUN_SAMPLES = 12;
+const float PENUMBRA = 3.0; // texels
+const mat2 GOLDEN_TURN = mat2(-0.73737, 0.67549, -0.67549, -0.73737);
 
 vec4 surface_at(vec2 pixel) {
     vec4 surface = read_pixel(surfaces, pixel);
@@ -20,7 +23,6 @@ float see_sky(vec3 position, vec3 normal, float depth) {
     float reach = 0.2 * focus * length(up.xyz);
     float pixels = 0.1 * resolution.y * min(focus / depth, 2.0);
     vec2 direction = vec2(cos(25.1327 * phase), sin(25.1327 * phase));
-    const mat2 golden_turn = mat2(-0.73737, 0.67549, -0.67549, -0.73737);
     float hidden = 0.0;
     for (int i = 0; i < SKY_SAMPLES; i++) {
         float share = (float(i) + phase) / float(SKY_SAMPLES);
@@ -30,13 +32,13 @@ float see_sky(vec3 position, vec3 normal, float depth) {
         float distance = length(offset) + 1e-4 * depth;
         hidden += max(dot(offset, normal) / distance - 0.08, 0.0) *
                   (1.0 - smoothstep(0.5 * reach, 1.6 * reach, distance));
-        direction = golden_turn * direction;
+        direction = GOLDEN_TURN * direction;
     }
-    return max(1.0 - 2.3 * hidden / float(SKY_SAMPLES), 0.12);
+    return max(1.0 - 2.7 * hidden / float(SKY_SAMPLES), 0.12);
 }
 
 vec3 shadow_coordinates(int map, vec3 position, vec3 normal) {
-    vec3 lifted = position + shadow_texels[map] * (2.8 * normal + sun.xyz);
+    vec3 lifted = position + shadow_texels[map] * ((PENUMBRA + 0.7) * normal + 0.5 * sun.xyz);
     return 0.5 + 0.5 * (shadow_maps[map] * vec4(lifted, 1.0)).xyz;
 }
 
@@ -54,13 +56,14 @@ float see_sun(vec3 position, vec3 normal) {
     if (!is_in_map(at)) {
         return 1.0;
     }
-    float spacing = 1.3 / float(textureSize(shadows, 0).x);
+    vec2 spoke = vec2(PENUMBRA / float(textureSize(shadows, 0).x), 0.0);
     float lit = 0.0;
-    for (int i = 0; i < 9; i++) {
-        vec2 offset = spacing * vec2(i % 3 - 1, i / 3 - 1);
+    for (int i = 0; i < SUN_SAMPLES; i++) {
+        vec2 offset = spoke * sqrt((float(i) + 0.5) / float(SUN_SAMPLES));
+        spoke = GOLDEN_TURN * spoke;
         lit += texture(shadows, vec4(at.xy + offset, map, min(at.z, 1.0)));
     }
-    return lit / 9.0;
+    return lit / float(SUN_SAMPLES);
 }
 
 void main() {

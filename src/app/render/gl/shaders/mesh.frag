@@ -7,7 +7,7 @@ in vec4 color;
 uniform sampler2D light;
 uniform sampler2D image;
 uniform vec4 base_color; // linear
-uniform vec3 finish;     // roughness, metalness, and the grain of a broken face
+uniform vec3 finish;     // roughness, metalness, and the strength of the grain
 uniform bool is_textured;
 
 out vec4 result;
@@ -42,7 +42,7 @@ void main() {
     }
     if (finish.z > 0.0) {
         vec3 point = local_position / grid_size;
-        albedo *= 1.0 + finish.z * (noise(11.0 * point) + noise(43.0 * point) - 1.0);
+        albedo *= 1.0 + finish.z * (0.6 * noise(9.0 * point) + noise(47.0 * point) - 0.8);
     }
 
     vec2 seen = vec2(1.0);
@@ -59,5 +59,6 @@ void main() {
 
     float opacity = is_glass ? mix(base_color.a, 1.0, min(mirror.g + 0.2 * specular.g, 1.0)) : 1.0;
     vec3 emitted = (diffuse * base_color.a + specular) / opacity;
-    result = vec4(develop(add_haze(emitted, length(position))), 1.0) * opacity;
+    // Less haze than the ground has, which must melt into the sky.
+    result = vec4(develop(add_haze(emitted, 0.3 * length(position))), 1.0) * opacity;
 }
