@@ -72,8 +72,8 @@ static void inherit(const Survey *survey, uint32_t index, bool is_stated) {
     NodeUse *use = &survey->uses[index];
     bool is_list = !parent->mesh && brz_read_node_name(parent->name).is_plural;
     use->part = role_is_part(above->role) && !is_list ? above->leader : above->part;
-    if (is_stated || above->role == ROLE_NONE || above->role == ROLE_BODY ||
-        above->role == ROLE_HUB) {
+    if (is_stated || use->role == ROLE_COLLIDER || above->role == ROLE_NONE ||
+        above->role == ROLE_BODY || above->role == ROLE_HUB) {
         return;
     }
     if (above->role == ROLE_COLLIDER || above->role == ROLE_SKIPPED) {
@@ -96,9 +96,9 @@ static void read_node(const Survey *survey, uint32_t index, double whole_size) {
     bool is_stated = use->role != ROLE_NONE;
     if (!is_stated) {
         NameReading name = brz_read_node_name(node->name);
-        use->role = name.role;
+        use->role = node->use == BRZ_NODE_COLLIDER ? ROLE_COLLIDER : name.role;
         /* "four_door_sedan" is no door. */
-        bool is_piece = name.role > ROLE_BODY && name.role < ROLE_COLLIDER;
+        bool is_piece = use->role > ROLE_BODY && use->role < ROLE_COLLIDER;
         if (is_piece && (node->mesh || !name.is_plural) &&
             size_of(brz_subtree_bounds(survey->model, index)) > 0.9 * whole_size) {
             use->role = ROLE_BODY;
@@ -107,7 +107,10 @@ static void read_node(const Survey *survey, uint32_t index, double whole_size) {
     if (use->role == ROLE_SKIPPED) {
         use->note = is_stated ? NULL : "its name marks it as no share of the whole vehicle";
     }
-    if (node->parent != NONE) {
+    if (node->use == BRZ_NODE_LOD && !is_stated) {
+        use->role = ROLE_SKIPPED;
+        use->note = "it is a coarser level of detail";
+    } else if (node->parent != NONE) {
         inherit(survey, index, is_stated);
     }
     if (use->leader != index) {

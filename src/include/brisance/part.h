@@ -52,7 +52,7 @@ static inline brz_part_def brz_part_def_default(void) {
     return def;
 }
 
-/* The part lasts until it is destroyed, or its vehicle or carrier is. */
+/* A part ends with its vehicle. On a plain body that breaks or is destroyed, it falls off. */
 BRZ_API brz_status brz_part_create(brz_world *world, const brz_part_def *def, brz_part *part);
 BRZ_API brz_status brz_part_destroy(brz_world *world, brz_part part);
 

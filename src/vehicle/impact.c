@@ -1,0 +1,243 @@
+/* Turns contacts and hits into blows. An impact opens with the first contact that is fast enough,
+ * gathers the impulses of all that belong to the same crash, and ends once nothing approaches. */
+#include "vehicle/vehicle.h"
+
+/* m/s; resting and sliding contacts approach more slowly. */
+#define APPROACHING 0.5
+/* s without an approach after which an impact has ended, and the longest that one lasts. */
+#define QUIET_TIME 0.05
+#define LONGEST_TIME 0.5
+/* The cosine of the widest angle between the normals of one crash. */
+#define SAME_SIDE 0.7
+
+/* Bullet's groups for bodies that were given none. */
+enum { DYNAMIC_GROUP = 1, STATIC_GROUP = 2 };
+
+/* What a vehicle has met. */
+typedef struct Opponent {
+    uint64_t family;
+    double mass; /* 0 if it cannot be moved */
+    uint32_t group;
+    bool is_breakable; /* a Rigid, a structure, a prop, or a piece of one */
+} Opponent;
+
+static Opponent size_up(Physics *physics, Body *other) {
+    BodyState state = brz_read_body(physics, other);
+    Opponent opponent = {.family = other->handle, .mass = state.mass, .group = state.layer.group};
+    if (opponent.group == 0) {
+        opponent.group = state.motion == MOTION_DYNAMIC ? DYNAMIC_GROUP : STATIC_GROUP;
+    }
+    Vehicle *vehicle = brz_vehicle_of_body(other);
+    const Rigid *rigid = brz_rigid_of_body(other);
+    if (vehicle && brz_check_chassis(vehicle)) {
+        opponent.family = vehicle->chassis_handle.bits;
+        opponent.mass = brz_mass_of_vehicle(vehicle);
+    } else if (rigid) {
+        while (rigid->parent) {
+            rigid = rigid->parent;
+        }
+        opponent.family = rigid->handle;
+    }
+    opponent.is_breakable = !vehicle && (other->role || other->is_debris);
+    return opponent;
+}
+
+/* A wall may be several bodies, and one that breaks becomes many. */
+static bool belongs_to(const Impact *impact, const Opponent *opponent, Vec3 normal) {
+    if (impact->family == opponent->family) {
+        return true;
+    }
+    bool is_same_kind =
+        opponent->mass > 0 ? impact->is_breakable && opponent->is_breakable : impact->is_immovable;
+    return is_same_kind && v3_dot(impact->normal, normal) > SAME_SIDE;
+}
+
+static Impact *find_impact(Vehicle *vehicle, const Contact *contact, Vec3 normal) {
+    const brz_vehicle_damage_def *damage = &vehicle->damage;
+    Opponent opponent = size_up(vehicle_physics(vehicle), contact->other);
+    if (!(opponent.group & damage->filter)) {
+        return NULL;
+    }
+    for (uint32_t i = 0; i < vehicle->impact_count; i++) {
+        if (belongs_to(&vehicle->impacts[i], &opponent, normal)) {
+            return &vehicle->impacts[i];
+        }
+    }
+    if (contact->speed < damage->min_speed) {
+        return NULL;
+    }
+    /* With no room left, the weakest so far gives way: a hail of debris must not hide a wall. */
+    Impact *impact = &vehicle->impacts[0];
+    if (vehicle->impact_count < MAX_IMPACTS) {
+        impact += vehicle->impact_count++;
+    } else {
+        for (uint32_t i = 1; i < MAX_IMPACTS; i++) {
+            impact = vehicle->impacts[i].weight < impact->weight ? &vehicle->impacts[i] : impact;
+        }
+    }
+    double ratio = larger(opponent.mass / damage->reference_mass, damage->min_mass_factor);
+    *impact = (Impact){.other = {contact->other->handle},
+                       .family = opponent.family,
+                       .normal = normal,
+                       .speed = contact->speed,
+                       .mass_factor = opponent.mass > 0 ? ratio : 1,
+                       .is_immovable = opponent.mass <= 0,
+                       .is_breakable = opponent.is_breakable};
+    return impact;
+}
+
+static void add_strike(Strikes *strikes, const Part *part, double amount) {
+    for (uint32_t i = 0; i < strikes->count; i++) {
+        if (strikes->items[i].part == part->handle) {
+            strikes->items[i].amount += amount;
+            return;
+        }
+    }
+    if (strikes->count < MAX_STRIKES) {
+        strikes->items[strikes->count++] = (Strike){part->handle, amount};
+    }
+}
+
+/* From the world, as it was when the contact was found, to the chassis's frame. */
+static Pose frame_of_contact(const Vehicle *vehicle, const Part *part, const Contact *contact) {
+    Pose to_body = pose_inverse(contact->pose);
+    if (!part) {
+        return to_body;
+    }
+    if (part->phase == BRZ_PART_LOCKED) {
+        return pose_mul(part->home, to_body);
+    }
+    Physics *physics = vehicle_physics(vehicle);
+    Pose on_chassis = pose_mul(pose_inverse(brz_read_body_pose(physics, vehicle->chassis)),
+                               brz_read_body_pose(physics, part->body));
+    return pose_mul(on_chassis, to_body);
+}
+
+void brz_note_contact(Vehicle *vehicle, Part *part, const Contact *contact) {
+    double needed = vehicle->impact_count > 0 ? smaller(APPROACHING, vehicle->damage.min_speed)
+                                              : vehicle->damage.min_speed;
+    if (!vehicle->damage.use_damage || contact->speed < needed) {
+        return;
+    }
+    Pose frame = frame_of_contact(vehicle, part, contact);
+    Impact *impact = find_impact(vehicle, contact, quat_rotate(frame.rotation, contact->normal));
+    if (!impact) {
+        return;
+    }
+    double weight = v3_length(contact->impulse);
+    impact->impulse = v3_add(impact->impulse, quat_rotate(frame.rotation, contact->impulse));
+    impact->point_sum = v3_add_scaled(impact->point_sum, pose_apply(frame, contact->point), weight);
+    impact->weight += weight;
+    impact->speed = larger(impact->speed, contact->speed);
+    impact->restitution = larger(impact->restitution, contact->restitution);
+    impact->quiet = 0;
+    impact->reaches_chassis |= !part || part->phase == BRZ_PART_LOCKED;
+    if (part) {
+        add_strike(&impact->strikes, part, weight);
+    }
+}
+
+static Blow blow_of_impact(const Vehicle *vehicle, const Impact *impact) {
+    double mass = brz_mass_of_vehicle(vehicle);
+    double factor = vehicle->damage.strength_factor * impact->mass_factor;
+    /* The solver also pushes overlapping bodies apart, the harder the shorter its substeps. That is
+     * no share of the crash. */
+    double along = v3_dot(impact->impulse, impact->normal);
+    double excess = larger(along - (1 + impact->restitution) * impact->speed * mass, 0);
+    Vec3 impulse = v3_add_scaled(impact->impulse, impact->normal, mass > 0 ? -excess : 0);
+    Blow blow = {.point = v3_scale(impact->point_sum, 1 / impact->weight),
+                 .direction = v3_normalize(impulse),
+                 .strength = mass > 0 ? factor * v3_length(impulse) / mass : 0,
+                 .speed = impact->speed,
+                 .strikes = impact->strikes,
+                 .cause = BRZ_CAUSE_COLLISION,
+                 .other = impact->other};
+    for (uint32_t i = 0; i < blow.strikes.count; i++) {
+        Strike *strike = &blow.strikes.items[i];
+        const Part *part = brz_handle_find(vehicle_context(vehicle), &brz_part_kind, strike->part);
+        strike->amount = part ? factor * strike->amount / part->def.mass : 0;
+    }
+    return blow;
+}
+
+/* An open door that meets a post is torn off at once, and does not drag the car round first. */
+static bool tears_a_part_off(const Vehicle *vehicle, const Impact *impact) {
+    if (impact->reaches_chassis || impact->weight <= 0) {
+        return false;
+    }
+    Blow blow = blow_of_impact(vehicle, impact);
+    for (uint32_t i = 0; i < blow.strikes.count; i++) {
+        Strike strike = blow.strikes.items[i];
+        const Part *part = brz_handle_find(vehicle_context(vehicle), &brz_part_kind, strike.part);
+        if (part &&
+            brz_harm_to_part(part, strike.amount) >= part->strength - part->def.detach_point) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static brz_status flush_blast(Vehicle *vehicle) {
+    if (!vehicle->has_blast) {
+        return BRZ_OK;
+    }
+    vehicle->has_blast = false;
+    return brz_apply_blow(vehicle, vehicle->blast);
+}
+
+brz_status brz_close_impacts(Vehicle *vehicle, double time_step) {
+    TRY(flush_blast(vehicle));
+    for (uint32_t i = 0; i < vehicle->impact_count;) {
+        Impact *open = &vehicle->impacts[i];
+        bool has_ended = open->quiet > QUIET_TIME - time_step / 2 && open->quiet > 0;
+        if (!has_ended && open->age < LONGEST_TIME && !tears_a_part_off(vehicle, open)) {
+            open->age += time_step;
+            open->quiet += time_step;
+            i++;
+            continue;
+        }
+        Impact impact = *open;
+        memmove(open, open + 1, (--vehicle->impact_count - i) * sizeof *open);
+        if (impact.weight > 0) {
+            TRY(brz_apply_blow(vehicle, blow_of_impact(vehicle, &impact)));
+        }
+    }
+    return BRZ_OK;
+}
+
+static double strength_of_hit(const Vehicle *vehicle, const Hit *hit, double mass) {
+    const brz_vehicle_damage_def *damage = &vehicle->damage;
+    return damage->hit_factor * hit->damage +
+           (mass > 0 ? damage->strength_factor * hit->impulse / mass : 0);
+}
+
+brz_status brz_note_hit(Vehicle *vehicle, Part *part, const Hit *hit) {
+    if (!vehicle->damage.use_damage || hit->kind == HIT_ACTIVATOR) {
+        return BRZ_OK;
+    }
+    Pose chassis = brz_read_body_pose(vehicle_physics(vehicle), vehicle->chassis);
+    Blow blow = {.point = pose_unapply(chassis, hit->point),
+                 .direction = v3_normalize(quat_unrotate(chassis.rotation, hit->direction)),
+                 .strength = strength_of_hit(vehicle, hit, brz_mass_of_vehicle(vehicle)),
+                 .cause = brz_cause_of_hit(hit),
+                 .source = hit->source};
+    /* A gun's ray hits one body, but a bomb or a blade reaches the chassis and parts in turn. */
+    bool is_wide = hit->kind == HIT_BOMB || hit->kind == HIT_BLADE;
+    if (is_wide && vehicle->has_blast && vehicle->blast.source == hit->source &&
+        (hit->kind == HIT_BLADE || v3_distance(vehicle->blast_origin, hit->origin) == 0)) {
+        blow.strikes = vehicle->blast.strikes;
+        blow = blow.strength > vehicle->blast.strength ? blow : vehicle->blast;
+    } else {
+        TRY(flush_blast(vehicle));
+    }
+    if (part) {
+        add_strike(&blow.strikes, part, strength_of_hit(vehicle, hit, part->def.mass));
+    }
+    if (!is_wide) {
+        return brz_apply_blow(vehicle, blow);
+    }
+    vehicle->blast = blow;
+    vehicle->blast_origin = hit->origin;
+    vehicle->has_blast = true;
+    return BRZ_OK;
+}
