@@ -1,6 +1,7 @@
 /* A small convex surface is its own hull. Any other gets the hull of its outermost points, and
  * while the hulls hold too much empty space, the worst is cut in two: by whichever of a few planes
- * (its axes, and its most concave faces) leaves the least volume in the hulls of the halves. */
+ * (one across its hollow, and its most concave faces) leaves the least volume in the hulls of the
+ * halves. */
 #include "fracture/collider.h"
 
 #include "fracture/collider_chunk.h"
@@ -10,23 +11,26 @@
 /* How hard to try. */
 typedef struct Effort {
     uint32_t max_hulls;
-    double excess;  /* the empty space allowed, as a share of the volume, */
-    double shallow; /* and as a share of the diagonal cubed: a thin shard may curve a little */
-    uint32_t face_planes; /* tried for each cut */
-    uint32_t samples;     /* triangles looked at to choose a cut */
-    bool tries_all_axes;
+    double excess;     /* the empty space allowed, as a share of the volume, */
+    double shallow;    /* and as a share of the diameter cubed: a thin shard may curve a little */
+    double hull_price; /* the share of the first hull that each further one has to empty */
+    uint32_t gauge_points; /* of the hull by which empty space is measured */
+    uint32_t face_planes;  /* tried for each cut */
+    uint32_t samples;      /* triangles looked at to choose a cut */
+    bool tries_axes;
 } Effort;
 
-static const Effort piece_effort = {6, 0.3, 0.006, 1, 128, false};
-static const Effort mesh_effort = {32, 0.1, 0, 3, 2048, true};
+static const Effort piece_effort = {6, 0.25, 0.005, 0.04, HULL_MAX_VERTICES, 1, 128, false};
+static const Effort mesh_effort = {32, 0.05, 0, 0.006, 160, 3, 2048, true};
 
 enum { MAX_PLANES = 8 };
-/* Shares of the diagonal: a cut clears the face that it follows by the first, and a face is concave
+/* Shares of the diameter: a cut clears the face that it follows by the first, and a face is concave
  * if the hull rises above it by the second. */
 #define CLEARANCE 1e-4
 #define CONCAVE 1e-2
-/* Between cuts that gain about as much, the more even one wins. */
-#define IMBALANCE_COST 0.1
+/* The cut across the hollow may gain nothing until its halves are cut again, so another has to
+ * beat it by this share of the empty space. */
+#define HEAD_START 0.15
 
 static bool is_own_hull(Arena *arena, const ClosedSurface *surface, Hull *hull) {
     uint32_t count = surface->point_count;
@@ -79,59 +83,111 @@ static bool is_listed(const Splitter *splitter, const Candidates *list, Plane pl
     return false;
 }
 
-/* Adds the plane of the face that has the most of the hull in front of it. */
-static void add_face_plane(const Splitter *splitter, const HullChunk *chunk, Candidates *list) {
-    double best = 0;
+/* A triangle with part of the hull in front of it. */
+typedef struct Hollow {
+    Vec3 centre, normal;
+    double weight; /* its area, times how far the hull rises above it */
+} Hollow;
+
+typedef ARRAY(Hollow) Hollows;
+
+static Hollows find_hollows(const Splitter *splitter, const HullChunk *chunk) {
+    Hollows hollows = {0};
+    SCRATCH_RESERVE(splitter->arena, &hollows, splitter->effort->samples);
     for (uint32_t i = 0; i < chunk->corners.count; i += sample_step(splitter, chunk)) {
-        Vec3 normal = indexed_normal(chunk->points.items, &chunk->corners.items[i]);
-        Vec3 point = v3_widen(chunk->points.items[chunk->corners.items[i]]);
-        double score = 0;
+        Triangle face = triangle_from(chunk->points.items, &chunk->corners.items[i], v3(0, 0, 0));
+        Vec3 normal = area_normal(face.corners[0], face.corners[1], face.corners[2]);
+        Vec3 centre =
+            v3_lerp(v3_lerp(face.corners[0], face.corners[1], 0.5), face.corners[2], 1.0 / 3);
+        double top = -INFINITY;
         for (uint32_t k = 0; k < chunk->hull.vertex_count; k++) {
-            score = larger(score, v3_dot(normal, v3_sub(v3_widen(chunk->hull.vertices[k]), point)));
+            top = larger(top, v3_dot(normal, v3_widen(chunk->hull.vertices[k])));
         }
-        if (score > best && score > CONCAVE * splitter->size * v3_length(normal)) {
-            normal = v3_normalize(normal);
-            Plane plane = {normal, v3_dot(normal, point) + splitter->clearance};
-            if (!is_listed(splitter, list, plane, point)) {
-                list->planes[list->count] = plane;
-                best = score;
-            }
+        double weight = top - v3_dot(normal, centre);
+        if (weight > CONCAVE * splitter->size * v3_length(normal)) {
+            ARRAY_APPEND(&hollows, (Hollow){centre, v3_normalize(normal), weight});
+        }
+    }
+    return hollows;
+}
+
+/* Through the middle of the hollows, across the direction along which their normals turn toward
+ * each other most: the lowest eigenvector of the covariance of position and normal. */
+static Plane plane_across(const Hollows *hollows) {
+    MassProperties spread = {0};
+    for (uint32_t i = 0; i < hollows->count; i++) {
+        const Hollow *hollow = &hollows->items[i];
+        spread.mass += hollow->weight;
+        spread.centre = v3_lerp(spread.centre, hollow->centre, hollow->weight / spread.mass);
+    }
+    for (uint32_t i = 0; i < hollows->count; i++) {
+        const Hollow *hollow = &hollows->items[i];
+        Vec3 offset = v3_scale(v3_sub(hollow->centre, spread.centre), hollow->weight);
+        for (int k = 0; k < 3; k++) {
+            Vec3 *row = &spread.inertia.rows[k];
+            *row = v3_add_scaled(*row, offset, v3_at(hollow->normal, k));
+            *row = v3_add_scaled(*row, hollow->normal, v3_at(offset, k));
+        }
+    }
+    Vec3 values;
+    Pose frame = brz_mass_principal_frame(&spread, &values);
+    int lowest = values.x <= smaller(values.y, values.z) ? 0 : values.y <= values.z ? 1 : 2;
+    Vec3 normal = quat_rotate(frame.rotation, v3_axis(lowest));
+    return (Plane){normal, v3_dot(normal, spread.centre)};
+}
+
+/* Adds the plane of the weightiest hollow that is not listed yet. */
+static void add_face_plane(const Splitter *splitter, const Hollows *hollows, Candidates *list) {
+    double best = 0;
+    for (uint32_t i = 0; i < hollows->count; i++) {
+        Hollow hollow = hollows->items[i];
+        Plane plane = {hollow.normal, v3_dot(hollow.normal, hollow.centre) + splitter->clearance};
+        if (hollow.weight > best && !is_listed(splitter, list, plane, hollow.centre)) {
+            list->planes[list->count] = plane;
+            best = hollow.weight;
         }
     }
     list->count += best > 0;
 }
 
+/* The plane across the hollow is the last. */
 static Candidates list_candidates(const Splitter *splitter, const HullChunk *chunk) {
     Candidates list = {.count = 0};
+    ArenaMark mark = arena_mark(splitter->arena);
+    Hollows hollows = find_hollows(splitter, chunk);
     for (uint32_t i = 0; i < splitter->effort->face_planes; i++) {
-        add_face_plane(splitter, chunk, &list);
+        add_face_plane(splitter, &hollows, &list);
     }
-    MassProperties mass = brz_mass_of_hull(&chunk->hull);
-    Vec3 moments;
-    Pose frame = brz_mass_principal_frame(&mass, &moments);
-    int longest = moments.x <= smaller(moments.y, moments.z) ? 0 : moments.y <= moments.z ? 1 : 2;
-    for (int axis = 0; axis < (splitter->effort->tries_all_axes ? 5 : 2); axis++) {
-        Vec3 normal = axis < 2 ? quat_rotate(frame.rotation, v3_axis(longest)) : v3_axis(axis - 2);
-        if (axis == 1) {
-            int shortest = moments.x > larger(moments.y, moments.z) ? 0
-                           : moments.y > moments.z                  ? 1
-                                                                    : 2;
-            normal = v3_cross(normal, quat_rotate(frame.rotation, v3_axis(shortest)));
-        }
-        Plane plane = {normal, v3_dot(normal, mass.centre) + splitter->clearance};
-        if (!is_listed(splitter, &list, plane, mass.centre)) {
-            list.planes[list.count++] = plane;
-        }
+    Vec3 centre = box_centre(bounds_of_points(chunk->hull.vertices, chunk->hull.vertex_count));
+    for (int axis = 0; axis < 3 && splitter->effort->tries_axes; axis++) {
+        list.planes[list.count++] =
+            (Plane){v3_axis(axis), v3_at(centre, axis) + splitter->clearance};
     }
+    if (hollows.count > 0) {
+        list.planes[list.count++] = plane_across(&hollows);
+    }
+    brz_arena_rewind(splitter->arena, mark);
     return list;
 }
 
-static double wrapped_volume(Arena *arena, const brz_vec3 *points, uint32_t count) {
+static double wrapped_volume(Arena *arena, const brz_vec3 *points, uint32_t count,
+                             uint32_t max_points) {
     Wrap wrap;
-    if (!brz_wrap_points(arena, points, count, HULL_MAX_VERTICES, &wrap)) {
+    if (!brz_wrap_points(arena, points, count, max_points, &wrap)) {
         return 0;
     }
     return brz_mass_of_triangles(wrap.points, wrap.triangles, wrap.triangle_count).mass;
+}
+
+/* The volume of a chunk's hull. Simplifying a round one takes off enough to hide a hollow, so a
+ * finer one is measured if the effort allows. */
+static double gauge(Arena *arena, const Effort *effort, const HullChunk *chunk) {
+    if (chunk->hull.vertex_count + 4 > HULL_MAX_VERTICES &&
+        effort->gauge_points > HULL_MAX_VERTICES) {
+        return wrapped_volume(arena, chunk->points.items, chunk->points.count,
+                              effort->gauge_points);
+    }
+    return brz_mass_of_hull(&chunk->hull).mass;
 }
 
 /* The volume of the halves' hulls, judged from a sample of the triangles. */
@@ -163,11 +219,10 @@ static double cost_of_cut(const Splitter *splitter, const HullChunk *chunk, Plan
             }
         }
     }
-    double ahead = wrapped_volume(arena, sides[0], counts[0]);
-    double behind = wrapped_volume(arena, sides[1], counts[1]);
+    double ahead = wrapped_volume(arena, sides[0], counts[0], splitter->effort->gauge_points);
+    double behind = wrapped_volume(arena, sides[1], counts[1], splitter->effort->gauge_points);
     brz_arena_rewind(arena, mark);
-    return ahead > 0 && behind > 0 ? ahead + behind + IMBALANCE_COST * fabs(ahead - behind)
-                                   : INFINITY;
+    return ahead > 0 && behind > 0 ? ahead + behind : INFINITY;
 }
 
 /* Cuts `chunk` in two, of which `other` gets one. False if no plane will do. */
@@ -177,6 +232,7 @@ static bool split_chunk(const Splitter *splitter, HullChunk *chunk, HullChunk *o
     Plane plane = {{0, 0, 0}, 0};
     for (uint32_t i = 0; i < list.count; i++) {
         double cost = cost_of_cut(splitter, chunk, list.planes[i]);
+        cost -= i + 1 == list.count ? HEAD_START * chunk->excess : 0;
         plane = cost < least ? list.planes[i] : plane;
         least = smaller(cost, least);
     }
@@ -188,7 +244,8 @@ static bool split_chunk(const Splitter *splitter, HullChunk *chunk, HullChunk *o
             return false;
         }
         half->hull = brz_hull_of_points(splitter->arena, half->points.items, half->points.count);
-        half->excess = larger(0, brz_mass_of_hull(&half->hull).mass - brz_hull_chunk_volume(half));
+        half->excess =
+            larger(0, gauge(splitter->arena, splitter->effort, half) - brz_hull_chunk_volume(half));
         plane = (Plane){v3_scale(plane.normal, -1), -plane.offset};
     }
     *chunk = halves[0];
@@ -196,31 +253,49 @@ static bool split_chunk(const Splitter *splitter, HullChunk *chunk, HullChunk *o
     return true;
 }
 
+/* Of the stages that splitting goes through, keeps the one that is best for its number of hulls. */
 static HullList split_until_fitting(const Splitter *splitter, HullChunk whole, double allowed) {
-    HullChunk *chunks = SCRATCH(splitter->arena, HullChunk, splitter->effort->max_hulls);
+    uint32_t most = splitter->effort->max_hulls;
+    HullChunk *chunks = SCRATCH(splitter->arena, HullChunk, most);
+    HullList best = {SCRATCH(splitter->arena, Hull, most), 0};
+    double price = splitter->effort->hull_price * (whole.excess + splitter->surface->volume);
+    double least = INFINITY;
+    double stuck = 0; /* the empty space in chunks that cannot be cut */
     chunks[0] = whole;
-    uint32_t count = 1;
-    while (count < splitter->effort->max_hulls) {
+    for (uint32_t count = 1;;) {
         uint32_t worst = 0;
         double excess = 0;
         for (uint32_t i = 0; i < count; i++) {
             excess += chunks[i].excess;
             worst = chunks[i].excess > chunks[worst].excess ? i : worst;
         }
-        if (excess <= allowed) {
-            break;
+        if (excess + stuck + price * count < least) {
+            least = excess + stuck + price * count;
+            for (best.count = 0; best.count < count; best.count++) {
+                best.hulls[best.count] = chunks[best.count].hull;
+            }
+        }
+        if (excess <= allowed || count == most || stuck + price * (count + 1) >= least) {
+            return best;
         }
         if (split_chunk(splitter, &chunks[worst], &chunks[count])) {
             count++;
         } else {
+            stuck += chunks[worst].excess;
             chunks[worst].excess = 0;
         }
     }
-    HullList list = {SCRATCH(splitter->arena, Hull, count), count};
-    for (uint32_t i = 0; i < count; i++) {
-        list.hulls[i] = chunks[i].hull;
+}
+
+static double diameter_of(const Hull *hull) {
+    double squared = 0;
+    for (uint32_t a = 1; a < hull->vertex_count; a++) {
+        for (uint32_t b = 0; b < a; b++) {
+            Vec3 span = v3_sub(v3_widen(hull->vertices[a]), v3_widen(hull->vertices[b]));
+            squared = larger(squared, v3_dot(span, span));
+        }
     }
-    return list;
+    return sqrt(squared);
 }
 
 static HullList fit_hulls(Arena *arena, const ClosedSurface *surface, const Effort *effort) {
@@ -230,14 +305,14 @@ static HullList fit_hulls(Arena *arena, const ClosedSurface *surface, const Effo
     }
     *one.hulls = brz_hull_of_points(arena, surface->points, surface->point_count);
     Box bounds = bounds_of_points(one.hulls->vertices, one.hulls->vertex_count);
-    double size = v3_length(box_extent(bounds));
+    double size = diameter_of(one.hulls);
     double allowed =
         effort->excess * larger(surface->volume, 0) + effort->shallow * size * size * size;
     /* The chunks only read these arrays. */
     HullChunk whole = {.points = {(brz_vec3 *)surface->points, surface->point_count, 0},
                        .corners = {(uint32_t *)surface->triangles, 3 * surface->triangle_count, 0},
-                       .hull = *one.hulls,
-                       .excess = brz_mass_of_hull(one.hulls).mass - surface->volume};
+                       .hull = *one.hulls};
+    whole.excess = gauge(arena, effort, &whole) - surface->volume;
     if (whole.excess <= allowed) {
         return one;
     }

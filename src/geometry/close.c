@@ -7,6 +7,10 @@
 #define DEFAULT_THICKNESS 0.01
 /* Caps with less than this share of the shell's area close holes, however thin the solid is. */
 #define MERE_HOLES 0.5
+/* Larger caps must enclose this mean depth, as a share of the diagonal. Flat ones need less, being
+ * most likely the unseen base of a thing; a bent outline is more often that of a pane. */
+#define REAL_DEPTH 0.01
+#define REAL_DEPTH_IF_FLAT 0.001
 /* The share of the shell's area that may fold or pass through the shell in its caps. */
 #define TOLERATED_FAULTS 1e-3
 
@@ -14,7 +18,7 @@
 typedef struct Outcome {
     double volume, area, cap_area, faulty_area;
     Box bounds;
-    bool is_capped;
+    bool has_bent_hole, is_capped;
 } Outcome;
 
 typedef struct Closer {
@@ -69,7 +73,7 @@ static bool unpair_folds(Repair *repair, const Shells *shells) {
 }
 
 static bool is_a_line(const Repair *repair, const Shell *shell) {
-    return shell->area <= v3_length(box_extent(shell->bounds)) * repair->noise / 8;
+    return shell->area <= diagonal_of(shell->bounds) * repair->noise / 8;
 }
 
 static bool drop_lines(Repair *repair, const Shells *shells) {
@@ -135,6 +139,7 @@ static void measure_outcomes(Closer *closer) {
     for (uint32_t c = 0; c < closer->caps.count; c++) {
         const Cap *cap = &closer->caps.items[c];
         uint32_t root = set_of_cap(closer, cap);
+        closer->outcomes[root].has_bent_hole |= !closer->holes.items[cap->first_hole].is_flat;
         for (uint32_t t = 0; t < cap->triangle_count; t++) {
             Vec3 normal = cap_normal(repair, cap, t);
             Vec3 corner = cap_position(repair, cap, cap->triangles[3 * t]);
@@ -191,17 +196,15 @@ static void reject_faulty_caps(Closer *closer) {
     }
 }
 
-static double default_thickness(Box bounds) {
-    return DEFAULT_THICKNESS * v3_length(box_extent(bounds));
-}
-
 static void choose_outcomes(Closer *closer) {
     const Repair *repair = closer->repair;
     bool forced = repair->def.open_shells == BRZ_OPEN_SHELLS_CAP;
     for (uint32_t s = 0; s < closer->shells->count; s++) {
         Outcome *outcome = &closer->outcomes[s];
+        double depth = (outcome->has_bent_hole ? REAL_DEPTH : REAL_DEPTH_IF_FLAT) *
+                       diagonal_of(outcome->bounds);
         bool is_real = outcome->cap_area < MERE_HOLES * outcome->area ||
-                       fabs(outcome->volume) > outcome->area * default_thickness(outcome->bounds);
+                       fabs(outcome->volume) > outcome->area * depth;
         outcome->is_capped =
             !has_no_volume(repair, outcome->volume, 8 * outcome->area) && (forced || is_real);
     }
@@ -246,8 +249,9 @@ static void close_open_shells(Repair *repair, const Shells *shells) {
     for (uint32_t h = 0; h < closer.holes.count; h++) {
         uint32_t s = closer.holes.items[h].shell;
         if (!closer.outcomes[sets_root(closer.sets, s)].is_capped && thicknesses[s] == 0) {
-            double wanted = repair->def.thickness > 0 ? repair->def.thickness
-                                                      : default_thickness(shells->items[s].bounds);
+            double wanted = repair->def.thickness > 0
+                                ? repair->def.thickness
+                                : DEFAULT_THICKNESS * diagonal_of(shells->items[s].bounds);
             thicknesses[s] = larger(wanted, 4 * repair->noise);
             repair->report.thickened_shells++;
         }

@@ -23,12 +23,19 @@ static void swap_indices(uint32_t *a, uint32_t *b) {
     *b = first;
 }
 
+static uint32_t turned_edge(uint32_t edge) {
+    return edge == NO_INDEX ? edge : edge + 2 - 2 * (edge % 3);
+}
+
 void brz_turn_triangle(Repair *repair, uint32_t triangle) {
     DraftTriangle *drawn = &repair->draft.triangles.items[triangle];
     uint32_t *corners = &repair->corners.items[3 * triangle];
     swap_indices(&drawn->corners[1], &drawn->corners[2]);
     swap_indices(&corners[1], &corners[2]);
     drawn->is_turned = !drawn->is_turned;
+    uint32_t *links = &repair->links.items[3 * triangle];
+    uint32_t turned[3] = {turned_edge(links[2]), turned_edge(links[1]), turned_edge(links[0])};
+    memcpy(links, turned, sizeof turned);
 }
 
 bool brz_drop_triangles(Repair *repair, const bool *dropped) {
@@ -181,6 +188,29 @@ static uint32_t pair_within_patches(Repair *repair, Keyed *ring, uint32_t count)
     return left;
 }
 
+/* Whether as many solids begin as end, but some of them overlap. */
+static bool solids_overlap(const Repair *repair, const Keyed *ring, uint32_t count) {
+    uint32_t forward = 0;
+    bool alternate = true;
+    for (uint32_t i = 0; i < count; i++) {
+        bool is_forward = runs_forward(repair, ring[i].item);
+        forward += is_forward;
+        alternate = alternate && is_forward != runs_forward(repair, ring[(i + 1) % count].item);
+    }
+    return 2 * forward == count && !alternate;
+}
+
+/* Angles cannot tell overlapping solids apart, but a file lists each one's triangles together. */
+static void pair_in_order(Repair *repair, Keyed *ring, uint32_t count) {
+    for (uint32_t i = 0; i < count; i++) {
+        ring[i].key = (uint64_t)runs_forward(repair, ring[i].item) << 32 | ring[i].item;
+    }
+    brz_sort_keyed(repair->arena, ring, count);
+    for (uint32_t i = 0; i < count / 2; i++) {
+        make_twins(repair->links.items, ring[i].item, ring[count / 2 + i].item);
+    }
+}
+
 /* Pairs faces across the solid between them, as brackets are matched. */
 static void pair_ring(Repair *repair, Keyed *ring, uint32_t count) {
     uint32_t *links = repair->links.items;
@@ -189,6 +219,10 @@ static void pair_ring(Repair *repair, Keyed *ring, uint32_t count) {
         return;
     }
     sort_about_edge(repair, ring, count);
+    if (solids_overlap(repair, ring, count)) {
+        pair_in_order(repair, ring, count);
+        return;
+    }
     ArenaMark mark = arena_mark(repair->arena);
     uint32_t *begun = SCRATCH(repair->arena, uint32_t, count);
     uint32_t depth = 0;

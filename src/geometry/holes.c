@@ -6,7 +6,7 @@
 #define FLAT_HOLE 1e-3
 
 static double flat_tolerance(const Repair *repair, const Hole *hole) {
-    return FLAT_HOLE * v3_length(box_extent(hole->bounds)) + repair->noise;
+    return FLAT_HOLE * diagonal_of(hole->bounds) + repair->noise;
 }
 
 /* The most by which a corner of `other` is off the plane of `hole`. */

@@ -39,7 +39,7 @@ static void start_merger(Merger *m, const Wrap *wrap) {
         m->weights[t] = v3_dot(m->normals[t], m->normals[t]);
     }
     m->wrap = wrap;
-    m->tolerance = FLATNESS * v3_length(box_extent(bounds)) + float_spacing_in(bounds);
+    m->tolerance = FLATNESS * diagonal_of(bounds) + float_spacing_in(bounds);
     m->face_count = 0;
     memset(m->faces, NO_FACE, sizeof m->faces);
 }
@@ -217,7 +217,7 @@ static Vec3 widest_offset(const brz_vec3 *points, uint32_t count, Vec3 ignored) 
 /* Copies of flat points, moved both ways in each direction that they lack. */
 static brz_vec3 *thicken_points(Arena *arena, const brz_vec3 *points, uint32_t *count) {
     Box bounds = bounds_of_points(points, *count);
-    double size = v3_length(box_extent(bounds));
+    double size = diagonal_of(bounds);
     double half = larger((size > 0 ? THICKENING * size : POINT_SIZE) / 2,
                          larger(4 * float_spacing_in(bounds), 1e-30));
     Vec3 along = widest_offset(points, *count, v3(0, 0, 0));

@@ -36,8 +36,7 @@ PartIndex brz_index_parts(Arena *arena, const PartedSurface *surface) {
         index.part_bounds[part] = box_union(index.part_bounds[part], box);
         index.bounds = box_union(index.bounds, box);
     }
-    index.margin =
-        TOUCHING * v3_length(box_extent(index.bounds)) + 4 * float_spacing_in(index.bounds);
+    index.margin = TOUCHING * diagonal_of(index.bounds) + 4 * float_spacing_in(index.bounds);
     index.parts = brz_build_box_tree(arena, index.part_bounds, count);
     SCRATCH_RESERVE(arena, &index.holders, count);
     for (uint32_t part = 0; part < count; part++) {

@@ -9,9 +9,10 @@ typedef struct Repair {
     brz_repair_def def;
     brz_mesh_report report;
     bool is_piece; /* closed and oriented already, however odd it looks */
-    double gap;    /* m */
-    double noise;  /* m: what rounding to floats can explain */
-    Draft draft;   /* what is drawn; its triangle t has the points corners[3t] to corners[3t + 2] */
+    Box bounds;
+    double gap;   /* m */
+    double noise; /* m: what rounding to floats can explain */
+    Draft draft;  /* what is drawn; its triangle t has the points corners[3t] to corners[3t + 2] */
     ARRAY(brz_vec3) points;
     IndexArray corners;
     /* For each edge, the next edge between the same two points, in a ring. Once the edges are
@@ -42,7 +43,7 @@ uint32_t brz_add_triangle(Repair *repair, DraftTriangle triangle, uint32_t a, ui
                           uint32_t c);
 /* The same for a new flat face, with the material and the colour at the edge `beside`. */
 uint32_t brz_add_flat_triangle(Repair *repair, uint32_t beside, uint32_t a, uint32_t b, uint32_t c);
-/* Reverses a triangle, but not its links. Its edges 0 and 2 change places. */
+/* Reverses a triangle. Twins stay right if the rest of its shell is turned too. */
 void brz_turn_triangle(Repair *repair, uint32_t triangle);
 /* Removes triangles, but not their links, and counts them. Returns whether there were any. */
 bool brz_drop_triangles(Repair *repair, const bool *dropped);

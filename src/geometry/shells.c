@@ -128,10 +128,6 @@ static uint32_t *find_owners(Repair *repair, const Shells *shells) {
     return owners;
 }
 
-static uint32_t turned_edge(uint32_t edge) {
-    return edge + 2 - 2 * (edge % 3);
-}
-
 uint32_t brz_nest_shells(Repair *repair, const Shells *shells, uint32_t *triangle_parts) {
     const uint32_t *owners = find_owners(repair, shells);
     uint32_t *parts = SCRATCH(repair->arena, uint32_t, shells->count);
@@ -144,10 +140,6 @@ uint32_t brz_nest_shells(Repair *repair, const Shells *shells, uint32_t *triangl
         uint32_t owner = owners[shells->of_triangle[t]];
         triangle_parts[t] = parts[owner];
         if (shells->items[owner].volume < 0) {
-            uint32_t *links = &repair->links.items[3 * t];
-            uint32_t turned[3] = {turned_edge(links[2]), turned_edge(links[1]),
-                                  turned_edge(links[0])};
-            memcpy(links, turned, sizeof turned);
             brz_turn_triangle(repair, t);
         }
     }

@@ -33,8 +33,9 @@ static Repair start_repair(Arena *arena, const SolidJob *job) {
     brz_draft_add_mesh(&repair.draft, &(MeshInstance){job->source, pose_identity(), {1, 1, 1}});
     brz_join_vertices(&repair);
     Box bounds = bounds_of_points(repair.points.items, repair.points.count);
+    repair.bounds = bounds;
     repair.noise = 4 * float_spacing_in(bounds);
-    repair.gap = job->def.gap * v3_length(box_extent(bounds));
+    repair.gap = job->def.gap * diagonal_of(bounds);
     repair.gap = repair.gap > 0 ? larger(repair.gap, repair.noise) : 0;
     repair.is_piece = job->source->is_piece && repair.report.open_edges == 0;
     return repair;

@@ -125,15 +125,45 @@ static void keep_unfolded(Thickener *th) {
     }
 }
 
+/* Turns each sheet that has room within the model's bounds in front of it, and none behind. */
+static void turn_toward_room(const Thickener *th, const double *thicknesses) {
+    Repair *repair = th->repair;
+    double *gains = SCRATCH_ZEROED(repair->arena, double, th->shells->count);
+    for (uint32_t i = 0; i < 3 * th->fronts.count; i++) {
+        uint32_t t = th->fronts.items[i / 3];
+        uint32_t shell = th->shells->of_triangle[t];
+        Vec3 normal = normal_at(repair, t);
+        Vec3 step = v3_scale(v3_normalize(normal), thicknesses[shell]);
+        Vec3 ahead = v3_add(point_at_corner(repair, 3 * t + i % 3), step);
+        Vec3 behind = v3_add_scaled(ahead, step, -2);
+        double gain = v3_distance(behind, box_nearest(repair->bounds, behind)) -
+                      v3_distance(ahead, box_nearest(repair->bounds, ahead));
+        gains[shell] += gain / thicknesses[shell] * v3_length(normal) / 6;
+    }
+    for (uint32_t i = 0; i < th->fronts.count; i++) {
+        uint32_t shell = th->shells->of_triangle[th->fronts.items[i]];
+        if (gains[shell] > 0.3 * th->shells->items[shell].area) {
+            brz_turn_triangle(repair, th->fronts.items[i]);
+        }
+    }
+}
+
+/* Keeps a back point within the model's bounds, if that leaves it a fair depth. */
+static Vec3 offset_within_bounds(const Repair *repair, Vec3 front, Vec3 offset) {
+    Vec3 bounded = v3_sub(box_nearest(repair->bounds, v3_add(front, offset)), front);
+    return v3_dot(bounded, offset) > 0.3 * v3_dot(offset, offset) ? bounded : offset;
+}
+
 /* Adds the backs' points, and returns their numbers. */
 static uint32_t *add_back_points(const Thickener *th) {
     Repair *repair = th->repair;
     uint32_t *backs = blank_indices(repair->arena, th->point_count);
     for (uint32_t point = 0; point < th->point_count; point++) {
         if (th->point_shells[point] != NO_INDEX) {
-            Vec3 offset = th->offsets[point];
+            Vec3 front = v3_widen(repair->points.items[point]);
+            Vec3 offset = offset_within_bounds(repair, front, th->offsets[point]);
             offset = v3_scale(v3_normalize(offset), larger(v3_length(offset), 2 * repair->noise));
-            brz_vec3 back = v3_narrow(v3_add(v3_widen(repair->points.items[point]), offset));
+            brz_vec3 back = v3_narrow(v3_add(front, offset));
             backs[point] = repair->points.count;
             SCRATCH_PUSH(repair->arena, &repair->points, back);
         }
@@ -196,6 +226,7 @@ void brz_thicken_shells(Repair *repair, const Shells *shells, uint32_t count,
     th.offsets = SCRATCH_ZEROED(arena, Vec3, th.point_count);
     th.point_shells = blank_indices(arena, th.point_count);
     ArenaMark mark = arena_mark(arena);
+    turn_toward_room(&th, thicknesses);
     find_offsets(&th, thicknesses);
     keep_inside(&th);
     keep_unfolded(&th);

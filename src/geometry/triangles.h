@@ -75,6 +75,10 @@ static inline Box bounds_of_triangle(const brz_vec3 *points, const uint32_t *cor
                        v3_widen(points[corners[2]]));
 }
 
+static inline double diagonal_of(Box box) {
+    return v3_length(box_extent(box));
+}
+
 static inline bool box_holds(Box outer, Box inner) {
     return box_overlaps(outer, (Box){inner.low, inner.low}) &&
            box_overlaps(outer, (Box){inner.high, inner.high});

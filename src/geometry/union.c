@@ -112,7 +112,7 @@ static bool find_halving_plane(const Fragment *fragment, Plane *plane) {
         }
         uint32_t most = sides[0] > sides[1] ? sides[0] : sides[1];
         /* A plane along the triangle's own would split nothing but rounding errors. */
-        bool is_across = v3_at(box_extent(spread), axis) > 0.1 * v3_length(box_extent(spread));
+        bool is_across = v3_at(box_extent(spread), axis) > 0.1 * diagonal_of(spread);
         if (is_across && most < fewest) {
             *plane = plane_through(centre, v3_axis(axis));
             fewest = most;

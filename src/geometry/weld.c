@@ -98,14 +98,25 @@ static uint32_t find_copy(const Repair *repair, uint32_t t, bool same_way) {
     return NO_INDEX;
 }
 
-/* Marks the later side of two-sided surfaces. Back-to-back triangles that border on others are
- * left alone: they are the wall between two solids. */
-static void mark_second_sides(const Repair *repair, bool *dropped) {
+/* Whether the edge's ring runs each way equally often. */
+static bool is_balanced(const Repair *repair, uint32_t first) {
+    int balance = 1;
+    for (uint32_t edge = repair->links.items[first]; edge != first;
+         edge = repair->links.items[edge]) {
+        balance += repair->corners.items[edge] == repair->corners.items[first] ? 1 : -1;
+    }
+    return balance == 0;
+}
+
+/* Marks the later of two triangles on the same points. Two solids that touch or cross may well have
+ * a face in common, so where other triangles border on the pair, it stays: always if it is back to
+ * back, and otherwise if the surface is closed with it. */
+static void mark_copies(const Repair *repair, bool same_way, bool *dropped) {
     uint32_t count = triangle_count_of(repair);
     bool *doubled = SCRATCH_ZEROED(repair->arena, bool, count);
     bool any = false;
     for (uint32_t t = 0; t < count; t++) {
-        uint32_t copy = find_copy(repair, t, false);
+        uint32_t copy = find_copy(repair, t, same_way);
         dropped[t] = copy != NO_INDEX;
         if (dropped[t]) {
             any = doubled[t] = doubled[copy] = true;
@@ -114,30 +125,38 @@ static void mark_second_sides(const Repair *repair, bool *dropped) {
     if (!any) {
         return;
     }
+    const uint32_t *links = repair->links.items;
     uint32_t *sets = sets_create(repair->arena, count);
     for (uint32_t edge = 0; edge < 3 * count; edge++) {
-        sets_join(sets, edge / 3, repair->links.items[edge] / 3);
+        uint32_t next = links[edge];
+        while (doubled[edge / 3] && !doubled[next / 3]) {
+            next = links[next];
+        }
+        sets_join(sets, edge / 3, doubled[edge / 3] ? next / 3 : edge / 3);
+    }
+    bool *bordered = SCRATCH_ZEROED(repair->arena, bool, count);
+    bool *unbalanced = SCRATCH_ZEROED(repair->arena, bool, count);
+    for (uint32_t edge = 0; edge < 3 * count; edge++) {
+        if (doubled[edge / 3]) {
+            uint32_t root = sets_root(sets, edge / 3);
+            bordered[root] |= !doubled[links[edge] / 3];
+            unbalanced[root] = unbalanced[root] || (same_way && !is_balanced(repair, edge));
+        }
     }
     for (uint32_t t = 0; t < count; t++) {
-        doubled[sets_root(sets, t)] &= doubled[t];
-    }
-    for (uint32_t t = 0; t < count; t++) {
-        dropped[t] &= doubled[sets_root(sets, t)];
+        uint32_t root = sets_root(sets, t);
+        dropped[t] &= !bordered[root] || unbalanced[root];
     }
 }
 
 static void drop_repeats(Repair *repair) {
     ArenaMark mark = arena_mark(repair->arena);
     bool *dropped = SCRATCH(repair->arena, bool, triangle_count_of(repair));
-    for (uint32_t t = 0; t < triangle_count_of(repair); t++) {
-        dropped[t] = find_copy(repair, t, true) != NO_INDEX;
-    }
-    if (brz_drop_triangles(repair, dropped)) {
-        brz_relink(repair);
-    }
-    mark_second_sides(repair, dropped);
-    if (brz_drop_triangles(repair, dropped)) {
-        brz_relink(repair);
+    for (int same_way = 1; same_way >= 0; same_way--) {
+        mark_copies(repair, same_way, dropped);
+        if (brz_drop_triangles(repair, dropped)) {
+            brz_relink(repair);
+        }
     }
     brz_arena_rewind(repair->arena, mark);
 }
