@@ -103,7 +103,7 @@ static brz_status add_piece(Arena *arena, Kit *kit, uint32_t index, double least
                     .pose = node->source->model_pose,
                     .mesh = retain_mesh(mesh)};
     ARRAY_APPEND(&kit->parts, part);
-    return brz_build_piece(arena, kit, &kit->parts.items[node->part]);
+    return brz_prepare_dead_part(arena, kit, &kit->parts.items[node->part]);
 }
 
 static brz_status build(Arena *arena, void *data) {
@@ -123,7 +123,7 @@ static brz_status build(Arena *arena, void *data) {
             return BRZ_ERROR_MEMORY;
         }
     }
-    return brz_build_alive(arena, kit);
+    return brz_prepare_alive_part(arena, kit);
 }
 
 brz_status brz_make_kit(Context *context, Model *const *models, uint32_t count, Kit **kit) {

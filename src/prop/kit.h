@@ -127,8 +127,8 @@ brz_status brz_assign_roles(Kit *kit);
 /* traits.c: parses the properties of a node that has its role. */
 brz_status brz_read_traits(Kit *kit, uint32_t node);
 /* part.c */
-brz_status brz_build_piece(Arena *arena, Kit *kit, KitPart *part);
-brz_status brz_build_alive(Arena *arena, Kit *kit);
+brz_status brz_prepare_dead_part(Arena *arena, Kit *kit, KitPart *part);
+brz_status brz_prepare_alive_part(Arena *arena, Kit *kit);
 
 /* faults.c */
 

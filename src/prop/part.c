@@ -198,7 +198,7 @@ static brz_status finish_part(Arena *arena, Kit *kit, KitPart *part, const Model
     return choose_surface(kit, part, model);
 }
 
-brz_status brz_build_piece(Arena *arena, Kit *kit, KitPart *part) {
+brz_status brz_prepare_dead_part(Arena *arena, Kit *kit, KitPart *part) {
     const KitNode *node = &kit->nodes.items[part->node];
     Solid *solid;
     TRY(brz_make_solid(kit->context, part->mesh, &solid));
@@ -258,7 +258,7 @@ static void gather_main(Kit *kit) {
     }
 }
 
-brz_status brz_build_alive(Arena *arena, Kit *kit) {
+brz_status brz_prepare_alive_part(Arena *arena, Kit *kit) {
     KitPart *alive = &kit->alive;
     Model *model = kit->models.items[0];
     const uint32_t *nodes = kit->alive_nodes.items;
