@@ -46,9 +46,10 @@ typedef struct Puff {
 
 typedef struct Line {
     Vec3 from, to;
-    uint32_t color;        /* 0xRRGGBB */
-    float relative_length; /* if not 0, its length in distances to the camera's target */
-    bool shows_through;    /* drawn in full even behind a surface */
+    uint32_t color; /* 0xRRGGBB */
+    /* If not 0, it is centred on `from`, and this long in distances to the camera's target. */
+    float relative_length;
+    bool shows_through; /* drawn in full even behind a surface */
 } Line;
 
 typedef struct Frame {

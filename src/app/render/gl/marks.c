@@ -66,8 +66,8 @@ brz_status brz_draw_lines(Context *context, GLuint program, const Frame *frame, 
         const Line *line = &frame->lines.items[i / 2];
         Vec3 end = i % 2 ? line->to : line->from;
         if (line->relative_length > 0) {
-            end = v3_add_scaled(line->from, v3_normalize(v3_sub(end, line->from)),
-                                line->relative_length * focus);
+            end = v3_add_scaled(line->from, v3_normalize(v3_sub(line->to, line->from)),
+                                (i % 2 ? 0.5 : -0.5) * line->relative_length * focus);
         }
         vertices[i] = (LineVertex){v3_narrow(v3_sub(end, eye)),
                                    {(uint8_t)(line->color >> 16), (uint8_t)(line->color >> 8),
