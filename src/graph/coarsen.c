@@ -11,7 +11,7 @@ static const double WEAK_JOINT = 0.3;
  * about twice too stiff. Softening the joints undoes that. */
 static const double COARSE_SOFTENING = 0.65;
 
-bool brz_run_pass(Pass *pass, void *data, uint32_t count, uint32_t edges, Progress *progress,
+bool brz_run_pass(NodePass *pass, void *data, uint32_t count, uint32_t edges, Progress *progress,
                   int64_t *budget) {
     if (*budget <= 0) {
         return false;

@@ -85,12 +85,12 @@ typedef enum Stage {
 } Stage;
 
 bool brz_advance_cycle(Multigrid *multigrid, int64_t *budget) {
-    static Pass *const passes[] = {[FORWARD] = sweep_forward,
-                                   [DOWN] = pass_down,
-                                   [UP] = pass_up,
-                                   [BACKWARD] = sweep_backward,
-                                   [SOLVING_FORWARD] = brz_substitute_forward,
-                                   [SOLVING_BACKWARD] = brz_substitute_backward};
+    static NodePass *const passes[] = {[FORWARD] = sweep_forward,
+                                       [DOWN] = pass_down,
+                                       [UP] = pass_up,
+                                       [BACKWARD] = sweep_backward,
+                                       [SOLVING_FORWARD] = brz_substitute_forward,
+                                       [SOLVING_BACKWARD] = brz_substitute_backward};
     Progress *at = &multigrid->progress;
     Direct *direct = &multigrid->direct;
     while (*budget > 0) {

@@ -40,7 +40,7 @@ typedef struct Level {
 } Level;
 
 /* Does the nodes from `begin` to `end`, counted in the order of the pass. */
-typedef void Pass(void *data, uint32_t begin, uint32_t end);
+typedef void NodePass(void *data, uint32_t begin, uint32_t end);
 
 /* Where a sequence of passes has got to. */
 typedef struct Progress {
@@ -74,7 +74,7 @@ typedef struct Multigrid {
 
 /* Continues a pass over `count` nodes with `edges` edges among them for as long as the budget
  * lasts, in which each of both counts as one. True, with the next stage begun, once it is done. */
-bool brz_run_pass(Pass *pass, void *data, uint32_t count, uint32_t edges, Progress *progress,
+bool brz_run_pass(NodePass *pass, void *data, uint32_t count, uint32_t edges, Progress *progress,
                   int64_t *budget);
 
 /* Makes room for a level, and leaves it with no edges. */
@@ -94,7 +94,7 @@ brz_status brz_plan_direct(Context *context, Direct *direct, const Level *level,
 /* Zero the progress to start. */
 bool brz_advance_factoring(Direct *direct, int64_t *budget);
 /* Two passes over the rows of a Direct, which turn its level's loads into motions. */
-Pass brz_substitute_forward, brz_substitute_backward;
+NodePass brz_substitute_forward, brz_substitute_backward;
 uint32_t brz_substitution_visits(const Direct *direct);
 void brz_free_direct(Context *context, Direct *direct);
 

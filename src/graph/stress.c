@@ -241,7 +241,7 @@ static void judge(Stress *stress) {
     }
 }
 
-static bool run(Stress *stress, Pass *pass, uint32_t edges, int64_t *budget) {
+static bool run(Stress *stress, NodePass *pass, uint32_t edges, int64_t *budget) {
     return brz_run_pass(pass, stress, stress->graph->node_count, edges, &stress->progress, budget);
 }
 
@@ -306,9 +306,9 @@ static brz_status advance_stage(Context *context, Stress *stress, int64_t *budge
     return BRZ_OK;
 }
 
-brz_status brz_advance_stress(Context *context, Stress *stress, int64_t budget) {
-    while (budget > 0 && !brz_stress_is_solved(stress)) {
-        TRY(advance_stage(context, stress, &budget));
+brz_status brz_advance_stress(Context *context, Stress *stress, int64_t *budget) {
+    while (*budget > 0 && !brz_stress_is_solved(stress)) {
+        TRY(advance_stage(context, stress, budget));
     }
     return BRZ_OK;
 }

@@ -66,8 +66,8 @@ void brz_destroy_stress(Context *context, Stress *stress);
  * graph calls for a new start. */
 brz_status brz_begin_stress(Context *context, Stress *stress, bool graph_changed, Vec3 gravity,
                             const NodeLoad *loads, uint32_t load_count);
-/* Works until the solve ends or about `budget` nodes and bonds have been visited. */
-brz_status brz_advance_stress(Context *context, Stress *stress, int64_t budget);
+/* Works until the solve ends or the budget is spent. A visit to a node or a bond takes 1. */
+brz_status brz_advance_stress(Context *context, Stress *stress, int64_t *budget);
 bool brz_stress_is_solved(const Stress *stress);
 
 /* The share of `strength` that a force and a moment about its centre take in a bond. */

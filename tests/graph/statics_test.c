@@ -31,7 +31,8 @@ static int finish(Beam *beam, int64_t budget) {
     int calls = 0;
     for (; !brz_stress_is_solved(beam->stress); calls++) {
         assert_in_range(calls, 0, 100000);
-        assert_int_equal(brz_advance_stress(beam->context, beam->stress, budget), BRZ_OK);
+        assert_int_equal(brz_advance_stress(beam->context, beam->stress, &(int64_t){budget}),
+                         BRZ_OK);
     }
     return calls;
 }
@@ -167,7 +168,8 @@ static void small_instalments_give_the_same_bits_and_no_early_answer(void **stat
     assert_true(whole.stress->overloaded.count > 0);
     begin(&sliced, G, NULL);
     for (int i = 0; i < 100; i++) {
-        assert_int_equal(brz_advance_stress(sliced.context, sliced.stress, 1000), BRZ_OK);
+        assert_int_equal(brz_advance_stress(sliced.context, sliced.stress, &(int64_t){1000}),
+                         BRZ_OK);
         assert_int_equal(sliced.stress->overloaded.count, 0);
     }
     assert_true(finish(&sliced, 1000) > 100);

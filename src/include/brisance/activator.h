@@ -12,7 +12,7 @@ typedef struct brz_activator { uint64_t bits; } brz_activator;
 typedef enum brz_activator_shape {
     BRZ_ACTIVATOR_SPHERE = 0,
     BRZ_ACTIVATOR_BOX = 1,
-    BRZ_ACTIVATOR_BODY = 2 /* the shape and the pose of `body` */
+    BRZ_ACTIVATOR_BODY = 2 /* the shape of `body` */
 } brz_activator_shape;
 
 typedef struct brz_activator_def {
@@ -62,7 +62,7 @@ static inline brz_travel_def brz_travel_def_default(void) {
     return def;
 }
 
-/* Sends a sphere or a box along a path, and makes it grow. */
+/* Sends it along a path, and makes a sphere or a box grow. */
 BRZ_API brz_status brz_activator_travel(brz_world *world, brz_activator activator,
                                         const brz_travel_def *def);
 

@@ -136,6 +136,7 @@ BRZ_API brz_status brz_structure_reset(brz_world *world, brz_structure structure
  * there would break a cluster. */
 BRZ_API brz_status brz_structure_demolish(brz_world *world, brz_structure structure,
                                           brz_dvec3 point);
+/* What this frees falls in the next substep. */
 BRZ_API brz_status brz_structure_break_bond(brz_world *world, brz_structure structure,
                                             uint32_t index);
 
@@ -253,8 +254,9 @@ static inline brz_status brz_structure_get_bond(brz_world *world, brz_structure 
 #define BRZ_DRAW_NODES 2U   /* a cross at each shard's centre */
 #define BRZ_DRAW_BONDS 4U   /* a line between the centres of bonded shards */
 #define BRZ_DRAW_ANCHORS 8U /* a box about each unyielding shard */
-#define BRZ_DRAW_LOAD 16U   /* bonds under stress, from blue (no load) by green to red (the limit) \
-                             */
+#define BRZ_DRAW_LOAD                                                                              \
+    16U /* bonds under stress, from blue (no load) by green to red (the limit)                     \
+         */
 
 /* Draws all structures now. */
 BRZ_API brz_status brz_world_draw_structures(brz_world *world, uint32_t switches, brz_line_fn *line,

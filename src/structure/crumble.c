@@ -1,0 +1,170 @@
+/* Breaks a cluster locally: single shards near the point, small clusters in the ring beyond. */
+#include "structure/structure.h"
+
+#include "base/random.h"
+#include "physics/material.h"
+
+typedef struct Crumbling {
+    Structure *structure;
+    uint32_t seed;
+    brz_event event;
+} Crumbling;
+
+/* While a shard is in the ring, its label is its place here. */
+typedef struct Ring {
+    uint32_t *shards, *parts, *hops, *queue;
+    uint32_t count;
+} Ring;
+
+/* Takes for a new part each shard that is fewer bonds from `start` than from any other part's. */
+static void spread_part(const Structure *structure, Ring *ring, uint32_t start, uint32_t part) {
+    const Graph *graph = &structure->graph;
+    ring->queue[0] = start;
+    ring->hops[start] = 0;
+    for (uint32_t done = 0, count = 1; done < count; done++) {
+        uint32_t at = ring->queue[done];
+        ring->parts[at] = part;
+        const Link *links = links_of(graph, ring->shards[at]);
+        for (uint32_t i = 0; i < graph->nodes[ring->shards[at]].link_count; i++) {
+            uint32_t next = structure->shards.items[links[i].node].label;
+            if (next != NO_INDEX && ring->hops[next] > ring->hops[at] + 1) {
+                ring->hops[next] = ring->hops[at] + 1;
+                ring->queue[count++] = next;
+            }
+        }
+    }
+}
+
+/* Each part starts as far as can be from the others, so each is in one piece. A ring that is in
+ * more pieces than are wanted keeps them all. */
+static void divide_ring(Structure *structure, Ring *ring, const brz_cluster_def *def) {
+    Random random = random_from(mix_seeds(~structure->def.seed, structure->breaks));
+    uint32_t wanted =
+        def->min_clusters + random_below(&random, def->max_clusters - def->min_clusters + 1);
+    uint32_t start = random_below(&random, ring->count);
+    for (uint32_t part = 0;
+         ring->hops[start] == NO_INDEX || (part < wanted && ring->hops[start] > 0); part++) {
+        spread_part(structure, ring, start, part);
+        for (uint32_t i = 0; i < ring->count; i++) {
+            start = ring->hops[i] > ring->hops[start] ? i : start;
+        }
+    }
+}
+
+static void cut_ring(Structure *structure, Ring *ring, const brz_cluster_def *def,
+                     brz_cause cause) {
+    const Graph *graph = &structure->graph;
+    Shard *shards = structure->shards.items;
+    for (uint32_t i = 0; i < ring->count; i++) {
+        shards[ring->shards[i]].label = i;
+        shards[ring->shards[i]].is_sturdy = !def->demolishable;
+        ring->hops[i] = NO_INDEX;
+    }
+    divide_ring(structure, ring, def);
+    for (uint32_t i = 0; i < ring->count; i++) {
+        for (uint32_t k = graph->nodes[ring->shards[i]].link_count; k-- > 0;) {
+            Link link = links_of(graph, ring->shards[i])[k];
+            uint32_t other = shards[link.node].label;
+            if (other == NO_INDEX || ring->parts[other] != ring->parts[i]) {
+                brz_sever_bond(structure, link.bond, cause);
+            }
+        }
+    }
+    for (uint32_t i = 0; i < ring->count; i++) {
+        shards[ring->shards[i]].label = NO_INDEX;
+    }
+}
+
+static uint32_t list_candidates(Arena *arena, const Crumbling *crumbling, uint32_t **list) {
+    Structure *structure = crumbling->structure;
+    if (structure->shards.items[crumbling->seed].status == BRZ_SHARD_CLUSTERED) {
+        uint32_t island = structure->graph.nodes[crumbling->seed].island;
+        *list = SCRATCH(arena, uint32_t, structure->graph.islands[island].node_count);
+        brz_list_island(&structure->graph, island, *list);
+        return structure->graph.islands[island].node_count;
+    }
+    *list = SCRATCH(arena, uint32_t, structure->counts[BRZ_SHARD_STANDING]);
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < structure->graph.node_count; i++) {
+        if (structure->shards.items[i].status == BRZ_SHARD_STANDING &&
+            !structure->graph.nodes[i].is_anchor) {
+            (*list)[count++] = i;
+        }
+    }
+    return count;
+}
+
+static brz_status crumble(Arena *arena, void *data) {
+    Crumbling *crumbling = data;
+    Structure *structure = crumbling->structure;
+    brz_event *event = &crumbling->event;
+    const Shard *struck = &structure->shards.items[crumbling->seed];
+    const Carrier *cluster =
+        struck->carrier && struck->carrier->is_cluster ? struck->carrier : NULL;
+    const Shard *first = cluster ? &structure->shards.items[cluster->first_shard] : struck;
+    const brz_cluster_def *def = &structure->cluster_defs.items[first->cluster_def];
+    double distance = def->distance;
+    if (def->distance_unit == BRZ_DISTANCE_RATIO) {
+        distance *= cluster ? cluster->first_size
+                            : v3_length(box_extent(brz_bounds_of_structure(structure)));
+    }
+    Ring ring = {0};
+    uint32_t count = list_candidates(arena, crumbling, &ring.shards);
+    brz_rigid *singles = SCRATCH(arena, brz_rigid, count);
+    ring.parts = SCRATCH(arena, uint32_t, 3 * (size_t)count);
+    ring.hops = ring.parts + count;
+    ring.queue = ring.hops + count;
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t index = ring.shards[i];
+        double away = v3_distance(brz_centre_of_shard(structure, index), event->point);
+        if (index == crumbling->seed || away <= def->shard_area * distance) {
+            brz_sever_shard(structure, index, event->cause);
+            singles[event->piece_count++].bits = structure->shards.items[index].rigid->handle;
+        } else if (away <= distance) {
+            ring.shards[ring.count++] = index;
+        }
+    }
+    if (ring.count > 0) {
+        cut_ring(structure, &ring, def, event->cause);
+    }
+    structure->breaks++;
+    event->pieces = singles;
+    event->name = struck->rigid->settings->material->def.surface;
+    event->effect = struck->rigid->settings->material->def.breakage_effect;
+    brz_emit(structure->stage, *event);
+    return BRZ_OK;
+}
+
+brz_status brz_crumble(Structure *structure, uint32_t seed, brz_event event) {
+    Crumbling crumbling = {structure, seed, event};
+    return brz_arena_run(&context_of_structure(structure)->scratch, crumble, &crumbling);
+}
+
+brz_status brz_demolish_structure(Structure *structure, Vec3 point) {
+    Context *context = context_of_structure(structure);
+    TRY(brz_require_bonds(structure));
+    TRY(brz_settle_structure(structure));
+    uint32_t nearest = NO_INDEX;
+    double least = INFINITY;
+    for (uint32_t i = 0; i < structure->graph.node_count; i++) {
+        if (is_bonded(&structure->shards.items[i]) && !structure->graph.nodes[i].is_anchor) {
+            double away = v3_distance(brz_centre_of_shard(structure, i), point);
+            nearest = away < least ? i : nearest;
+            least = smaller(away, least);
+        }
+    }
+    if (nearest == NO_INDEX) {
+        return FAIL(context, BRZ_ERROR_STATE,
+                    "the structure has no shard left that could be freed");
+    }
+    const Carrier *carrier = structure->shards.items[nearest].carrier;
+    if (carrier && carrier->is_cluster && !carrier->is_demolishable) {
+        return FAIL(context, BRZ_ERROR_LIMIT,
+                    "the nearest cluster cannot break: %s.demolishable is off",
+                    structure->def.demolishable ? "brz_cluster_def" : "brz_structure_def");
+    }
+    brz_event event = event_of_structure(structure, BRZ_EVENT_DEMOLITION, BRZ_CAUSE_CALL);
+    event.point = point;
+    TRY(brz_crumble(structure, nearest, event));
+    return brz_settle_structure(structure);
+}

@@ -1,0 +1,230 @@
+/* A structure: shards, their bond graph, and the compounds that carry them.
+ *
+ * Whatever breaks a bond or takes a shard away only changes the graph. brz_settle_structure() then
+ * makes the bodies follow: each island that changed stays if it is anchored, and otherwise becomes
+ * a cluster or loose shards. Shard i is node i. */
+#ifndef BRZ_STRUCTURE_STRUCTURE_H
+#define BRZ_STRUCTURE_STRUCTURE_H
+
+#include "graph/graph.h"
+#include "physics/query.h"
+#include "rigid/rigid.h"
+
+#include <brisance/structure.h>
+
+typedef struct Structure Structure;
+typedef struct Carrier Carrier;
+typedef struct Loading Loading;
+
+enum { SHARD_STATUS_COUNT = BRZ_SHARD_GONE + 1 };
+
+typedef struct Shard {
+    Rigid *rigid;     /* null once it is gone */
+    Carrier *carrier; /* null while it has its own body, or none */
+    /* Its mesh and its centre of mass in the structure's frame, as of the set-up. */
+    brz_vec3 position;
+    brz_quat rotation;
+    brz_vec3 centre;
+    uint32_t next_leaving; /* in its last carrier's list */
+    uint32_t label;        /* NO_INDEX, but for a moment while a cluster breaks */
+    uint32_t cluster_def;
+    uint8_t status;   /* brz_shard_status */
+    bool was_bonded;  /* the last set-up took it in */
+    bool is_regained; /* a reset has put it back, and the bonds are still to follow */
+    bool is_sturdy;   /* it is in a small cluster that does not break again */
+} Shard;
+
+/* A compound whose parts are shards, tagged with their indices. */
+struct Carrier {
+    Structure *structure;
+    Body *body; /* null if the user destroyed it */
+    uint32_t slot;
+    uint32_t shard_count;
+    uint32_t first_leaving; /* shards that have left, and whose parts are still there */
+    Carrier *next_stale;
+    bool is_stale; /* it has such parts, or no shards at all */
+
+    bool is_cluster;
+    bool is_demolishable;
+    uint32_t first_shard;
+    double volume, size;
+    double first_size; /* of the cluster that it comes from, before that first broke */
+    double born;       /* s */
+};
+
+/* A contact that was kept from the solver. Bodies may go before it is dealt with. */
+typedef struct Strike {
+    Contact contact;
+    brz_body carrier, other;
+} Strike;
+
+typedef struct TimedCollapse {
+    brz_collapse_def def;
+    double start_time;
+    uint32_t next_step;
+    bool is_running;
+} TimedCollapse;
+
+typedef struct Range {
+    float low, high;
+} Range;
+
+typedef struct Structures {
+    Stage *stage;
+    ARRAY(Structure *) all; /* oldest first */
+    FoundList found;
+} Structures;
+
+struct Structure {
+    RigidHolder holder; /* first, so that a holder is its structure */
+    Structures *owner;
+    Stage *stage;
+    uint64_t handle, id;
+    brz_structure_def def; /* without its pointers */
+    brz_rigid root;
+    PieceSet *pieces; /* for their bonds, until the first set-up */
+
+    ARRAY(Shard) shards;
+    ARRAY(brz_cluster_def) cluster_defs;
+    ARRAY(brz_zone_def) zones;
+    ARRAY(Carrier *) carriers;
+    Carrier *first_stale;
+    ARRAY(Strike) strikes;
+    ARRAY(Body *) made; /* by the settling in hand, or the last */
+    uint32_t counts[SHARD_STATUS_COUNT];
+    uint32_t made_count; /* the first shards are those that it made */
+
+    Graph graph; /* empty until the set-up */
+    Pose frame;
+    Range areas, sizes;
+    uint32_t bonded_count;
+    Loading *loading; /* null without stress */
+    TimedCollapse collapse;
+    uint64_t breaks; /* of clusters so far, which seeds the next */
+    uint32_t debug_draw;
+    uint32_t reset_keeps; /* what the reset in hand leaves as it is */
+
+    bool is_set_up;
+    bool wants_set_up; /* at the next step */
+    bool is_stale, has_warned;
+    bool has_regained, is_resetting;
+    bool has_homeless; /* some shard that should ride in a compound has no body at all */
+};
+
+static inline Context *context_of_structure(const Structure *structure) {
+    return structure->stage->context;
+}
+
+static inline const brz_rigid_def *def_of_shard(const Shard *shard) {
+    return &shard->rigid->settings->def;
+}
+
+static inline bool is_bonded(const Shard *shard) {
+    return shard->status == BRZ_SHARD_STANDING || shard->status == BRZ_SHARD_CLUSTERED;
+}
+
+static inline Pose local_pose_of(const Shard *shard) {
+    return pose_widen((brz_pose){v3_widen(shard->position), shard->rotation});
+}
+
+static inline brz_event event_of_structure(const Structure *structure, brz_event_kind kind,
+                                           brz_cause cause) {
+    return (brz_event){.kind = kind,
+                       .cause = cause,
+                       .id = structure->id,
+                       .user_data = structure->def.user_data,
+                       .structure = {structure->handle}};
+}
+
+/* Lifetime and the step: structure.c */
+
+extern const HandleKind brz_structure_handle_kind;
+extern const Component brz_structures_component;
+
+/* The defs have been checked, but for def->shards. */
+brz_status brz_create_structure(Structures *structures, const brz_structure_def *def,
+                                const brz_cluster_def *cluster, Structure **structure);
+void brz_destroy_structure(Structure *structure);
+void brz_warn_of_structure(const Structure *structure, brz_status status);
+
+/* Members: shards.c */
+
+extern const RigidHolder brz_structure_holder;
+
+/* `cluster` has been checked, or is null for the structure's. */
+brz_status brz_add_shards(Structure *structure, Rigid *rigid, const brz_cluster_def *cluster);
+brz_status brz_remove_shards(Structure *structure, Rigid *rigid);
+void brz_set_shard_status(Structure *structure, uint32_t index, brz_shard_status status);
+/* Breaks a bond and sends the event. */
+void brz_sever_bond(Structure *structure, uint32_t bond, brz_cause cause);
+void brz_sever_shard(Structure *structure, uint32_t index, brz_cause cause);
+/* Takes a shard out of its cluster and gives it its own body. */
+brz_status brz_loosen_shard(Structure *structure, uint32_t index, brz_cause cause);
+/* Gives a shard its own body, of the type that it has now. It keeps its bonds. */
+brz_status brz_embody_shard(Structure *structure, uint32_t index);
+/* Where the structure's frame is, as seen by a shard that may have moved. */
+Pose brz_frame_at_shard(const Structure *structure, uint32_t index);
+Vec3 brz_centre_of_shard(const Structure *structure, uint32_t index);
+/* Of its centre; for one that has had no body since it was made or reset, what its def says. */
+Velocity brz_velocity_of_shard(const Shard *shard);
+
+/* Compounds: carrier.c */
+
+/* Puts each shard that stands, or waits with no body, in a static compound if it is in none. */
+brz_status brz_house_standing(Structure *structure, Arena *arena);
+/* Makes one dynamic body of the shards, with the momentum that they have together. */
+brz_status brz_house_cluster(Structure *structure, Arena *arena, const uint32_t *shards,
+                             uint32_t count);
+/* The shard's part stays in the compound until the carriers are tidied. */
+void brz_leave_carrier(Structure *structure, uint32_t index);
+/* Takes out the parts of shards that left. With `destroy_empty`, also ends the carriers that have
+ * none left, and gives their joints to the nearest of structure->made. */
+void brz_tidy_carriers(Structure *structure, bool destroy_empty);
+void brz_forget_carrier_body(Carrier *carrier);
+
+/* settle.c */
+
+brz_status brz_settle_structure(Structure *structure);
+
+/* set_up.c, reset.c and zone.c */
+
+brz_status brz_set_up_structure(Structure *structure);
+brz_status brz_clear_structure(Structure *structure);
+/* Makes a graph, with its loading if the structure has stress. */
+brz_status brz_prepare_graph(Structure *structure, uint32_t node_count, const Bond *bonds,
+                             uint32_t bond_count, Graph *graph, Loading **loading);
+/* Takes both over, and gives the nodes what the shards' statuses say. Settle afterwards. */
+void brz_install_graph(Structure *structure, const Graph *graph, Loading *loading);
+/* Whether its mesh has this pose, but for rounding. */
+bool brz_is_at(const Rigid *rigid, Pose pose);
+/* Fails with what to do about it unless the bonds can be used. */
+brz_status brz_require_bonds(Structure *structure);
+brz_status brz_reset_structure(Structure *structure, uint32_t keep);
+/* Brings back the bonds of the shards that were reset. */
+brz_status brz_finish_reset(Structure *structure);
+brz_status brz_add_zone(Structure *structure, const brz_zone_def *zone);
+void brz_apply_zones(const Structure *structure, Rigid *rigid);
+
+/* What happens to compounds: impact.c and crumble.c */
+
+const BodyRole *brz_role_of_carrier(const Structure *structure, bool is_cluster);
+void brz_resolve_strikes(Structure *structure);
+/* Frees what lies within the demolition distance of event.point, from the cluster or the standing
+ * part that `seed` is in, and sends the event. The islands must be up to date. */
+brz_status brz_crumble(Structure *structure, uint32_t seed, brz_event event);
+brz_status brz_demolish_structure(Structure *structure, Vec3 point);
+
+/* collapse.c */
+
+/* `level` is a threshold, or with `is_share` a share of the range. */
+brz_status brz_collapse_structure(Structure *structure, brz_collapse_kind kind, double level,
+                                  bool is_share);
+void brz_advance_collapse(Structure *structure);
+
+/* draw.c */
+
+Box brz_bounds_of_structure(const Structure *structure);
+void brz_draw_structure(const Structure *structure, uint32_t switches, brz_line_fn *line,
+                        void *user);
+
+#endif

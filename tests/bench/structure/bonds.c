@@ -1,0 +1,102 @@
+/* Bonds by mesh between 10,000 loose shards. The peer tests the boxes of all pairs, as floats
+ * packed closely, and then runs our own face test. */
+#include "bench/structure/benchmarks.h"
+#include "fracture/fracture.h"
+#include "geometry/primitives.h"
+#include "structure/bonding.h"
+
+enum { SHARDS = 10000, ROUNDS = 5 };
+
+static const double EXPAND = 0.001;
+
+typedef struct Trial {
+    const Placement *placements;
+    uint32_t count;
+    bool is_peer;
+    uint32_t bond_count;
+    double area;
+} Trial;
+
+static void test_all_pairs(Bonder *bonder) {
+    brz_vec3 *lows = SCRATCH(bonder->arena, brz_vec3, bonder->count);
+    brz_vec3 *highs = SCRATCH(bonder->arena, brz_vec3, bonder->count);
+    for (uint32_t i = 0; i < bonder->count; i++) {
+        lows[i] = v3_narrow(box_expand(bonder->boxes[i], EXPAND).low);
+        highs[i] = v3_narrow(box_expand(bonder->boxes[i], EXPAND).high);
+    }
+    for (uint32_t i = 0; i < bonder->count; i++) {
+        brz_vec3 low = lows[i], high = highs[i];
+        for (uint32_t k = i + 1; k < bonder->count; k++) {
+            if (lows[k].x <= high.x && highs[k].x >= low.x && lows[k].y <= high.y &&
+                highs[k].y >= low.y && lows[k].z <= high.z && highs[k].z >= low.z) {
+                brz_bond_pair(bonder, i, k);
+            }
+        }
+    }
+}
+
+static brz_status run_trial(Arena *arena, void *data) {
+    Trial *trial = data;
+    Bonder bonder =
+        brz_start_bonding(arena, trial->placements, trial->count, BRZ_BONDING_MESH, EXPAND);
+    if (trial->is_peer) {
+        test_all_pairs(&bonder);
+    } else {
+        brz_find_bonds(&bonder);
+    }
+    trial->bond_count = bonder.bonds.count;
+    for (uint32_t i = 0; i < bonder.bonds.count; i++) {
+        trial->area += bonder.bonds.items[i].area;
+    }
+    return BRZ_OK;
+}
+
+static Comparison compare(Context *context, const Placement *placements, uint32_t count,
+                          double area, size_t rounds) {
+    double times[2][ROUNDS];
+    for (size_t round = 0; round < rounds; round++) {
+        Trial trials[2];
+        for (int side = 0; side < 2; side++) {
+            trials[side] = (Trial){placements, count, .is_peer = side == 1};
+            double start = bench_cpu_ms();
+            brz_status status = brz_arena_run(&context->scratch, run_trial, &trials[side]);
+            times[side][round] = bench_cpu_ms() - start;
+            bench_require(status == BRZ_OK && fabs(trials[side].area / area - 1) < 1e-3,
+                          "the bonds have the known area");
+        }
+        bench_require(trials[0].bond_count == trials[1].bond_count, "both find the same bonds");
+    }
+    return (Comparison){bench_median(times[0], rounds), "boxes of all pairs, then our face test",
+                        bench_median(times[1], rounds)};
+}
+
+/* A wall in a running bond. */
+static Comparison compare_bricks(uint32_t columns, uint32_t rows, size_t rounds) {
+    Context context;
+    brz_context_init(&context);
+    uint32_t count = columns * rows;
+    Placement *placements = NEW_ARRAY(&context, Placement, count);
+    Mesh *brick;
+    bench_require(placements &&
+                      brz_make_box_mesh(&context, v3(0.25, 0.125, 0.125), 0, &brick) == BRZ_OK,
+                  "memory");
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t row = i / columns;
+        Vec3 position = v3(0.5 * (i % columns) + 0.25 * (row % 2), 0.25 * row, 0);
+        placements[i] = (Placement){brick, v3(1, 1, 1), pose_at(position), 0};
+    }
+    double area = 0.0625 * (rows * (columns - 1.0) + (rows - 1) * (2 * columns - 1.0));
+    Comparison result = compare(&context, placements, count, area, rounds);
+    brz_release_mesh(&context, brick);
+    brz_free(&context, placements);
+    brz_context_free(&context);
+    return result;
+}
+
+Comparison bonds_10k(void) {
+    return compare_bricks(100, 100, ROUNDS);
+}
+
+Comparison bonds_100k(void) {
+    return compare_bricks(400, 250, 1);
+}
