@@ -83,7 +83,7 @@ bool brz_read_flags(Invocation *invocation, const Flag *flags, size_t count);
  * standard output. Returns EXIT_BAD_INPUT. */
 Exit brz_complain(const Invocation *invocation, const char *format, ...) PRINTF_LIKE(2);
 /* One line on standard error. */
-void brz_warn(const char *format, ...) PRINTF_LIKE(1);
+void brz_print_warning(const char *format, ...) PRINTF_LIKE(1);
 
 /* Prints the command's one object on standard output, and releases it. */
 void brz_print_json(json_t *object);

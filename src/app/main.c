@@ -62,7 +62,7 @@ int main(int argc, char **argv) {
     Exit status = invoke(&invocation, argv[1]);
     brz_context_free(&invocation.context);
     if (!brz_flush_output()) {
-        brz_warn("cannot write to standard output");
+        brz_print_warning("cannot write to standard output");
         return EXIT_BAD_INPUT;
     }
     return (int)status;

@@ -33,7 +33,7 @@ Exit brz_complain(const Invocation *invocation, const char *format, ...) {
     return EXIT_BAD_INPUT;
 }
 
-void brz_warn(const char *format, ...) {
+void brz_print_warning(const char *format, ...) {
     char line[LONGEST_LINE];
     va_list arguments;
     va_start(arguments, format);

@@ -67,10 +67,10 @@ static void react(brz_scene *scene, void *data) {
 static void pass_on_warning(const brz_scene *scene, const brz_event *event) {
     const char *name = scene->plan.program.name;
     if (event->kind == BRZ_EVENT_OVERFLOW) {
-        brz_warn("%s at %.3f s: %u events were lost", name, event->time, event->index);
+        brz_print_warning("%s at %.3f s: %u events were lost", name, event->time, event->index);
     } else if (event->kind == BRZ_EVENT_WARNING &&
                scene->event_counts[BRZ_EVENT_WARNING] <= MOST_WARNINGS) {
-        brz_warn("%s at %.3f s: %s", name, event->time, event->name);
+        brz_print_warning("%s at %.3f s: %s", name, event->time, event->name);
     }
 }
 

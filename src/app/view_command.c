@@ -56,7 +56,7 @@ static Exit show(Invocation *invocation, Viewing *viewing) {
         return brz_complain(invocation, "%s", error.message);
     }
     if (viewing->scene->fault == FAULT_ERROR) {
-        brz_warn("%s: %s", viewing->plan.program.name, viewing->scene->message);
+        brz_print_warning("%s: %s", viewing->plan.program.name, viewing->scene->message);
     }
     if (invocation->wants_json) {
         brz_print_json(brz_report_run(viewing->scene));
