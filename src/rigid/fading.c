@@ -48,11 +48,15 @@ static Vec3 way_down(const Rigid *rigid) {
 static void begin_fading(Rigid *rigid) {
     Stage *stage = stage_of(rigid);
     brz_fade fade = def_of(rigid)->fade;
+    bool is_gradual = fade == BRZ_FADE_MOVE_DOWN || fade == BRZ_FADE_SCALE_DOWN;
+    if (is_gradual && !brz_extras_of(rigid)) {
+        return; /* until there is memory again */
+    }
     brz_event event = event_about(rigid, BRZ_EVENT_FADE, BRZ_CAUSE_AGE);
     event.point = brz_centre_of_rigid(rigid);
     brz_emit(stage, event);
     rigid->life = INFINITY;
-    if (fade == BRZ_FADE_DESTROY || (fade != BRZ_FADE_EXCLUDE && !brz_extras_of(rigid))) {
+    if (fade == BRZ_FADE_DESTROY) {
         brz_retire_rigid(rigid, BRZ_CAUSE_AGE);
         return;
     }
@@ -64,7 +68,7 @@ static void begin_fading(Rigid *rigid) {
         brz_drop_rigid_body(rigid, false);
     }
     rigid->phase = fade == BRZ_FADE_EXCLUDE ? BRZ_RIGID_EXCLUDED : BRZ_RIGID_FADING;
-    if (fade != BRZ_FADE_EXCLUDE) {
+    if (is_gradual) {
         rigid->extras->fading =
             (Fading){.start = stage->time,
                      .scale = rigid->visual.scale,

@@ -43,10 +43,25 @@ static Vec3 velocity_at(const BodyState *body, Vec3 point) {
     return shift_velocity(body->velocity, v3_sub(point, body->pose.position)).linear;
 }
 
+/* A body that carries others, as a bumper does its car, counts as all of them and does not turn.
+ * It is pushed once, at the end, and its owner spreads that over what it carries. */
+static BodyState read_hitter(const Impact *impact) {
+    Body *body = impact->contact->other;
+    BodyState state = brz_read_body(impact->stage->physics, body);
+    if (body->carried_mass > 0) {
+        state.mass += body->carried_mass;
+        state.moments = v3(0, 0, 0);
+        state.velocity.linear = v3_add_scaled(state.velocity.linear, impact->lost, 1 / state.mass);
+    }
+    return state;
+}
+
 static void exchange(Impact *impact, Body *piece, Vec3 impulse, Vec3 point) {
     Physics *physics = impact->stage->physics;
     brz_push_body(physics, piece, impulse, point);
-    brz_push_body(physics, impact->contact->other, v3_scale(impulse, -1), point);
+    if (impact->contact->other->carried_mass == 0) {
+        brz_push_body(physics, impact->contact->other, v3_scale(impulse, -1), point);
+    }
     impact->lost = v3_sub(impact->lost, impulse);
 }
 
@@ -66,7 +81,7 @@ static void spend_energy(Arena *arena, Impact *impact) {
     Physics *physics = impact->stage->physics;
     Vec3 point = impact->contact->point;
     Vec3 normal = impact->contact->normal;
-    BodyState hitter = brz_read_body(physics, impact->contact->other);
+    BodyState hitter = read_hitter(impact);
     const Keyed *order = sort_by_distance(arena, impact, point);
     double *masses = SCRATCH(arena, double, impact->count);
     double mass = 0;
@@ -120,7 +135,7 @@ static double try_to_pierce(const Impact *impact, Body *body, const BodyState *h
 
 static void push_aside(Impact *impact, const Found *found) {
     Physics *physics = impact->stage->physics;
-    BodyState hitter = brz_read_body(physics, impact->contact->other);
+    BodyState hitter = read_hitter(impact);
     BodyState piece = brz_read_body(physics, found->body);
     Vec3 heading = v3_normalize(v3_sub(hitter.velocity.linear, piece.velocity.linear));
     /* Along the contact's normal, a piece that is only grazed is flung outward, as by the engine.
@@ -133,8 +148,9 @@ static void push_aside(Impact *impact, const Found *found) {
      * changes no torque, so only the lever's sideways part matters. */
     Vec3 point = found->point;
     Vec3 lever = v3_sub(point, hitter.pose.position);
-    double reach =
-        hitter.mass > 0 ? v3_length(brz_equivalent_box(hitter.mass, hitter.moments)) : INFINITY;
+    double reach = smallest_of(hitter.moments) > 0
+                       ? v3_length(brz_equivalent_box(hitter.mass, hitter.moments))
+                       : INFINITY;
     if (v3_length(v3_cross(lever, direction)) > reach / 2) {
         direction = heading;
     }
@@ -158,7 +174,7 @@ static bool is_among_pieces(const Impact *impact, const Body *body) {
 static brz_status clear_the_way(Impact *impact) {
     const Contact *contact = impact->contact;
     Physics *physics = impact->stage->physics;
-    BodyState hitter = brz_read_body(physics, contact->other);
+    BodyState hitter = read_hitter(impact);
     if (hitter.motion == MOTION_STATIC || v3_dot(hitter.velocity.linear, contact->normal) <= 0) {
         return BRZ_OK;
     }
@@ -211,6 +227,10 @@ brz_status brz_pass_on_impact(Stage *stage, const Contact *contact, double energ
         .stage = stage, .contact = contact, .energy = energy, .pieces = pieces, .count = count};
     brz_status status = brz_arena_run(&stage->context->scratch, run_impact, &impact);
     ARRAY_FREE(stage->context, &impact.in_the_way);
+    if (contact->other->carried_mass > 0) {
+        brz_push_body(stage->physics, contact->other, impact.lost,
+                      brz_read_body_pose(stage->physics, contact->other).position);
+    }
     report_to_hitter(&impact);
     return status;
 }

@@ -85,9 +85,34 @@ static double sliver_volume(const Model *model, uint32_t top) {
     return SLIVER_SHARE * size * size * size;
 }
 
+/* A node with nothing at or under it was probably meant to be a piece. Children follow parents. */
+static void report_empty_nodes(const Rigid *rigid, const Model *model, uint32_t top) {
+    uint32_t count = model->nodes.count;
+    uint32_t empty = 0;
+    const char *first = "";
+    for (uint32_t node = 0; node < count; node++) {
+        const ModelNode *nodes = model->nodes.items;
+        if (nodes[node].mesh || !brz_node_is_under(model, node, top)) {
+            continue;
+        }
+        uint32_t child = node + 1;
+        while (child < count && nodes[child].parent != node) {
+            child++;
+        }
+        first = child == count && empty++ == 0 ? nodes[node].name : first;
+    }
+    if (empty > 0) {
+        brz_warn_about(rigid,
+                       FAIL(stage_of(rigid)->context, BRZ_ERROR_MESH,
+                            "%u nodes of model '%s', such as '%s', have no mesh and are left out",
+                            empty, model->name, first));
+    }
+}
+
 brz_status brz_list_mesh_forms(const Rigid *rigid, Model *model, uint32_t top, Vec3 scale,
                                FormList *forms) {
     double least_volume = sliver_volume(model, top);
+    report_empty_nodes(rigid, model, top);
     for (uint32_t node = 0; node < model->nodes.count; node++) {
         if (is_drawn(model, node) && brz_node_is_under(model, node, top)) {
             TRY(list_node(rigid, model, node, scale, least_volume, forms));

@@ -31,7 +31,6 @@ static brz_status reset_one(Rigid *rigid, uint32_t keep) {
     }
     TRY(brz_prepare_rigid(rigid));
     TRY(brz_show_visual(stage, &rigid->visual));
-    brz_destroy_pieces(rigid);
     brz_stop_fading(rigid);
     brz_uncount_piece(rigid);
     if (!(keep & BRZ_RESET_KEEP_DAMAGE)) {
@@ -42,7 +41,10 @@ static brz_status reset_one(Rigid *rigid, uint32_t keep) {
     }
     rigid->phase = BRZ_RIGID_WHOLE;
     rigid->born = stage->time;
-    return restore_body(rigid, keep);
+    /* The joints come back first, since they would end with the pieces that hold them. */
+    brz_status status = restore_body(rigid, keep);
+    brz_destroy_pieces(rigid);
+    return status;
 }
 
 static brz_status reset_all(Rigid *rigid, uint32_t keep) {

@@ -16,6 +16,7 @@
 #include <brisance/mesh.h>
 #include <brisance/model.h>
 #include <brisance/part.h>
+#include <brisance/prop.h>
 #include <brisance/rigid.h>
 #include <brisance/structure.h>
 #include <brisance/vehicle.h>
