@@ -1,5 +1,5 @@
 /* A vase, or the user's model, tumbles to the floor and breaks there. */
-#include "common/pottery.h"
+#include "common/lathe.h"
 #include "common/rubble.h"
 
 #define BREAK_SPEED 5.0 /* porous rock's, m/s */

@@ -1,5 +1,5 @@
 /* A cannon ball takes a vase, or the user's model, off its plinth. */
-#include "common/pottery.h"
+#include "common/lathe.h"
 #include "common/rubble.h"
 
 #define SECONDS 3.0
@@ -43,15 +43,14 @@ static void set_up(brz_scene *scene, void *user) {
     Shoot *run = user;
     brz_world *world = brz_scene_world(scene);
     brz_scene_add_floor(scene);
-    brz_rigid_def def = brz_rigid_def_default();
-    def.simulation = BRZ_SIMULATION_STATIC;
-    brz_scene_add_box(scene, (brz_dvec3){0, plinth_size.y / 2, 0}, plinth_size, BRZ_LOOK_STONE,
-                      &def);
+    add_fixture(scene, (brz_dvec3){0, plinth_size.y / 2, 0}, plinth_size, BRZ_LOOK_STONE);
 
     brz_fracture_def fracture = brz_fracture_def_default();
     fracture.seed = brz_scene_seed(scene);
     fracture.amount = (uint32_t)run->pieces;
     fracture.contact_bias = 0.7F;
+    brz_rigid_def def = brz_rigid_def_default();
+    def.simulation = BRZ_SIMULATION_STATIC;
     def.mesh = model_or_vase(scene, run->model, SIZE, &fracture);
     def.material = brz_material_preset(world, BRZ_PRESET_POROUS_ROCK);
     def.demolition = BRZ_DEMOLITION_RUNTIME;

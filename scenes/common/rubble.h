@@ -9,6 +9,7 @@
 #include <math.h>
 
 #define GRAVITY 9.81
+#define LENGTH(array) (sizeof(array) / sizeof *(array))
 
 static inline double length_of(brz_vec3 v) {
     return sqrt((double)v.x * v.x + (double)v.y * v.y + (double)v.z * v.z);
@@ -18,6 +19,24 @@ static inline brz_rigid_state state_of(brz_scene *scene, brz_rigid rigid) {
     brz_rigid_state state;
     BRZ_MUST(scene, brz_rigid_get_state(brz_scene_world(scene), rigid, &state));
     return state;
+}
+
+static inline double distance_between(brz_dvec3 a, brz_dvec3 b) {
+    return hypot(a.x - b.x, hypot(a.y - b.y, a.z - b.z));
+}
+
+static inline brz_rigid_state piece_of(brz_scene *scene, brz_rigid rigid, uint32_t index) {
+    brz_rigid piece;
+    BRZ_MUST(scene, brz_rigid_get_child(brz_scene_world(scene), rigid, index, &piece));
+    return state_of(scene, piece);
+}
+
+/* A static box that does not break. */
+static inline brz_rigid add_fixture(brz_scene *scene, brz_dvec3 centre, brz_vec3 size,
+                                    uint32_t look) {
+    brz_rigid_def def = brz_rigid_def_default();
+    def.simulation = BRZ_SIMULATION_STATIC;
+    return brz_scene_add_box(scene, centre, size, look, &def);
 }
 
 /* A turn of `angle` radians about an axis of any length but 0. */
