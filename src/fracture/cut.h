@@ -15,7 +15,8 @@
 /* In the frame. Neighbouring points closer than this become one, which is about what the floats
  * of a piece could still tell apart. */
 #define WELD_DISTANCE 0x1p-22
-/* In the frame. How far inside the surface its points are taken to be; see cut_surface.c. */
+/* In the frame. How far inside the surface its points are taken to be, at least; see cut_probes.c.
+ */
 #define PROBE_DEPTH 0x1p-20
 
 /* Where a corner of a fragment is in its triangle. */
@@ -112,6 +113,7 @@ typedef struct Cut {
     /* The solid's points, then the diagram's vertices, then those that cutting makes. */
     Vec3 *points;
     Vec3 *probes; /* where the solid's points are for all decisions; may be `points` */
+    double probe_depth;
     uint32_t point_count, first_made;
     uint32_t *point_cells;
     uint32_t *welded; /* for each point, the one that stands for it */
@@ -174,6 +176,14 @@ static inline uint32_t part_of_item(const Cut *cut, uint32_t item) {
                                                          : cut->fragments.items[fragment].triangle];
 }
 
+static inline const brz_mesh_range *range_of_triangle(const Mesh *mesh, uint32_t triangle) {
+    const brz_mesh_range *range = mesh->ranges;
+    for (uint32_t count = mesh->range_count; count > 1; count -= count / 2) {
+        range += range[count / 2].first_index <= 3 * triangle ? count / 2 : 0;
+    }
+    return range;
+}
+
 static inline uint32_t surface_material(const brz_fracture_def *def, const brz_mesh_range *range) {
     bool replaced = def->outer_material != BRZ_MATERIAL_KEEP && !range->is_cut;
     return replaced ? def->outer_material : range->material;
@@ -195,6 +205,8 @@ void brz_find_components(Cut *cut, Lane *lane, uint32_t cell);
 uint32_t brz_form_pieces(Cut *cut);
 void brz_build_piece(Cut *cut, Lane *lane, uint32_t piece);
 
+/* May put a copy with a few more points and triangles in the place of the solid. */
+void brz_place_probes(Cut *cut);
 /* Makes two neighbouring points one, if they are close enough. */
 void brz_weld_points(Cut *cut, uint32_t first, uint32_t second);
 

@@ -5,12 +5,13 @@
 #include "base/sets.h"
 
 /* A shell is a sliver only if it has less than this share of the solid's volume. */
-#define SLIVER_SHARE 1e-6
+#define SLIVER_SHARE 4e-6
 
 typedef struct Shell {
     double volume;
-    Vec3 moment; /* about the cell's first point */
-    uint32_t part;
+    Vec3 moment;             /* about the cell's first point */
+    uint32_t part;           /* one of them, if it is mixed */
+    bool has_part, is_mixed; /* parts that overlap share the diagram's vertices */
     bool is_dropped;
 } Shell;
 
@@ -83,6 +84,9 @@ static void add_item(Content *content, uint32_t item) {
         for (size_t i = 0; i < patch->triangle_count; i++) {
             const uint32_t *corners = &patch->triangles[3 * i];
             add_triangle(content, corners[0], corners[1 + side], corners[2 - side]);
+            /* A hole with no area leaves triangles that touch no others. */
+            sets_join(content->point_shells, content->lane->point_slots[corners[0]],
+                      content->lane->point_slots[patch->triangles[0]]);
         }
     }
 }
@@ -135,8 +139,11 @@ static void look_closer(Content *content) {
         brz_fill_buckets(scratch, shells, content->triangle_count, content->shell_count);
     for (uint32_t i = 0; i < content->items.count; i++) {
         if (content->item_points[i] != NONE) {
-            content->shells[content->point_shells[content->item_points[i]]].part =
-                part_of_item(content->cut, content->items.items[i]);
+            Shell *shell = &content->shells[content->point_shells[content->item_points[i]]];
+            uint32_t part = part_of_item(content->cut, content->items.items[i]);
+            shell->is_mixed |= shell->has_part && shell->part != part;
+            shell->has_part = true;
+            shell->part = part;
         }
     }
 }
@@ -150,7 +157,7 @@ static uint32_t copy_shell(const Content *content, uint32_t shell, uint32_t *tri
     return list.count;
 }
 
-/* Too thin for floats to hold its sides apart. */
+/* No thicker than what rounding, or an earlier cut in the same plane, may leave. */
 static bool is_sliver(const Content *content, uint32_t shell) {
     IndexList list = bucket_at(&content->shell_triangles, shell);
     double area = 0;
@@ -160,7 +167,8 @@ static bool is_sliver(const Content *content, uint32_t shell) {
         area += v3_length(v3_cross(v3_sub(point_of(content, corners[1]), a),
                                    v3_sub(point_of(content, corners[2]), a)));
     }
-    return fabs(content->shells[shell].volume) <= area / 2 * WELD_DISTANCE;
+    return fabs(content->shells[shell].volume) <=
+           area * larger(PROBE_DEPTH, content->cut->probe_depth);
 }
 
 /* The smallest shell round the cavity; failing that, the largest in the cell. */
@@ -174,7 +182,7 @@ static void place_cavity(Content *content, uint32_t cavity, uint32_t *triangles)
             continue;
         }
         largest = largest == NONE || shells[i].volume > shells[largest].volume ? i : largest;
-        if (shells[i].part == shells[cavity].part &&
+        if ((shells[i].is_mixed || shells[i].part == shells[cavity].part) &&
             (round == NONE || shells[i].volume < shells[round].volume) &&
             brz_winding_number(content->points, triangles, copy_shell(content, i, triangles),
                                point) > 0) {
@@ -196,7 +204,9 @@ static bool may_touch(const Content *content) {
     }
     for (uint32_t i = 1; i < content->shell_count; i++) {
         for (uint32_t k = 0; k < i && !shells[i].is_dropped; k++) {
-            if (!shells[k].is_dropped && shells[i].part != shells[k].part &&
+            bool differ =
+                shells[i].is_mixed || shells[k].is_mixed || shells[i].part != shells[k].part;
+            if (!shells[k].is_dropped && differ &&
                 groups[shells[i].part] == groups[shells[k].part]) {
                 return true;
             }

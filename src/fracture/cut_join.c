@@ -8,8 +8,9 @@
 
 /* Weights are worked out exactly if rounding may have changed them by more than this. */
 #define WEIGHT_ERROR 0x1p-30
-/* A point goes where the true surface meets the wall if that is this near where the probes do. */
-#define SETTLE_DISTANCE (16 * PROBE_DEPTH)
+/* A point goes where the true surface meets the wall, if that is within this many depths of where
+ * the probes do. */
+#define SETTLE_DEPTHS 128
 
 typedef struct NamedPoint {
     uint32_t on_surface, on_diagram;
@@ -54,7 +55,7 @@ static uint32_t place_on_edge(Cut *cut, uint32_t edge, uint32_t face) {
     end = site_value(wall, cut->points[to]);
     if (cut->probes != cut->points && start != end) {
         double settled = clamp(start / (start - end), 0, 1), move = settled - share;
-        bool near = move * move * v3_dot(along, along) <= SETTLE_DISTANCE * SETTLE_DISTANCE;
+        bool near = fabs(move) * v3_length(along) <= SETTLE_DEPTHS * cut->probe_depth;
         share = near ? settled : share;
     }
     return add_point(cut, v3_add_scaled(cut->points[from], along, share), share, 0);
@@ -98,7 +99,8 @@ static uint32_t place_in_triangle(Cut *cut, uint32_t triangle, uint32_t face, ui
     Vec3 settled = v3_cross(values_at(a, corners), values_at(b, corners));
     if (cut->probes != cut->points && v3_sum(settled) != 0) {
         settled = share_out(settled);
-        if (v3_distance(weighted_point(corners, settled), position) <= SETTLE_DISTANCE) {
+        if (v3_distance(weighted_point(corners, settled), position) <=
+            SETTLE_DEPTHS * cut->probe_depth) {
             weights = settled;
             position = weighted_point(corners, settled);
         }

@@ -1,15 +1,7 @@
-/* Brings the surface into the frame, and finds the cell of each of its points.
- *
- * A regular pattern often has a wall in a face of the solid, exactly or but for rounding. If the
- * face fell on the far side, it would become a piece, or a fin on one, with no thickness. So all
- * decisions are made for probes, which lie just inside the surface, and only positions are taken
- * from the true points. Random patterns have no such walls, and skip that. */
+/* Brings the surface into the frame, and finds the cell of each of its points. */
 #include "fracture/cut.h"
 
-enum { MOST_BATCHES = 64, LARGEST_BATCH = 2048, PROBE_PASSES = 6 };
-
-/* In depths. At a sharp tip the way that is inside all faces is long. */
-#define LONGEST_PUSH 4.0F
+enum { MOST_BATCHES = 64, LARGEST_BATCH = 2048 };
 
 static const uint32_t *turn_over(Arena *arena, const uint32_t *corners, uint32_t triangle_count) {
     uint32_t *turned = SCRATCH(arena, uint32_t, 3 * (size_t)triangle_count);
@@ -31,44 +23,6 @@ static const uint32_t *turn_twins_over(Arena *arena, const Solid *solid) {
     return turned;
 }
 
-/* Moves the pushes of a triangle's corners until they are a full depth behind it. True if one
- * had far to go. */
-static bool push_behind(const Cut *cut, const uint32_t corners[3], Vec3 *pushes) {
-    Vec3 a = cut->points[corners[0]];
-    Vec3 inward = v3_cross(v3_sub(cut->points[corners[2]], a), v3_sub(cut->points[corners[1]], a));
-    double squared = v3_dot(inward, inward);
-    bool moved = false;
-    for (int k = 0; k < 3; k++) {
-        Vec3 *push = &pushes[corners[k]];
-        double depth = v3_dot(*push, inward);
-        if (depth * fabs(depth) < 0.25 * squared) {
-            *push = v3_add_scaled(*push, inward, (sqrt(squared) - depth) / squared);
-            moved = true;
-        }
-    }
-    return moved;
-}
-
-static void place_probes(Cut *cut) {
-    const Solid *solid = cut->solid;
-    Vec3 *pushes = SCRATCH_ZEROED(cut->arena, Vec3, solid->point_count);
-    bool moved = true;
-    for (int pass = 0; pass < PROBE_PASSES && moved; pass++) {
-        moved = false;
-        for (uint32_t t = 0; t < solid->triangle_count; t++) {
-            moved |= push_behind(cut, &cut->triangles[3 * t], pushes);
-        }
-    }
-    /* Takes both ends of an edge that lies in a wall to the same side of it. */
-    Vec3 aside = v3(0.031, 0.057, 0.083);
-    for (uint32_t i = 0; i < solid->point_count; i++) {
-        double length = larger(v3_largest(v3_abs(pushes[i])), LONGEST_PUSH);
-        Vec3 push = v3_add_scaled(aside, pushes[i], LONGEST_PUSH / length);
-        pushes[i] = point_on_grid(v3_add_scaled(cut->points[i], push, PROBE_DEPTH));
-    }
-    cut->probes = pushes;
-}
-
 uint32_t brz_prepare_surface(Cut *cut) {
     const Solid *solid = cut->solid;
     Arena *arena = cut->arena;
@@ -84,10 +38,12 @@ uint32_t brz_prepare_surface(Cut *cut) {
     for (uint32_t i = 0; i < solid->point_count; i++) {
         cut->points[i] = point_on_grid(solid_point_in_frame(&cut->frame, solid, i));
     }
+    /* A random wall is never in a face. */
     brz_pattern pattern = cut->def->pattern;
     if (pattern != BRZ_PATTERN_VORONOI && pattern != BRZ_PATTERN_SPLINTERS &&
         pattern != BRZ_PATTERN_SLABS) {
-        place_probes(cut);
+        brz_place_probes(cut);
+        solid = cut->solid;
     }
     cut->point_cells = SCRATCH(arena, uint32_t, solid->point_count);
     cut->triangle_cells = SCRATCH(arena, uint32_t, solid->triangle_count);

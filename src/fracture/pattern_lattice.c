@@ -119,9 +119,10 @@ static void lay_boxes(const PatternInput *input, Lattice *lattice) {
                             bricks ? v3(2, 1, 1) : v3(1, 1, 1));
     lattice->size = v3_min(size, v3(0x1p10, 0x1p10, 0x1p10));
     if (lattice->row_offset > 0) {
-        /* Tips 2^-24 high, and joints that rounding moves by about as much. */
+        /* Tips 2^-26 high. Any lower, and rounding would move the joints by more than a float's
+         * step. */
         double length = smaller(size.x, 4);
-        lattice->metric.weights.y = larger(1, 0x1p21 * length * length / size.y);
+        lattice->metric.weights.y = larger(1, 0x1p23 * length * length / size.y);
     }
 }
 

@@ -22,7 +22,7 @@ typedef struct Simplifier {
 typedef struct Side {
     uint32_t corner; /* at the point that goes */
     uint32_t target; /* the vertex at the point that stays */
-    Vec3 lost_area;
+    Vec3 area, lost_area;
 } Side;
 
 static uint32_t corner_after(uint32_t corner, uint32_t steps) {
@@ -80,8 +80,12 @@ static bool can_stretch(const Simplifier *simplifier, uint32_t corner, Side *sid
     Vec3 b = v3_sub(position_of(draft, after[1]), target);
     Vec3 c = v3_sub(position_of(draft, after[2]), target), slide = v3_sub(point, target);
     double size = v3_length(new_area), tolerance = simplifier->tolerance;
-    if (fabs(v3_dot(new_area, slide)) > tolerance * larger(size, v3_length(old_area)) ||
-        v3_dot(old_area, new_area) <= 0 || size <= 2 * tolerance * (v3_length(b) + v3_length(c)) ||
+    /* A sliver may face either way, so the triangle that vanishes speaks for it. */
+    double slack = 2 * tolerance * (v3_length(b) + v3_length(c) + v3_length(slide));
+    Vec3 facing = v3_length(old_area) > slack ? old_area : side->area;
+    if (v3_length(facing) <= slack ||
+        fabs(v3_dot(new_area, slide)) > tolerance * larger(size, v3_length(old_area)) ||
+        v3_dot(facing, new_area) <= 0 || size <= slack ||
         draft->looks[corner / 3] != draft->looks[side->corner / 3]) {
         return false;
     }
@@ -105,7 +109,8 @@ static bool find_sides(Simplifier *simplifier, uint32_t target, Side sides[2]) {
         simplifier->replacements[i] = 0;
         for (uint32_t k = 1; k < 3; k++) {
             if (draft->vertices[vertices[k]].point == target && count++ < 2) {
-                sides[count - 1] = (Side){corner, vertices[k], area_of(draft, vertices)};
+                Vec3 area = area_of(draft, vertices);
+                sides[count - 1] = (Side){corner, vertices[k], area, area};
                 simplifier->replacements[i] = NONE;
             }
         }

@@ -50,11 +50,7 @@ static inline void add_triangle(PieceDraft *draft, const uint32_t vertices[3], u
 
 static inline uint64_t look_of_triangle(Drafter *drafter, uint32_t triangle) {
     if (3 * triangle - drafter->range->first_index >= drafter->range->index_count) {
-        const brz_mesh_range *range = drafter->surface->ranges;
-        for (uint32_t count = drafter->surface->range_count; count > 1; count -= count / 2) {
-            range += range[count / 2].first_index <= 3 * triangle ? count / 2 : 0;
-        }
-        drafter->range = range;
+        drafter->range = range_of_triangle(drafter->surface, triangle);
     }
     return surface_material(drafter->cut->def, drafter->range) |
            (drafter->range->is_cut ? LOOK_CUT : 0);

@@ -19,6 +19,8 @@ typedef struct Loop {
 
 /* Of up to this many corners, a convex loop becomes a fan. */
 enum { FAN_CORNERS = 8 };
+/* Of up to this many points, an outline that came out folded is filled again, with care. */
+enum { MOST_FOR_CARE = 4096 };
 
 static bool try_fan(const Outline *outline, Triangulation *result) {
     uint32_t first = outline->loop_starts[0], count = outline->loop_starts[1] - first;
@@ -62,10 +64,7 @@ static bool loop_holds(const Point2 *points, const Loop *loop, Point2 p) {
     Point2 a = points[loop->first + loop->count - 1];
     for (uint32_t i = 0; i < loop->count; i++) {
         Point2 b = points[loop->first + i];
-        if ((a.y <= p.y) != (b.y <= p.y)) {
-            bool rises = a.y <= p.y;
-            winding += (turn_of(a, b, p) > 0) == rises ? (rises ? 1 : -1) : 0;
-        }
+        winding += winding_step(a, b, p);
         a = b;
     }
     return winding > 0;
@@ -112,12 +111,12 @@ static bool opens_toward(const RingCorner *corner, Point2 p) {
 }
 
 /* The right end of the first rising edge that a ray from `p` to the right meets, or null. */
-static RingCorner *cast_right(RingCorner *ring, Point2 p, Point2 *hit) {
+static RingCorner *cast_right(RingCorner *ring, Point2 p, double touch, Point2 *hit) {
     RingCorner *corner = ring, *found = NULL;
     *hit = (Point2){INFINITY, p.y};
     do {
         Point2 a = corner->at, b = corner->next->at;
-        if (a.y <= p.y && p.y <= b.y && a.y < b.y && turn_of(a, b, p) >= 0) {
+        if (a.y <= p.y && p.y <= b.y && a.y < b.y && turn_of(a, b, p) >= -touch * (b.y - a.y)) {
             double x = a.x + (b.x - a.x) * ((p.y - a.y) / (b.y - a.y));
             if (x < hit->x) {
                 hit->x = x;
@@ -131,9 +130,9 @@ static RingCorner *cast_right(RingCorner *ring, Point2 p, Point2 *hit) {
 
 /* A corner that `p` can see: the ray's, unless others hide it; then the one of those that is
  * closest to the ray in angle. */
-static RingCorner *find_visible(RingCorner *ring, Point2 p) {
+static RingCorner *find_visible(RingCorner *ring, Point2 p, double touch) {
     Point2 hit;
-    RingCorner *best = cast_right(ring, p, &hit);
+    RingCorner *best = cast_right(ring, p, touch, &hit);
     if (!best) {
         return ring;
     }
@@ -169,6 +168,32 @@ static void bridge(RingCorner *outer, RingCorner *hole, RingCorner *copies) {
     hole->previous = outer;
 }
 
+/* Bridges the hole at a corner where it touches the ring, if there is one. */
+static bool bridge_at_touch(RingCorner *ring, RingCorner *hole, double touch, RingCorner *copies) {
+    RingCorner *inner = hole;
+    do {
+        RingCorner *outer = ring;
+        do {
+            if (fabs(outer->at.x - inner->at.x) + fabs(outer->at.y - inner->at.y) <= touch &&
+                opens_toward(outer, inner->next->at) && opens_toward(inner, outer->next->at)) {
+                bridge(outer, inner, copies);
+                return true;
+            }
+            outer = outer->next;
+        } while (outer != ring);
+        inner = inner->next;
+    } while (inner != hole);
+    return false;
+}
+
+static void join_hole(const Filling *filling, RingCorner *ring, RingCorner *hole,
+                      RingCorner *copies) {
+    double touch = filling->is_careful ? WIDEST_TOUCH * filling->tolerance : 0;
+    if (!filling->is_careful || !bridge_at_touch(ring, hole, touch, copies)) {
+        bridge(find_visible(ring, hole->at, touch), hole, copies);
+    }
+}
+
 /* By region, the outer loop first, then its holes from the right. */
 static int compare_loops(const void *first, const void *second) {
     const Loop *a = first, *b = second;
@@ -184,7 +209,9 @@ static int compare_loops(const void *first, const void *second) {
     return (a->first > b->first) - (a->first < b->first);
 }
 
-static void fill_regions(Arena *arena, const Outline *outline, Triangulation *result) {
+static void fill_regions(Arena *arena, const Outline *outline, Filling *filling) {
+    ArenaMark mark = arena_mark(arena);
+    Triangulation *result = &filling->result;
     uint32_t loop_count = outline->loop_count, point_count = outline->loop_starts[loop_count];
     Loop *loops = SCRATCH(arena, Loop, loop_count);
     for (uint32_t i = 0; i < loop_count; i++) {
@@ -206,24 +233,33 @@ static void fill_regions(Arena *arena, const Outline *outline, Triangulation *re
         uint32_t count = outer->count;
         for (; i < loop_count && loops[i].owner == outer->owner; i++) {
             link_loop(outline->points, &loops[i], false, corners);
-            RingCorner *hole = &corners[loops[i].rightmost];
-            bridge(find_visible(ring, hole->at), hole, &corners[point_count + 2 * i]);
+            join_hole(filling, ring, &corners[loops[i].rightmost], &corners[point_count + 2 * i]);
             count += loops[i].count + 2;
         }
-        brz_clip_ears(arena, ring, count, outline->tolerance, result);
+        brz_clip_ears(arena, ring, count, filling);
         result->region_starts[++result->region_count] = result->triangle_count;
     }
+    brz_arena_rewind(arena, mark);
+}
+
+static Filling start_filling(Arena *arena, const Outline *outline, bool is_careful) {
+    size_t most = outline->loop_starts[outline->loop_count] + 2 * (size_t)outline->loop_count;
+    Filling filling = {.tolerance = outline->tolerance, .is_careful = is_careful};
+    filling.result.triangles = SCRATCH(arena, uint32_t, 3 * most);
+    filling.result.region_starts = SCRATCH(arena, uint32_t, outline->loop_count + 1);
+    filling.result.region_starts[0] = 0;
+    return filling;
 }
 
 Triangulation brz_triangulate(Arena *arena, const Outline *outline) {
-    size_t most = outline->loop_starts[outline->loop_count] + 2 * (size_t)outline->loop_count;
-    Triangulation result = {.triangles = SCRATCH(arena, uint32_t, 3 * most)};
-    result.region_starts = SCRATCH(arena, uint32_t, outline->loop_count + 1);
-    result.region_starts[0] = 0;
-    if (outline->loop_count != 1 || !try_fan(outline, &result)) {
-        ArenaMark mark = arena_mark(arena);
-        fill_regions(arena, outline, &result);
-        brz_arena_rewind(arena, mark);
+    Filling quick = start_filling(arena, outline, false);
+    if (outline->loop_count != 1 || !try_fan(outline, &quick.result)) {
+        fill_regions(arena, outline, &quick);
     }
-    return result;
+    if (quick.flipped == 0 || outline->loop_starts[outline->loop_count] > MOST_FOR_CARE) {
+        return quick.result;
+    }
+    Filling careful = start_filling(arena, outline, true);
+    fill_regions(arena, outline, &careful);
+    return careful.flipped < quick.flipped ? careful.result : quick.result;
 }

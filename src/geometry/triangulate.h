@@ -26,8 +26,8 @@ typedef struct Triangulation {
 } Triangulation;
 
 /* Whatever the points are, it finishes, and the boundary of the triangles is exactly the loops.
- * If no loops cross, no triangle is flipped either. A clockwise loop that no outer one holds is
- * filled with clockwise triangles. The result is in the arena. */
+ * If no loops cross, though they may touch, no triangle is flipped either. A clockwise loop that no
+ * outer one holds is filled with clockwise triangles. The result is in the arena. */
 Triangulation brz_triangulate(Arena *arena, const Outline *outline);
 
 #endif

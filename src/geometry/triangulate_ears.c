@@ -12,7 +12,7 @@ enum { BLOCKERS_A_STRIP = 4, STRICT_LEVELS = 3, FEW_CORNERS = 64 };
 
 typedef struct Clipper {
     Arena *arena;
-    Triangulation *result;
+    Filling *filling;
     RingCorner *ring;
     uint32_t count;
     double tolerance;
@@ -28,6 +28,11 @@ typedef struct Clipper {
 /* The turn that a point at the tolerance from the line ac makes, near enough. */
 static double slack_of(const Clipper *clipper, Point2 a, Point2 c) {
     return clipper->tolerance * larger(fabs(c.x - a.x), fabs(c.y - a.y));
+}
+
+static double slack_round(const Clipper *clipper, const RingCorner *corner) {
+    return larger(slack_of(clipper, corner->previous->at, corner->at),
+                  slack_of(clipper, corner->at, corner->next->at));
 }
 
 static bool is_convex(const Clipper *clipper, const RingCorner *corner) {
@@ -92,6 +97,40 @@ static bool is_ear(const Clipper *clipper, const RingCorner *corner) {
     return true;
 }
 
+/* Whether an edge passes through the part of a triangle that is deeper than the tolerance. */
+static bool enters(const Clipper *clipper, const Point2 triangle[3], Point2 from, Point2 to) {
+    double start = 0, end = 1;
+    for (int k = 0; k < 3; k++) {
+        Point2 a = triangle[k], b = triangle[(k + 1) % 3];
+        double slack = slack_of(clipper, a, b);
+        double first = turn_of(a, b, from) - slack, second = turn_of(a, b, to) - slack;
+        if (first <= 0 && second <= 0) {
+            return false;
+        }
+        start = first < 0 ? larger(start, first / (first - second)) : start;
+        end = second < 0 ? smaller(end, first / (first - second)) : end;
+    }
+    return start < end;
+}
+
+/* Asks only what the ring covers, so it does not matter how its corners touch. */
+static bool is_covered(const Clipper *clipper, const RingCorner *corner) {
+    Point2 triangle[3] = {corner->previous->at, corner->at, corner->next->at};
+    if (!(turn_of(triangle[0], triangle[1], triangle[2]) > slack_round(clipper, corner))) {
+        return false;
+    }
+    Point2 centre = {(triangle[0].x + triangle[1].x + triangle[2].x) / 3,
+                     (triangle[0].y + triangle[1].y + triangle[2].y) / 3};
+    int winding = 0;
+    for (uint32_t i = 0; i < clipper->count; i++, corner = corner->next) {
+        if (enters(clipper, triangle, corner->at, corner->next->at)) {
+            return false;
+        }
+        winding += winding_step(corner->at, corner->next->at, centre);
+    }
+    return winding > 0;
+}
+
 static void enqueue(Clipper *clipper, RingCorner *corner) {
     corner->ticket = clipper->queue.count;
     SCRATCH_PUSH(clipper->arena, &clipper->queue, corner);
@@ -105,7 +144,12 @@ static void enqueue_all(Clipper *clipper) {
     }
 }
 
-static void emit(Triangulation *result, const RingCorner *corner) {
+static void emit(const Clipper *clipper, const RingCorner *corner) {
+    double turn = turn_of(corner->previous->at, corner->at, corner->next->at);
+    if (turn < 0 && turn < -slack_round(clipper, corner)) {
+        clipper->filling->flipped -= turn;
+    }
+    Triangulation *result = &clipper->filling->result;
     uint32_t a = corner->previous->point, b = corner->point, c = corner->next->point;
     /* The two ends of a bridge are one point. */
     if (a != b && b != c && c != a) {
@@ -117,7 +161,7 @@ static void emit(Triangulation *result, const RingCorner *corner) {
 }
 
 static void clip(Clipper *clipper, RingCorner *corner) {
-    emit(clipper->result, corner);
+    emit(clipper, corner);
     RingCorner *neighbours[2] = {corner->previous, corner->next};
     neighbours[0]->next = neighbours[1];
     neighbours[1]->previous = neighbours[0];
@@ -134,17 +178,23 @@ static void clip(Clipper *clipper, RingCorner *corner) {
 static void clip_queued_ears(Clipper *clipper) {
     for (; clipper->count > 3 && clipper->served < clipper->queue.count; clipper->served++) {
         RingCorner *corner = clipper->queue.items[clipper->served];
-        if (corner->ticket == clipper->served && is_ear(clipper, corner)) {
+        if (corner->ticket == clipper->served &&
+            (clipper->filling->is_careful ? is_covered(clipper, corner)
+                                          : is_ear(clipper, corner))) {
             clip(clipper, corner);
         }
     }
+}
+
+static double size_of_corner(const RingCorner *corner) {
+    return fabs(turn_of(corner->previous->at, corner->at, corner->next->at));
 }
 
 static RingCorner *smallest_corner(const Clipper *clipper) {
     RingCorner *corner = clipper->ring, *smallest = corner;
     double least = INFINITY;
     for (uint32_t i = 0; i < clipper->count; i++, corner = corner->next) {
-        double size = fabs(turn_of(corner->previous->at, corner->at, corner->next->at));
+        double size = size_of_corner(corner);
         if (size < least) {
             least = size;
             smallest = corner;
@@ -153,25 +203,33 @@ static RingCorner *smallest_corner(const Clipper *clipper) {
     return smallest;
 }
 
-void brz_clip_ears(Arena *arena, RingCorner *ring, uint32_t count, double tolerance,
-                   Triangulation *result) {
+void brz_clip_ears(Arena *arena, RingCorner *ring, uint32_t count, Filling *filling) {
     ArenaMark mark = arena_mark(arena);
+    double tolerance = filling->tolerance;
     Clipper clipper = {
-        .arena = arena, .result = result, .ring = ring, .count = count, .tolerance = tolerance};
+        .arena = arena, .filling = filling, .ring = ring, .count = count, .tolerance = tolerance};
     SCRATCH_RESERVE(arena, &clipper.queue, 3 * (size_t)count);
     sort_blockers(&clipper);
-    for (int level = 0; level < STRICT_LEVELS && clipper.count > 3; level++) {
+    for (int level = 0; level < (filling->is_careful ? 1 : STRICT_LEVELS) && clipper.count > 3;
+         level++) {
         clipper.tolerance = level == 0 ? tolerance : level == 1 ? tolerance / 64 : 0;
         enqueue_all(&clipper);
         clip_queued_ears(&clipper);
     }
     while (clipper.count > 3) {
-        clip(&clipper, smallest_corner(&clipper));
-        if (clipper.count <= FEW_CORNERS) {
+        RingCorner *corner = smallest_corner(&clipper);
+        bool loosens = filling->is_careful && clipper.tolerance < WIDEST_TOUCH * tolerance &&
+                       size_of_corner(corner) > slack_round(&clipper, corner);
+        if (loosens) {
+            clipper.tolerance *= 4;
+        } else {
+            clip(&clipper, corner);
+        }
+        if (loosens || clipper.count <= FEW_CORNERS) {
             enqueue_all(&clipper);
         }
         clip_queued_ears(&clipper);
     }
-    emit(result, clipper.ring);
+    emit(&clipper, clipper.ring);
     brz_arena_rewind(arena, mark);
 }

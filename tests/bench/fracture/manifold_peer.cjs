@@ -1,0 +1,67 @@
+// Reads a mesh and the vertices of cells as JSON. Intersects the mesh with each cell's hull, and
+// writes doubles: the median time in milliseconds, then each piece's volume.
+// The solid is made beforehand, and the first rounds only warm the compiler up.
+"use strict";
+const fs = require("node:fs");
+const path = require("node:path");
+const { pathToFileURL } = require("node:url");
+
+const WARM_UP_MS = 1500;
+
+function findManifold() {
+  const files = (process.env.NODE_PATH ?? "")
+    .split(path.delimiter)
+    .map((folder) => path.resolve(folder, "manifold-3d", "manifold.js"));
+  const file = files.find((each) => fs.existsSync(each));
+  if (!file) {
+    throw new Error("manifold-3d is not in NODE_PATH");
+  }
+  return pathToFileURL(file).href;
+}
+
+function processorMs() {
+  const { user, system } = process.cpuUsage();
+  return (user + system) / 1000;
+}
+
+function breakOnce(Manifold, solid, cells, volumes) {
+  const start = processorMs();
+  cells.forEach((points, index) => {
+    const cell = Manifold.hull(points);
+    const piece = solid.intersect(cell);
+    piece.getMesh();
+    if (volumes) {
+      volumes[index] = piece.volume();
+    }
+    piece.delete();
+    cell.delete();
+  });
+  return processorMs() - start;
+}
+
+async function main() {
+  const library = await (await import(findManifold())).default();
+  library.setup();
+  const { Manifold, Mesh } = library;
+  const request = JSON.parse(fs.readFileSync(0, "utf8"));
+  const mesh = new Mesh({
+    numProp: 3,
+    vertProperties: Float32Array.from(request.positions),
+    triVerts: Uint32Array.from(request.indices),
+  });
+  mesh.merge();
+  const solid = new Manifold(mesh);
+  const cells = request.cells.map((flat) =>
+    Array.from({ length: flat.length / 3 }, (_, i) => flat.slice(3 * i, 3 * i + 3)),
+  );
+
+  const reply = new Float64Array(1 + cells.length);
+  for (let spent = 0; spent < WARM_UP_MS; ) {
+    spent += breakOnce(Manifold, solid, cells, reply.subarray(1));
+  }
+  const times = Array.from({ length: request.repeats }, () => breakOnce(Manifold, solid, cells));
+  reply[0] = times.sort((a, b) => a - b)[times.length >> 1];
+  fs.writeSync(1, reply);
+}
+
+main();
