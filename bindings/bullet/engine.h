@@ -43,6 +43,14 @@ struct Span {
     int first, count;
 };
 
+// A triangle of a mesh that is near a leaf of ours.
+struct NearTriangle {
+    btVector3 corners[3];
+    uint64_t key;
+    uint32_t leaf;
+    int part, index;
+};
+
 struct Engine {
     Context *context = nullptr;
     Physics *physics = nullptr;
@@ -55,6 +63,7 @@ struct Engine {
     // turn, and `callback_depth` then leads on to the one before.
     btAlignedObjectArray<btNearCallback> callbacks;
     int callback_depth = 0;
+    bool has_hosts_callback = false; // the newest is not Bullet's own
 
     btDbvtBroadphase *tree_broadphase = nullptr; // if the world's is one
     OwnWorld *own_world = nullptr;
@@ -72,7 +81,7 @@ struct Engine {
     // Scratch.
     btManifoldArray manifolds;
     btAlignedObjectArray<uint64_t> leaf_pairs;
-    btNodeStack stack;
+    btAlignedObjectArray<NearTriangle> triangles;
 };
 
 inline Engine &engine_of(void *engine) {

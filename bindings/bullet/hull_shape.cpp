@@ -89,6 +89,12 @@ void HullShape::batchedUnitVectorGetSupportingVertexWithoutMargin(const btVector
     }
 }
 
+// Bullet's is a share of the radius, and a small shard would lose its contacts in every substep.
+btScalar HullShape::getContactBreakingThreshold(btScalar share) const {
+    const Polytope &tables = polytope();
+    return btMax(share * (tables.radius + to_bullet(tables.centre).length()), btScalar(min_reach));
+}
+
 int HullShape::getNumVertices() const {
     return int(hull->vertex_count);
 }

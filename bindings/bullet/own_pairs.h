@@ -7,14 +7,19 @@
 namespace brz {
 namespace shim {
 
-inline bool has_material_callback(const btCollisionObject &a, const btCollisionObject &b) {
-    return gContactAddedCallback && ((a.getCollisionFlags() | b.getCollisionFlags()) &
-                                     btCollisionObject::CF_CUSTOM_MATERIAL_CALLBACK) != 0;
+// Whether a contact callback of the host's sees each point of this pair, and may change it.
+inline bool has_point_callback(const btCollisionObject &a, const btCollisionObject &b) {
+    int flags = a.getCollisionFlags() | b.getCollisionFlags();
+    return gContactProcessedCallback ||
+           (gContactAddedCallback && (flags & btCollisionObject::CF_CUSTOM_MATERIAL_CALLBACK) != 0);
 }
 
-inline void use_own_contacts(void *engine, bool is_on) {
-    engine_of(engine).has_own_contacts = is_on;
-}
+// Null unless one has a shape of ours, and the other a shape of ours, a box, a ball, a plane or a
+// mesh.
+btCollisionAlgorithm *make_own_algorithm(Engine &engine, const btCollisionObject &first,
+                                         const btCollisionObject &second);
+
+void use_own_contacts(void *engine, bool is_on);
 
 } // namespace shim
 } // namespace brz

@@ -116,8 +116,7 @@ btCollisionShape *make_compound(Engine &engine, const ShapePart *parts, uint32_t
     for (const ShapePart *part = parts; part < parts + count; part++) {
         btTransform transform =
             holds_pose(*part) ? btTransform::getIdentity() : to_bullet(part->pose);
-        compound->is_simple &=
-            part->kind == SHAPE_HULLS || part->kind == SHAPE_BOX || part->kind == SHAPE_SPHERE;
+        compound->is_simple &= part->kind == SHAPE_HULLS || part->kind == SHAPE_BOX;
         for (uint32_t i = 0; i < leaves_in(*part); i++) {
             btCollisionShape *leaf = make_leaf(engine.context, *part, i);
             if (!leaf) {

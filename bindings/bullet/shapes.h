@@ -13,6 +13,11 @@ extern "C" {
 namespace brz {
 namespace shim {
 
+// m; how far apart two leaves can be and have a contact. The least is further than a piece falls in
+// one substep at 60 Hz, so that a resting one never loses its contact.
+const float min_reach = 0.004F;
+const float max_reach = 0.01F;
+
 // To Bullet it is a core with a margin that fits inside its faces, and its bounds are exact. The
 // tables for that are made when it is first met, since most shards of a structure never are.
 class HullShape : public btPolyhedralConvexShape {
@@ -36,6 +41,7 @@ class HullShape : public btPolyhedralConvexShape {
     void batchedUnitVectorGetSupportingVertexWithoutMargin(const btVector3 *directions,
                                                            btVector3 *vertices,
                                                            int count) const override;
+    btScalar getContactBreakingThreshold(btScalar share) const override;
     int getNumVertices() const override;
     int getNumEdges() const override;
     int getNumPlanes() const override;
@@ -75,7 +81,7 @@ class CompoundShape : public btCompoundShape {
 
     Slot *slots;
     uint32_t leaf_count = 0;
-    bool is_simple = true; // of hulls, boxes and spheres only
+    bool is_simple = true; // of hulls and boxes only
 };
 
 // The leaf that a contact or a ray names by these two numbers.

@@ -111,6 +111,10 @@ void handle_pair(Engine &engine, btBroadphasePair &pair, const btDispatcherInfo 
     if (bodies[0] && bodies[1] && bodies[0]->is_one_way && bodies[1]->is_one_way) {
         return;
     }
+    bool has_our_shape = (bodies[0] && bodies[0]->shape) || (bodies[1] && bodies[1]->shape);
+    if (!pair.m_algorithm && has_our_shape && engine.has_own_contacts) {
+        pair.m_algorithm = make_own_algorithm(engine, *first, *second);
+    }
     call_host(engine, pair, info);
     if (bodies[0] || bodies[1]) {
         finish_pair(engine, pair, bodies);
@@ -149,6 +153,7 @@ void chain_callback(Engine &engine) {
     int earlier = engine.callbacks.findLinearSearch(current);
     engine.callbacks.resize(earlier);
     engine.callbacks.push_back(current);
+    engine.has_hosts_callback = current != btCollisionDispatcher::defaultNearCallback;
     engine.dispatcher->setNearCallback(near_callback);
 }
 

@@ -58,7 +58,7 @@ void set_materials(btPersistentManifold &manifold, Body *const bodies[2], const 
                    bool is_predictive) {
     const Surface own[2] = {{objects[0]->getFriction(), objects[0]->getRestitution()},
                             {objects[1]->getFriction(), objects[1]->getRestitution()}};
-    bool has_callback = has_material_callback(*objects[0], *objects[1]);
+    bool has_callback = has_point_callback(*objects[0], *objects[1]);
     uint32_t mixed_leaves[2] = {UINT32_MAX, UINT32_MAX};
     Surface mixed = {0, 0};
     bool has_material = false;
@@ -280,8 +280,12 @@ void list_points(void *engine, void (*found)(void *user, const EnginePoint *poin
     }
 }
 
-bool are_touching(void *state, Body *body, void *other) {
+// A near callback of the host's may keep any pair apart, and only its lack of contacts shows that.
+bool may_collide(void *state, Body *body, void *other) {
     Engine &engine = engine_of(state);
+    if (!engine.has_hosts_callback) {
+        return true;
+    }
     btBroadphasePair *pair = engine.world->getPairCache()->findPair(
         object_of(body)->getBroadphaseHandle(),
         static_cast<btCollisionObject *>(other)->getBroadphaseHandle());
@@ -331,7 +335,7 @@ void add_impulses(Engine &engine) {
 void fill_contact_entries(Backend &backend) {
     backend.list_points = list_points;
     backend.list_loads = list_loads;
-    backend.are_touching = are_touching;
+    backend.may_collide = may_collide;
     backend.use_own_contacts = use_own_contacts;
 }
 

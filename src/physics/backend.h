@@ -154,7 +154,8 @@ typedef struct Backend {
     /* Optional, and only while a substep ends: the pose that the body had `share` of the way
      * through it. False if something else looks after the body's motion. */
     bool (*pose_during_substep)(void *engine, Body *body, double share, Pose *pose);
-    bool (*are_touching)(void *engine, Body *body, void *other); /* comes with the above */
+    /* Comes with the above. For two bodies that overlap: false if the host keeps them apart. */
+    bool (*may_collide)(void *engine, Body *body, void *other);
 
     /* Reports hits in any order; the last is the nearest. */
     void (*cast_ray)(void *engine, Vec3 from, Vec3 to, Layer layer, const EngineFinder *finder);

@@ -61,7 +61,7 @@ struct BodyRole {
     brz_status (*hit)(Body *body, const Hit *hit);
     /* The body's record is about to go, because the user destroyed or released the body. */
     void (*lost)(Body *body);
-    /* The density of a material that the body or one of its parts uses has been edited. */
+    /* The density of some material has been edited. */
     void (*reweigh)(Body *body);
 };
 

@@ -98,30 +98,8 @@ brz_status brz_create_material(Physics *physics, const brz_material_def *def, Ma
     return BRZ_OK;
 }
 
-static bool uses_material(const Body *body, bool (*is_meant)(const Material *, const void *),
-                          const void *data) {
-    bool uses = body->material && is_meant(body->material, data);
-    for (uint32_t i = 0; i < body->override_count && !uses; i++) {
-        uses = body->overrides[i].material && is_meant(body->overrides[i].material, data);
-    }
-    const Shape *shape = body->shape;
-    for (uint32_t i = 0; shape && shape->has_materials && i < shape->leaf_count && !uses; i++) {
-        uses = shape->leaves[i].material && is_meant(shape->leaves[i].material, data);
-    }
-    return uses;
-}
-
-static bool is_same(const Material *material, const void *other) {
-    return material == other;
-}
-
-static bool has_new_density(const Material *material, const void *unused) {
-    (void)unused;
-    return material->has_new_density;
-}
-
 static bool follows_density(Physics *physics, Body *body) {
-    return body->weighs_by_density && brz_body_is_present(physics, body) &&
+    return body->weighs_by_density && !body->is_gone && brz_body_is_present(physics, body) &&
            brz_read_body(physics, body).motion == MOTION_DYNAMIC;
 }
 
@@ -132,7 +110,7 @@ static brz_status check_weightless(Physics *physics, Material *material) {
     brz_status status = BRZ_OK;
     for (uint32_t i = 0; i < physics->bodies.count && status == BRZ_OK; i++) {
         Body *body = physics->bodies.items[i];
-        if (!follows_density(physics, body) || !uses_material(body, is_same, material)) {
+        if (!follows_density(physics, body)) {
             continue;
         }
         MassProperties mass = {0};
@@ -153,7 +131,7 @@ brz_status brz_edit_material(Physics *physics, Material *material, const brz_mat
         if (read.density == 0) {
             TRY(check_weightless(physics, material));
         }
-        material->has_new_density = physics->materials.has_new_density = true;
+        physics->materials.has_new_density = true;
     }
     /* NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): no padding, and no NaN */
     material->edits += memcmp(&read, &material->def, sizeof read) != 0;
@@ -223,14 +201,9 @@ void brz_update_materials(Physics *physics) {
         return;
     }
     materials->has_new_density = false;
-    bool default_changed = brz_default_material(physics)->has_new_density;
     brz_begin_batch(physics);
     for (uint32_t i = 0; i < physics->bodies.count; i++) {
         Body *body = physics->bodies.items[i];
-        bool is_user = uses_material(body, has_new_density, NULL);
-        if (body->is_gone || !(is_user || (default_changed && !body->material))) {
-            continue;
-        }
         if (follows_density(physics, body)) {
             (void)brz_apply_density(physics, body); /* short of memory, it keeps its mass */
         }
@@ -239,9 +212,6 @@ void brz_update_materials(Physics *physics) {
         }
     }
     brz_end_batch(physics);
-    for (uint32_t i = 0; i < materials->all.count; i++) {
-        materials->all.items[i]->has_new_density = false;
-    }
 }
 
 brz_status brz_init_materials(Physics *physics) {

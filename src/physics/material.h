@@ -14,9 +14,8 @@ typedef struct Material {
     brz_material_def def; /* its strings are never null, and last as long as the world */
     uint64_t handle;      /* lives as long as the material */
     uint32_t references;
-    uint32_t edits;       /* grows by one with each edit that changes something */
-    bool user_owned;      /* one of the references is the user's */
-    bool has_new_density; /* its users have not been told yet */
+    uint32_t edits;  /* grows by one with each edit that changes something */
+    bool user_owned; /* one of the references is the user's */
 } Material;
 
 typedef struct Materials {
@@ -52,7 +51,7 @@ Material *brz_resolve_material(Physics *physics, brz_material handle, const char
 brz_status brz_resolve_optional_material(Physics *physics, brz_material handle,
                                          const char *argument, Material **material);
 
-/* Calls BodyRole.reweigh on the users of each density that was edited. Runs in every substep. */
+/* If a density was edited, calls every BodyRole.reweigh. Runs in every substep. */
 void brz_update_materials(Physics *physics);
 
 brz_status brz_init_materials(Physics *physics);

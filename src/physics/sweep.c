@@ -43,9 +43,8 @@ static bool is_obstacle(void *user, void *native) {
             return false;
         }
     }
-    /* A pair that is this deep and has no contact is one that the host keeps apart. */
     return sweep->scale != CORE ||
-           physics->backend->are_touching(physics->engine, sweep->body, native);
+           physics->backend->may_collide(physics->engine, sweep->body, native);
 }
 
 /* The sweep takes obstacles as standing where they ended, which is wrong for one that flees. */

@@ -1,0 +1,89 @@
+#ifndef BRZ_BULLET_NEAR_LEAVES_H
+#define BRZ_BULLET_NEAR_LEAVES_H
+
+#include "shapes.h"
+
+namespace brz {
+namespace shim {
+
+// Finds the leaves of a compound that may be within reach of a shape. A node must overlap it both
+// along the compound's axes and along the shape's, since a floor is huge along any others.
+class NearLeaves {
+  public:
+    NearLeaves(const CompoundShape &searched, const btTransform &at, const btCollisionShape &shape,
+               const btTransform &shape_at)
+        : compound(searched), in_shape(shape_at.inverseTimes(at)),
+          spread(in_shape.getBasis().absolute()) {
+        const btVector3 reach(max_reach, max_reach, max_reach);
+        if (shape.getShapeType() == STATIC_PLANE_PROXYTYPE) {
+            plane = static_cast<const btStaticPlaneShape *>(&shape);
+            return;
+        }
+        shape.getAabb(in_shape.inverse(), low, high);
+        volume = btDbvtVolume::FromMM(low - reach, high + reach);
+        if (shape.getShapeType() == BOX_SHAPE_PROXYTYPE) {
+            is_box = true;
+            high = static_cast<const btBoxShape &>(shape).getHalfExtentsWithMargin() + reach;
+        }
+    }
+
+    template <typename Found> void find(Found found) const {
+        if (const btDbvt *tree = compound.getDynamicAabbTree()) {
+            descend(tree->m_root, found);
+            return;
+        }
+        for (int i = 0; i < compound.getNumChildShapes(); i++) {
+            if (is_near(compound.slots[compound.slots[i].leaf].shape, i)) {
+                found(compound.slots[i].leaf);
+            }
+        }
+    }
+
+  private:
+    bool is_near(const btCollisionShape *leaf, int child) const {
+        btVector3 least;
+        btVector3 most;
+        leaf->getAabb(compound.getChildTransform(child), least, most);
+        return is_near(btDbvtVolume::FromMM(least, most));
+    }
+
+    bool is_near(const btDbvtVolume &node) const {
+        if (plane) {
+            btVector3 normal = plane->getPlaneNormal() * in_shape.getBasis();
+            btScalar height = plane->getPlaneNormal().dot(in_shape(node.Center()));
+            return height - normal.absolute().dot(node.Extents()) <=
+                   plane->getPlaneConstant() + max_reach;
+        }
+        if (!Intersect(node, volume)) {
+            return false;
+        }
+        if (!is_box) {
+            return true;
+        }
+        btVector3 gap = in_shape(node.Center()).absolute() - spread * node.Extents() - high;
+        return gap[gap.maxAxis()] <= 0;
+    }
+
+    template <typename Found> void descend(const btDbvtNode *node, Found &found) const {
+        for (; is_near(node->volume); node = node->childs[1]) {
+            if (node->isleaf()) {
+                found(compound.slots[node->dataAsInt].leaf);
+                return;
+            }
+            descend(node->childs[0], found);
+        }
+    }
+
+    const CompoundShape &compound;
+    btTransform in_shape;
+    btMatrix3x3 spread;
+    const btStaticPlaneShape *plane = nullptr;
+    bool is_box = false;
+    btDbvtVolume volume;
+    btVector3 low, high;
+};
+
+} // namespace shim
+} // namespace brz
+
+#endif
