@@ -109,31 +109,53 @@ static double smallest_of(Vec3 v) {
     return smaller(v.x, smaller(v.y, v.z));
 }
 
+static double width_of(const BodyState *hitter) {
+    return v3_length(brz_equivalent_box(hitter->mass, hitter->moments)) / sqrt(3);
+}
+
 /* A bullet does not take a large piece along: it punches out its own cross-section and flies on.
- * Returns the mass that the hitter has to move, or infinity for the whole piece. */
-static double try_to_pierce(const Impact *impact, Body *body, const BodyState *hitter,
-                            double speed) {
-    Rigid *piece = brz_rigid_of_body(body);
+ * Returns the mass of that plug, or infinity if the hitter has to move the whole piece. */
+static double plug_mass(Body *body, const BodyState *hitter, double speed) {
+    const Rigid *piece = brz_rigid_of_body(body);
     if (!piece || hitter->mass <= 0 || smallest_of(hitter->moments) <= 0) {
         return INFINITY;
     }
-    Vec3 edges = brz_equivalent_box(hitter->mass, hitter->moments);
-    double width = v3_length(edges) / sqrt(3);
+    double width = width_of(hitter);
     double thickness = smallest_of(brz_equivalent_box(1, v3_widen(piece->moments)));
     double share = width * width * thickness / piece->volume;
     double plug = share * brz_weight_of_rigid(piece);
     double speed_after = speed * hitter->mass / (hitter->mass + plug);
-    if (share > PIERCED_SHARE || speed_after * PIERCING_TIME < thickness + width ||
-        !brz_extras_of(piece)) {
-        return INFINITY;
-    }
-    piece->extras->pierced_by = impact->contact->other->handle;
-    piece->extras->pierced_until = impact->stage->time + 2 * PIERCING_TIME;
-    brz_refresh_role(piece);
-    return plug;
+    return share < PIERCED_SHARE && speed_after * PIERCING_TIME > thickness + width ? plug
+                                                                                    : INFINITY;
 }
 
-static void push_aside(Impact *impact, const Found *found) {
+static bool is_the_body(void *user, Body *body) {
+    return body == user;
+}
+
+/* Puts the hitter behind a piece that it has pierced, unless it is there already. Left before the
+ * piece, it would meet it again. Moving along its own velocity changes neither momentum. */
+static brz_status pass_through(const Impact *impact, const Found *found) {
+    Physics *physics = impact->stage->physics;
+    BodyState hitter = read_hitter(impact);
+    Vec3 heading = v3_normalize(hitter.velocity.linear);
+    double size = v3_length(box_extent(brz_body_bounds(physics, found->body)));
+    Ray back = {.from = v3_add_scaled(found->point, heading, size),
+                .to = found->point,
+                .accept = is_the_body,
+                .user = found->body};
+    Found exit;
+    TRY(brz_cast_ray(physics, &back, &exit));
+    Vec3 far_side = exit.body ? exit.point : found->point;
+    double left = v3_dot(v3_sub(far_side, hitter.pose.position), heading) + 2 * width_of(&hitter);
+    if (left > 0) {
+        hitter.pose.position = v3_add_scaled(hitter.pose.position, heading, left);
+        brz_place_body(physics, impact->contact->other, hitter.pose);
+    }
+    return BRZ_OK;
+}
+
+static brz_status push_aside(Impact *impact, const Found *found) {
     Physics *physics = impact->stage->physics;
     BodyState hitter = read_hitter(impact);
     BodyState piece = brz_read_body(physics, found->body);
@@ -157,13 +179,19 @@ static void push_aside(Impact *impact, const Found *found) {
     double speed =
         v3_dot(v3_sub(velocity_at(&hitter, point), velocity_at(&piece, point)), direction);
     if (speed <= 0) {
-        return;
+        return BRZ_OK;
     }
-    double plug = try_to_pierce(impact, found->body, &hitter, speed);
+    double plug = plug_mass(found->body, &hitter, speed);
+    if (isfinite(plug)) {
+        direction = heading;
+        point = v3_add_scaled(hitter.pose.position, heading, v3_dot(lever, heading));
+        speed = v3_dot(v3_sub(hitter.velocity.linear, velocity_at(&piece, point)), heading);
+    }
     double softness = larger(compliance(&piece, point, direction), 1 / plug);
     exchange(impact, found->body,
              v3_scale(direction, speed / (softness + compliance(&hitter, point, direction))),
              point);
+    return isfinite(plug) ? pass_through(impact, found) : BRZ_OK;
 }
 
 static bool is_among_pieces(const Impact *impact, const Body *body) {
@@ -188,7 +216,7 @@ static brz_status clear_the_way(Impact *impact) {
     for (uint32_t i = 0; i < impact->in_the_way.count; i++) {
         const Found *found = &impact->in_the_way.items[i];
         if (is_among_pieces(impact, found->body) && (i == 0 || found->body != found[-1].body)) {
-            push_aside(impact, found);
+            TRY(push_aside(impact, found));
         }
     }
     return BRZ_OK;

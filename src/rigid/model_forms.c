@@ -1,8 +1,10 @@
 /* Turns a model's nodes into the forms of Rigids: for roots, references and nested clusters. */
 #include "rigid/rigids.h"
 
-/* A part with less than this share of the cube on the whole's size has no usable inertia. */
-#define SLIVER_SHARE 1e-12
+/* A sliver is thinner than this, m, and has less than this share of an average part's room. No
+ * solver could hold such a crumb between its neighbours. */
+#define SLIVER_THICKNESS 1e-3
+#define SLIVER_SHARE 1e-5
 
 RigidForm brz_form_of_child(const ChildForm *child) {
     RigidForm form = child->form;
@@ -53,7 +55,11 @@ static brz_status place_node(Context *context, Model *model, uint32_t node, Vec3
 static brz_status weigh_node(Context *context, ChildForm *child, double least_volume) {
     Solid *solid;
     TRY(brz_make_solid(context, child->form.mesh, &solid));
-    if (!(solid->mass.mass > least_volume)) {
+    Vec3 moments;
+    (void)brz_mass_principal_frame(&solid->mass, &moments);
+    Vec3 edges = brz_equivalent_box(solid->mass.mass, moments);
+    if (solid->mass.mass < least_volume &&
+        smaller(edges.x, smaller(edges.y, edges.z)) < SLIVER_THICKNESS) {
         return FAIL(context, BRZ_ERROR_MESH, "it is a sliver of %.3g m^3", solid->mass.mass);
     }
     child->mass = solid->mass;
@@ -81,8 +87,8 @@ static brz_status list_node(const Rigid *rigid, Model *model, uint32_t node, Vec
 }
 
 static double sliver_volume(const Model *model, uint32_t top) {
-    double size = v3_length(box_extent(brz_subtree_bounds(model, top)));
-    return SLIVER_SHARE * size * size * size;
+    Vec3 extent = box_extent(brz_subtree_bounds(model, top));
+    return SLIVER_SHARE * extent.x * extent.y * extent.z / model->nodes.count;
 }
 
 /* A node with nothing at or under it was probably meant to be a piece. Children follow parents. */

@@ -76,8 +76,6 @@ struct RigidExtras {
     Body *parked;         /* its body, while that waits outside the world */
     double last_impact;   /* s; for collecting damage once an impact */
     uint64_t last_hitter; /* handle of a body */
-    uint64_t pierced_by;  /* handle of a body that is on its way through */
-    double pierced_until; /* s */
     Fading fading;
 };
 

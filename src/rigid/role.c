@@ -2,10 +2,7 @@
  * pieces has thousands of contacts. */
 #include "rigid/rigids.h"
 
-static bool is_pierced_by(const Rigid *rigid, const Body *body) {
-    return rigid->extras && rigid->extras->pierced_by == body->handle &&
-           stage_of(rigid)->time < rigid->extras->pierced_until;
-}
+#include "physics/material.h"
 
 static bool breaks_at_a_touch(const Rigid *rigid) {
     return brz_is_breakable(rigid) &&
@@ -13,8 +10,7 @@ static bool breaks_at_a_touch(const Rigid *rigid) {
 }
 
 static bool judge(const Contact *contact) {
-    Rigid *rigid = contact->body->owner;
-    return is_pierced_by(rigid, contact->other) || brz_judge_rigid(rigid, contact);
+    return brz_judge_rigid(contact->body->owner, contact);
 }
 
 static void touched(const Contact *contact) {
@@ -48,6 +44,7 @@ static void lost(Body *body) {
 static void reweigh(Body *body) {
     Rigid *rigid = body->owner;
     if (rigid->body && rigid->phase != BRZ_RIGID_INERT && rigid->own_mass == 0 &&
+        rigid->settings->material->has_new_density &&
         brz_motion_of_rigid(rigid) == MOTION_DYNAMIC && brz_weight_of_rigid(rigid) > 0) {
         brz_apply_motion(rigid);
     }
@@ -62,11 +59,9 @@ void brz_refresh_role(Rigid *rigid) {
     if (!rigid->body) {
         return;
     }
-    bool is_pierced = rigid->extras && stage_of(rigid)->time < rigid->extras->pierced_until;
     if (rigid->simulation == BRZ_SIMULATION_SLEEPING || breaks_at_a_touch(rigid)) {
         rigid->body->role = &watchful_role;
-    } else if (brz_is_breakable(rigid) || is_pierced ||
-               (def_of(rigid)->collect_damage && !rigid->is_piece)) {
+    } else if (brz_is_breakable(rigid) || (def_of(rigid)->collect_damage && !rigid->is_piece)) {
         rigid->body->role = &judging_role;
     } else {
         rigid->body->role = &quiet_role;
