@@ -2,8 +2,6 @@
  * pieces has thousands of contacts. */
 #include "rigid/rigids.h"
 
-#include "physics/material.h"
-
 static bool breaks_at_a_touch(const Rigid *rigid) {
     return brz_is_breakable(rigid) &&
            def_of(rigid)->solidity * stage_of(rigid)->rigids->limits.solidity == 0;
@@ -44,8 +42,9 @@ static void lost(Body *body) {
 static void reweigh(Body *body) {
     Rigid *rigid = body->owner;
     if (rigid->body && rigid->phase != BRZ_RIGID_INERT && rigid->own_mass == 0 &&
-        rigid->settings->material->has_new_density &&
-        brz_motion_of_rigid(rigid) == MOTION_DYNAMIC && brz_weight_of_rigid(rigid) > 0) {
+
+        brz_motion_of_rigid(rigid) == MOTION_DYNAMIC && brz_weight_of_rigid(rigid) > 0 &&
+        brz_read_body(stage_of(rigid)->physics, body).mass != brz_weight_of_rigid(rigid)) {
         brz_apply_motion(rigid);
     }
 }
