@@ -94,6 +94,7 @@ typedef struct Rest {
     uint32_t index;   /* in the list of awake or of frozen debris */
     bool is_listed;   /* it is dynamic debris, and in the world */
     bool is_frozen;   /* the engine treats it as static */
+    bool has_touched; /* in this substep */
     bool is_stirring; /* it is fast, or gains speed */
     bool is_grounded; /* in this substep it lies on something that is still */
     bool is_held;     /* in this substep it touches something that must be able to move it */

@@ -276,7 +276,7 @@ static void clip_faces(const Pair *pair, const Axis *axis, Candidates *candidate
     Polygon polygon;
     polygon_of(pair, side, axis->faces[side], &window);
     polygon_of(pair, !side, axis->faces[!side], &polygon);
-    brz_clip_polygon(&polygon, &window, outward);
+    brz_clip_to_window(&polygon, &window, outward);
     normal = f3_scale(normal, 1 / alignment);
     for (uint32_t i = 0; i < polygon.count; i++) {
         float distance = f3_dot(normal, f3_sub(polygon.corners[i], window.corners[0]));

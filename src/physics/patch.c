@@ -84,7 +84,7 @@ void brz_choose_points(const Candidates *candidates, float spacing, Patch *patch
     }
 }
 
-void brz_clip_polygon(Polygon *polygon, const Polygon *window, brz_vec3 axis) {
+void brz_clip_to_window(Polygon *polygon, const Polygon *window, brz_vec3 axis) {
     brz_vec3 spare[MAX_CANDIDATES];
     brz_vec3 *from = polygon->corners;
     brz_vec3 *to = spare;

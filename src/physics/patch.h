@@ -94,6 +94,6 @@ typedef struct Polygon {
 
 /* Cuts away all of `polygon` that is outside `window`, seen along `axis`, about which the window
  * runs counter-clockwise. */
-void brz_clip_polygon(Polygon *polygon, const Polygon *window, brz_vec3 axis);
+void brz_clip_to_window(Polygon *polygon, const Polygon *window, brz_vec3 axis);
 
 #endif

@@ -131,6 +131,18 @@ static void time_rest(const Physics *physics, Body *body, const EngineMotion *mo
     rest->speed = (float)speed;
 }
 
+/* Bullet cannot turn a body by more than an eighth of a turn in a substep, yet its solver counts on
+ * all of the spin to lift a corner off the ground. A shard that a contact has set spinning faster
+ * would drill itself in. */
+static void limit_spin(Physics *physics, Body *body, Velocity velocity) {
+    double excess = v3_length(velocity.angular) * physics->time_step / (PI / 4);
+    if (excess > 1 && body->rest.has_touched) {
+        velocity.angular = v3_scale(velocity.angular, 1 / excess);
+        physics->backend->set_velocity(physics->engine, body, velocity);
+    }
+    body->rest.has_touched = false;
+}
+
 void brz_watch_debris(Physics *physics) {
     const BodyList *awake = &physics->debris.awake;
     for (uint32_t i = 0; i < awake->count; i++) {
@@ -139,6 +151,7 @@ void brz_watch_debris(Physics *physics) {
         physics->backend->read_motion(physics->engine, body, &motion);
         if (motion.is_awake && body->shape) {
             brz_sweep_body(physics, body, &motion);
+            limit_spin(physics, body, motion.velocity);
             time_rest(physics, body, &motion);
         }
     }
@@ -198,15 +211,12 @@ static void follow_gravity(Physics *physics) {
 void brz_settle(Physics *physics) {
     Debris *debris = &physics->debris;
     follow_gravity(physics);
-    if (!debris->def.settle) {
-        return;
-    }
     debris->unaudited += physics->time_step;
     if (debris->frozen.count > 0 && debris->unaudited >= AUDIT_INTERVAL) {
         debris->unaudited = 0;
         brz_thaw_unsupported(physics);
     }
-    for (uint32_t i = debris->awake.count; i-- > 0;) {
+    for (uint32_t i = debris->awake.count; debris->def.settle && i-- > 0;) {
         Body *body = debris->awake.items[i];
         if (may_freeze(body) && has_rested(debris, body)) {
             set_frozen(physics, body, true);

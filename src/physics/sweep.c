@@ -11,7 +11,7 @@
 #include "physics/touch.h"
 
 #define SHRUNKEN 0.75
-#define CORE 0.1
+#define CORE 0.02
 /* m by which a body is let in, so that every narrow phase finds the contact. */
 #define OVERSHOOT 1e-4
 /* Debris is an obstacle only to what is this many times lighter. */
@@ -104,8 +104,10 @@ void brz_sweep_body(Physics *physics, Body *body, const EngineMotion *motion) {
     Pose pose = motion->pose;
     EngineHit core = is_deep ? sweep_at(&sweep, start, CORE) : (EngineHit){.fraction = 1};
     if (core.fraction < share) {
-        /* It keeps its turn, which is what frees it. */
-        pose.position = v3_add_scaled(start.position, sweep.motion, 0.5 * core.fraction);
+        /* It stops short, and keeps its turn, which is what frees it. */
+        double approach = larger(-v3_dot(core.normal, sweep.motion), OVERSHOOT);
+        share = larger(core.fraction - 0.5 * body->shape->thickness / approach, 0);
+        pose.position = v3_add_scaled(start.position, sweep.motion, share);
     } else if (share == 1 || !backend->pose_during_substep(physics->engine, body, share, &pose)) {
         return;
     }

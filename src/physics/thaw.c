@@ -68,7 +68,7 @@ static void take_hit(Physics *physics, const Touch *touch, int side) {
 PairMemory brz_note_touch(Physics *physics, const Touch *touch) {
     PairMemory memory = 0;
     double rise = v3_dot(touch->normal, physics->debris.up);
-    for (int side = 0; side < 2 && physics->debris.def.settle; side++) {
+    for (int side = 0; side < 2; side++) {
         Body *body = touch->bodies[side];
         if (!is_debris(body)) {
             continue;
@@ -78,13 +78,14 @@ PairMemory brz_note_touch(Physics *physics, const Touch *touch) {
             memory |= side ? PAIR_SECOND_LIES_ON_FIRST : PAIR_FIRST_LIES_ON_SECOND;
             rest->is_grounded |= !touch->is_awake[!side];
         }
-        if (touch->is_awake[!side]) {
+        if (touch->is_awake[!side] && physics->debris.frozen.count > 0) {
             take_hit(physics, touch, side);
         }
         if (is_mover(touch, !side)) {
             brz_thaw(physics, body);
             rest->is_held = true;
         }
+        rest->has_touched = true;
         rest->depth = (float)larger(rest->depth, touch->depth);
     }
     return memory;
