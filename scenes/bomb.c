@@ -101,8 +101,8 @@ BRZ_SCENE(scene) {
     Bomb *run = brz_scene_allocate(scene, sizeof *run);
     brz_scene_describe(scene, "A bomb fells a ring of columns, but for one that is shielded",
                        SECONDS);
-    run->impulse = brz_scene_number(scene, "impulse", 5000, 2000, 20000, "of the blast, N s/m^2");
-    brz_scene_set_camera(scene, (brz_dvec3){3.5, 5.5, 12}, (brz_dvec3){0.3, 1, 0}, 0);
+    run->impulse = brz_scene_number(scene, "impulse", 3500, 2000, 20000, "of the blast, N s/m^2");
+    brz_scene_set_camera(scene, (brz_dvec3){-1.5, 6.5, 13}, (brz_dvec3){0.3, 0.5, 0.5}, 0);
     brz_scene_on_start(scene, set_up, run);
     brz_scene_on_event(scene, BRZ_EVENT_EXPLOSION, go_off, run);
     brz_scene_check(scene, "the blast reaches what it should", SECONDS, SECONDS, check_columns,

@@ -3,7 +3,7 @@
 #include "common/rubble.h"
 
 #define SECONDS 3.5
-#define SHATTER_TIME 1.1
+#define SHATTER_TIME 1.05
 #define HEIGHT 1.8       /* m */
 #define WALK_SPEED 1.5   /* m/s, along Z */
 #define STRIDE_TIME 1.0F /* s, for a step with each foot */
@@ -167,6 +167,21 @@ static void walk(brz_scene *scene, void *user) {
     }
 }
 
+/* Parts the pieces a little, so that the cracks show while the pose still holds. */
+static void burst(brz_scene *scene, brz_dvec3 centre) {
+    brz_bomb_def def = brz_bomb_def_default();
+    def.seed = brz_scene_seed(scene);
+    def.position = centre;
+    def.falloff = BRZ_FALLOFF_NONE;
+    def.impulse = 130;
+    def.max_speed = 1.2F;
+    def.variation = 0.4F;
+    def.spin = 3;
+    brz_bomb bomb;
+    BRZ_MUST(scene, brz_bomb_create(brz_scene_world(scene), &def, &bomb));
+    BRZ_MUST(scene, brz_bomb_explode(brz_scene_world(scene), bomb));
+}
+
 static void shatter(brz_scene *scene, void *user) {
     const Character *run = user;
     BRZ_MUST(scene, brz_rigid_demolish(brz_scene_world(scene), run->figure, NULL));
@@ -181,6 +196,7 @@ static void shatter(brz_scene *scene, void *user) {
     BRZ_EXPECT(scene, slowest, <, WALK_SPEED - 0.2);
     BRZ_EXPECT_NEAR(scene, survey_rubble(scene, run->figure).mean_speed, WALK_SPEED, 0.5);
     brz_scene_metric(scene, "fastest_piece", fastest, 0.3);
+    burst(scene, survey_rubble(scene, run->figure).centre);
 }
 
 static void check_rubble(brz_scene *scene, void *user) {
@@ -196,7 +212,7 @@ BRZ_SCENE(scene) {
     brz_scene_describe(scene, "A skinned figure shatters in mid-stride", SECONDS);
     run->model = brz_scene_text(scene, "model", "", "a skinned model that walks along Z");
     run->pieces = floor(brz_scene_number(scene, "pieces", 70, 20, 2000, "that it breaks into"));
-    brz_scene_set_camera(scene, (brz_dvec3){3.9, 1.6, 1.6}, (brz_dvec3){0, 0.85, -0.1}, 0);
+    brz_scene_set_camera(scene, (brz_dvec3){3.7, 1.6, 2.0}, (brz_dvec3){0, 0.8, 0.4}, 0);
     brz_scene_on_start(scene, set_up, run);
     brz_scene_each_step(scene, walk, run);
     brz_scene_at(scene, SHATTER_TIME, shatter, run);

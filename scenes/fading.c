@@ -81,7 +81,7 @@ BRZ_SCENE(scene) {
     const double landing = 0.25;
     const double half_faded = landing + LIFE_TIME + (LIFE_VARIATION + FADE_TIME) / 2;
     brz_scene_describe(scene, "Pieces stay, leave the simulation, sink, shrink or vanish", SECONDS);
-    brz_scene_set_camera(scene, (brz_dvec3){0, 4, 9.5}, (brz_dvec3){0, 0.3, 0}, 0);
+    brz_scene_set_camera(scene, (brz_dvec3){0, 5.5, 11.5}, (brz_dvec3){0, 0.3, 0}, 0);
     brz_scene_on_start(scene, set_up, run);
     brz_scene_check(scene, "none fades early", LIFE_TIME, LIFE_TIME, check_life, run);
     brz_scene_check(scene, "each fades in its way", half_faded, half_faded, check_fading, run);

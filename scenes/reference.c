@@ -20,10 +20,8 @@ static void add_plank(brz_scene *scene, brz_model model, uint32_t side, uint32_t
     uint32_t across = side / 2;
     uint32_t along = (across + 1) % 3;
     uint32_t beside = (across + 2) % 3;
-    float spans[3] = {1, 1, 1};
-    for (uint32_t axis = 0; axis < across; axis++) {
-        spans[axis] -= 2 * THICKNESS;
-    }
+    const float inside = 1 - 2 * THICKNESS;
+    const float spans[3] = {across > 0 ? inside : 1, across > 1 ? inside : 1, 1};
     float half[3];
     float centre[3];
     half[across] = THICKNESS / 2;
@@ -122,7 +120,7 @@ static void check_wrecks(brz_scene *scene, void *user) {
 BRZ_SCENE(scene) {
     Reference *run = brz_scene_allocate(scene, sizeof *run);
     brz_scene_describe(scene, "Crates are swapped for wrecks that were built beforehand", SECONDS);
-    brz_scene_set_camera(scene, (brz_dvec3){1.5, 3.2, 8}, (brz_dvec3){0, 1.3, 0}, 0);
+    brz_scene_set_camera(scene, (brz_dvec3){1.5, 4.2, 8.8}, (brz_dvec3){0.2, 1.0, 0}, 0);
     brz_scene_on_start(scene, set_up, run);
     brz_scene_on_event(scene, BRZ_EVENT_DEMOLITION, check_swap, run);
     brz_scene_check(scene, "each crate is a heap of planks", SECONDS, SECONDS, check_wrecks, run);

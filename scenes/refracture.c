@@ -11,17 +11,18 @@ typedef struct Refracture {
 } Refracture;
 
 static brz_mesh make_boulder(brz_scene *scene) {
-    brz_vec3 points[40];
-    for (size_t i = 0; i < LENGTH(points); i++) {
+    enum { CORNERS = 40 };
+    brz_vec3 points[CORNERS];
+    for (size_t i = 0; i < CORNERS; i++) {
         /* A spiral that covers the sphere evenly, made rough. */
-        double y = 1 - (2 * (double)i + 1) / LENGTH(points);
+        double y = 1 - (2 * (double)i + 1) / CORNERS;
         double radius = brz_scene_random(scene, 0.8, 1);
         double ring = radius * sqrt(1 - y * y);
         points[i] = (brz_vec3){(float)(ring * cos(2.4 * (double)i)), (float)(0.85 * radius * y),
                                (float)(ring * sin(2.4 * (double)i))};
     }
     brz_mesh mesh;
-    BRZ_MUST(scene, brz_mesh_create_hull(brz_scene_world(scene), points, LENGTH(points),
+    BRZ_MUST(scene, brz_mesh_create_hull(brz_scene_world(scene), points, CORNERS,
                                          brz_scene_add_look(scene, 0x5d6470, 1, 0.9, 0), &mesh));
     return mesh;
 }
@@ -97,7 +98,7 @@ BRZ_SCENE(scene) {
     Refracture *run = brz_scene_allocate(scene, sizeof *run);
     brz_scene_describe(scene, "A boulder's pieces break again, down a cliff", SECONDS);
     run->depth = floor(brz_scene_number(scene, "depth", 3, 1, 5, "generations that may break"));
-    brz_scene_set_camera(scene, (brz_dvec3){9, 7, 15}, (brz_dvec3){0.5, 4.5, 0}, 0);
+    brz_scene_set_camera(scene, (brz_dvec3){10.5, 8, 16}, (brz_dvec3){0.8, 4.3, 0}, 0);
     brz_scene_on_start(scene, set_up, run);
     brz_scene_on_event(scene, BRZ_EVENT_DEMOLITION, count_pieces, run);
     brz_scene_check(scene, "it breaks as deep as it may", SECONDS, SECONDS, check_generations, run);

@@ -35,7 +35,7 @@ static void add_blade(brz_scene *scene, Slice *run) {
     BRZ_MUST(scene, brz_blade_create(world, &blade, &run->blade));
     brz_visual_def steel = brz_visual_def_default();
     steel.pose = blade.pose;
-    uint32_t polished = brz_scene_add_look(scene, 0xd5dae0, 1, 0.25, 1);
+    uint32_t polished = brz_scene_add_look(scene, 0xc4c8cc, 1, 0.5, 0.4);
     BRZ_MUST(scene,
              brz_mesh_create_cylinder(world, 0.5F, 0.016F, BRZ_AXIS_Y, polished, &steel.mesh));
     BRZ_MUST(scene, brz_visual_create(world, &steel, &run->steel));
@@ -47,8 +47,8 @@ static void set_up(brz_scene *scene, void *user) {
     brz_scene_add_floor(scene);
     run->heights[0] = brz_scene_random(scene, 1.2, 1.35);
     run->heights[1] = brz_scene_random(scene, 0.5, 0.6);
-    run->slants[0] = brz_scene_random(scene, 0.6, 0.7);
-    run->slants[1] = -brz_scene_random(scene, 0.6, 0.7);
+    run->slants[0] = brz_scene_random(scene, 0.72, 0.8);
+    run->slants[1] = -brz_scene_random(scene, 0.72, 0.8);
 
     brz_fracture_def fracture = brz_fracture_def_default();
     fracture.inner_material = brz_scene_add_look(scene, 0xf0d29a, 1, 0.7, 0);
@@ -100,7 +100,7 @@ static void check_second_cuts(brz_scene *scene, void *user) {
 BRZ_SCENE(scene) {
     Slice *run = brz_scene_allocate(scene, sizeof *run);
     brz_scene_describe(scene, "A blade cuts a row of logs, twice", SECONDS);
-    brz_scene_set_camera(scene, (brz_dvec3){2.6, 2.5, 5.6}, (brz_dvec3){0, 0.85, 0}, 0);
+    brz_scene_set_camera(scene, (brz_dvec3){2.8, 3.0, 5.8}, (brz_dvec3){0, 0.7, 0.2}, 0);
     brz_scene_on_start(scene, set_up, run);
     brz_scene_each_step(scene, swing, run);
     brz_scene_check(scene, "each log is cut where the blade went", STROKE_TIME, STROKE_TIME,

@@ -99,7 +99,7 @@ BRZ_SCENE(scene) {
     brz_scene_describe(scene, "A bullet cracks a window in rings and rays", SECONDS);
     run->rings = floor(brz_scene_number(scene, "rings", 6, 3, 30, "of cracks about the hole"));
     run->rays = floor(brz_scene_number(scene, "rays", 18, 6, 60, "of cracks from the hole"));
-    brz_scene_set_camera(scene, (brz_dvec3){1.9, 1.7, 4.0}, (brz_dvec3){0, 1.3, 0.2}, 0);
+    brz_scene_set_camera(scene, (brz_dvec3){2.0, 1.8, 4.7}, (brz_dvec3){0, 1.1, 0.3}, 0);
     brz_scene_on_start(scene, set_up, run);
     brz_scene_at(scene, FIRE_TIME, fire, run);
     brz_scene_check(scene, "the glass falls outside", SECONDS, SECONDS, check_shards, run);

@@ -23,7 +23,7 @@ void brz_add_standard_looks(brz_scene *scene) {
         double opacity, roughness, metallic;
     } looks[] = {
         [BRZ_LOOK_CONCRETE] = {0xb4b0a8, 1, 0.9, 0},  [BRZ_LOOK_GROUND] = {0x8d9096, 1, 0.95, 0},
-        [BRZ_LOOK_STONE] = {0xc9b99b, 1, 0.85, 0},    [BRZ_LOOK_BRICK] = {0xb5573a, 1, 0.9, 0},
+        [BRZ_LOOK_STONE] = {0xc9b99b, 1, 0.85, 0},    [BRZ_LOOK_BRICK] = {0xa4563f, 1, 0.9, 0},
         [BRZ_LOOK_PLASTER] = {0xece6da, 1, 0.8, 0},   [BRZ_LOOK_WOOD] = {0xa9784a, 1, 0.7, 0},
         [BRZ_LOOK_GLASS] = {0xa8d4dc, 0.35, 0.05, 0}, [BRZ_LOOK_ICE] = {0xcfe8f5, 0.8, 0.15, 0},
         [BRZ_LOOK_STEEL] = {0x6a7078, 1, 0.3, 1},     [BRZ_LOOK_RUBBER] = {0x26262a, 1, 0.85, 0},

@@ -6,7 +6,7 @@
 
 #include <jansson.h>
 
-#define MOODY SOURCE_FOLDER "/tests/app/scenes/moody.c"
+#define MOODY (SOURCE_FOLDER "/tests/app/scenes/moody.c")
 
 /* All that these calls return lasts until the test ends. */
 typedef struct Outcome {
@@ -31,7 +31,7 @@ const char *read_text(const char *path);
 /* Replaces the first `old` in a file. */
 void edit_text(const char *path, const char *old, const char *new_text);
 size_t count_in(const char *text, const char *words);
-size_t count_files(const char *folder);
+size_t count_files(const char *path);
 
 /* By a path such as "results.0.hash". The member must be there. */
 json_t *member(const json_t *json, const char *path);
