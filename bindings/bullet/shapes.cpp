@@ -78,7 +78,8 @@ bool holds_pose(const ShapePart &part) {
 bool is_centred(const ShapePart &part) {
     Quat q = part.pose.rotation;
     bool is_turned = part.kind != SHAPE_SPHERE && (q.x != 0 || q.y != 0 || q.z != 0);
-    return !is_turned && v3_length(part.pose.position) == 0;
+    // The centre of mass of a ball's mesh is off its middle by rounding.
+    return !is_turned && v3_length(part.pose.position) <= 1e-5 * fabs(part.scale.x);
 }
 
 uint32_t leaves_in(const ShapePart &part) {

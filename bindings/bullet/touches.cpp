@@ -6,6 +6,8 @@
 #include "queries.h"
 #include "shapes.h"
 
+#include <BulletCollision/CollisionDispatch/btCompoundCompoundCollisionAlgorithm.h>
+
 namespace brz {
 namespace shim {
 
@@ -27,6 +29,25 @@ void find_leaves(const btPersistentManifold &manifold, const btManifoldPoint &po
         leaf_of(manifold.getBody0()->getCollisionShape(), point.m_partId0, point.m_index0);
     leaves[!swap] =
         leaf_of(manifold.getBody1()->getCollisionShape(), point.m_partId1, point.m_index1);
+}
+
+// Between two compounds of which one has no tree, Bullet leaves the work to the algorithm's base
+// class, and forgets to list that one's manifolds.
+void gather_manifolds(Engine &engine, const btBroadphasePair &pair) {
+    engine.manifolds.resizeNoInitialize(0);
+    if (!pair.m_algorithm) {
+        return;
+    }
+    pair.m_algorithm->getAllContactManifolds(engine.manifolds);
+    for (const btBroadphaseProxy *proxy : {pair.m_pProxy0, pair.m_pProxy1}) {
+        const auto *object = static_cast<const btCollisionObject *>(proxy->m_clientObject);
+        if (engine.manifolds.size() > 0 || !object->getCollisionShape()->isCompound()) {
+            return;
+        }
+    }
+    if (auto *nested = checked_cast<btCompoundCompoundCollisionAlgorithm>(pair.m_algorithm)) {
+        nested->btCompoundCollisionAlgorithm::getAllContactManifolds(engine.manifolds);
+    }
 }
 
 // Bullet's CCD makes its contacts before the narrow phase, outside any pair. Each has one point,
@@ -289,10 +310,10 @@ bool may_collide(void *state, Body *body, void *other) {
     btBroadphasePair *pair = engine.world->getPairCache()->findPair(
         object_of(body)->getBroadphaseHandle(),
         static_cast<btCollisionObject *>(other)->getBroadphaseHandle());
-    engine.manifolds.resizeNoInitialize(0);
-    if (pair && pair->m_algorithm) {
-        pair->m_algorithm->getAllContactManifolds(engine.manifolds);
+    if (!pair) {
+        return false;
     }
+    gather_manifolds(engine, *pair);
     for (int i = 0; i < engine.manifolds.size(); i++) {
         if (engine.manifolds[i]->getNumContacts() > 0) {
             return true;
@@ -306,10 +327,7 @@ bool may_collide(void *state, Body *body, void *other) {
 void finish_pair(Engine &engine, btBroadphasePair &pair, Body *const bodies[2]) {
     const Objects objects = {static_cast<btCollisionObject *>(pair.m_pProxy0->m_clientObject),
                              static_cast<btCollisionObject *>(pair.m_pProxy1->m_clientObject)};
-    engine.manifolds.resizeNoInitialize(0);
-    if (pair.m_algorithm) {
-        pair.m_algorithm->getAllContactManifolds(engine.manifolds);
-    }
+    gather_manifolds(engine, pair);
     int first_predictive = engine.manifolds.size();
     if (objects[0]->getCcdMotionThreshold() > 0 || objects[1]->getCcdMotionThreshold() > 0) {
         add_predictive(engine, objects);
