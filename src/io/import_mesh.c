@@ -108,12 +108,28 @@ static brz_status add_part(Arena *arena, Builder *builder, const struct aiMesh *
     return BRZ_OK;
 }
 
+/* The mesh may have split vertices at creases. Within a material its triangles are in our order. */
+static brz_status copy_influences(const Builder *builder, ModelNode *node) {
+    const Mesh *mesh = node->mesh;
+    node->influences = NEW_ARRAY(builder->import->context, Influence, mesh->vertex_count);
+    for (uint32_t r = 0; node->influences && r < mesh->range_count; r++) {
+        const uint32_t *corner = mesh->indices + mesh->ranges[r].first_index;
+        for (uint32_t i = 0; i < builder->indices.count; i++) {
+            if (builder->materials.items[i / 3] == mesh->ranges[r].material) {
+                node->influences[*corner++] =
+                    builder->vertices.items[builder->indices.items[i]].influence;
+            }
+        }
+    }
+    return node->influences ? BRZ_OK : BRZ_ERROR_MEMORY;
+}
+
 static brz_status finish_mesh(const Builder *builder, ModelNode *node) {
     Context *context = builder->import->context;
     const Vertex *vertices = builder->vertices.items;
     brz_mesh_def def = brz_mesh_def_default();
     def.positions = &vertices->position;
-    def.normals = builder->has_normals || builder->has_skin ? &vertices->normal : NULL;
+    def.normals = builder->has_normals ? &vertices->normal : NULL;
     def.uvs = builder->has_uvs ? vertices->uv : NULL;
     def.colors = builder->has_colors ? vertices->color : NULL;
     def.position_stride = def.normal_stride = def.uv_stride = def.color_stride = sizeof(Vertex);
@@ -122,18 +138,13 @@ static brz_status finish_mesh(const Builder *builder, ModelNode *node) {
     def.index_count = builder->indices.count;
     def.materials = builder->materials.items;
     TRY(brz_mesh_from_def(context, &def, &node->mesh));
+    TRY(builder->has_skin ? copy_influences(builder, node) : BRZ_OK);
     for (uint32_t r = 0; r < node->mesh->range_count; r++) {
         brz_mesh_range *range = &node->mesh->ranges[r];
         range->is_cut = range->material % 2;
         range->material = builder->import->model->first_material + range->material / 2;
     }
-    if (builder->has_skin) {
-        node->influences = NEW_ARRAY(context, Influence, node->mesh->vertex_count);
-        for (uint32_t v = 0; node->influences && v < def.vertex_count; v++) {
-            node->influences[v] = vertices[v].influence;
-        }
-    }
-    return builder->has_skin && !node->influences ? BRZ_ERROR_MEMORY : BRZ_OK;
+    return BRZ_OK;
 }
 
 static brz_status build_mesh(Arena *arena, Import *import, uint32_t index) {

@@ -31,8 +31,8 @@ typedef struct brz_model_node_def {
     brz_stamp stamp;
     const char *name; /* [""] */
     brz_mesh mesh;    /* [none] */
-    /* Both or neither, with four entries for each vertex of the mesh: the joints that move it, and
-     * their weights, which are 0 or more and need not add up to 1 [no skin] */
+    /* Both or neither, with four entries for each vertex of the mesh's view: the joints that move
+     * it, and their weights, which are 0 or more and need not add up to 1 [no skin] */
     const uint16_t *joints;
     const float *weights;
     brz_pose pose;   /* in the parent [at the origin] */

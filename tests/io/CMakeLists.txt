@@ -1,0 +1,3 @@
+if(TARGET brisance::io)
+    brz_add_tests(LIBRARIES brisance::io)
+endif()
