@@ -168,18 +168,18 @@ static void walk(brz_scene *scene, void *user) {
 }
 
 /* Parts the pieces a little, so that the cracks show while the pose still holds. */
-static void burst(brz_scene *scene, brz_dvec3 centre) {
-    brz_bomb_def def = brz_bomb_def_default();
-    def.seed = brz_scene_seed(scene);
-    def.position = centre;
-    def.falloff = BRZ_FALLOFF_NONE;
-    def.impulse = 130;
-    def.max_speed = 1.2F;
-    def.variation = 0.4F;
-    def.spin = 3;
-    brz_bomb bomb;
-    BRZ_MUST(scene, brz_bomb_create(brz_scene_world(scene), &def, &bomb));
-    BRZ_MUST(scene, brz_bomb_explode(brz_scene_world(scene), bomb));
+static void burst(brz_scene *scene, brz_rigid figure) {
+    const double outward = 4;  /* m/s for each metre from its axis */
+    const double upward = 1.4; /* and from the floor */
+    brz_dvec3 middle = survey_rubble(scene, figure).centre;
+    for (uint32_t i = 0; i < state_of(scene, figure).child_count; i++) {
+        brz_rigid_state piece = piece_of(scene, figure, i);
+        brz_dvec3 impulse = {piece.mass * outward * (piece.centre.x - middle.x),
+                             piece.mass * upward * piece.centre.y,
+                             piece.mass * outward * (piece.centre.z - middle.z)};
+        BRZ_MUST(scene,
+                 brz_body_apply_impulse(brz_scene_world(scene), piece.body, impulse, piece.centre));
+    }
 }
 
 static void shatter(brz_scene *scene, void *user) {
@@ -196,7 +196,7 @@ static void shatter(brz_scene *scene, void *user) {
     BRZ_EXPECT(scene, slowest, <, WALK_SPEED - 0.2);
     BRZ_EXPECT_NEAR(scene, survey_rubble(scene, run->figure).mean_speed, WALK_SPEED, 0.5);
     brz_scene_metric(scene, "fastest_piece", fastest, 0.3);
-    burst(scene, survey_rubble(scene, run->figure).centre);
+    burst(scene, run->figure);
 }
 
 static void check_rubble(brz_scene *scene, void *user) {
@@ -212,7 +212,7 @@ BRZ_SCENE(scene) {
     brz_scene_describe(scene, "A skinned figure shatters in mid-stride", SECONDS);
     run->model = brz_scene_text(scene, "model", "", "a skinned model that walks along Z");
     run->pieces = floor(brz_scene_number(scene, "pieces", 70, 20, 2000, "that it breaks into"));
-    brz_scene_set_camera(scene, (brz_dvec3){3.7, 1.6, 2.0}, (brz_dvec3){0, 0.8, 0.4}, 0);
+    brz_scene_set_camera(scene, (brz_dvec3){4.1, 1.7, 2.2}, (brz_dvec3){0, 0.9, 0.4}, 0);
     brz_scene_on_start(scene, set_up, run);
     brz_scene_each_step(scene, walk, run);
     brz_scene_at(scene, SHATTER_TIME, shatter, run);

@@ -1,4 +1,5 @@
 /* A slanted blade cuts through a row of logs, and comes back to cut the stumps. */
+#include "common/lathe.h"
 #include "common/rubble.h"
 
 #define SECONDS 4.0
@@ -60,8 +61,12 @@ static void set_up(brz_scene *scene, void *user) {
     def.depth = STROKES;
     def.safe_time = 0.35F;
     uint32_t bark = brz_scene_add_look(scene, 0x6b4a32, 1, 0.95, 0);
-    BRZ_MUST(scene, brz_mesh_create_cylinder(world, 0.27F, (float)LOG_HEIGHT, BRZ_AXIS_Y, bark,
-                                             &def.mesh));
+    const float end = (float)LOG_HEIGHT / 2;
+    const Contour outline[] = {{0, -end, fracture.inner_material},
+                               {0.27F, -end, bark},
+                               {0.27F, end, fracture.inner_material},
+                               {0, end, bark}};
+    def.mesh = turn_outline(scene, outline, LENGTH(outline), 14);
     for (uint32_t i = 0; i < LOGS; i++) {
         def.pose.position = (brz_dvec3){i - (LOGS - 1) / 2.0, LOG_HEIGHT / 2, 0};
         BRZ_MUST(scene, brz_rigid_create(world, &def, &run->logs[i]));

@@ -2,6 +2,7 @@
 #include "common/rubble.h"
 
 #define SECONDS 3.0
+#define HIT_TIME 0.2
 #define BREAK_SPEED 7.0 /* concrete's, m/s */
 
 static const brz_vec3 wall_size = {6, 3.2F, 0.3F};
@@ -10,7 +11,6 @@ static const double ball_radius = 0.38;
 typedef struct Wall {
     double speed, pieces;
     brz_rigid wall, ball;
-    double hit_time; /* by the ball's path */
 } Wall;
 
 static void set_up(brz_scene *scene, void *user) {
@@ -32,10 +32,10 @@ static void set_up(brz_scene *scene, void *user) {
     /* Lobbed from behind the wall, so that it is level when it gets there. */
     double x = brz_scene_random(scene, -0.3, 0.3);
     double y = brz_scene_random(scene, 1.5, 1.8);
-    double gap = run->speed * run->hit_time + 0.01;
-    brz_dvec3 start = {x, y - GRAVITY * run->hit_time * run->hit_time / 2,
+    double gap = run->speed * HIT_TIME + 0.01;
+    brz_dvec3 start = {x, y - GRAVITY * HIT_TIME * HIT_TIME / 2,
                        -(wall_size.z / 2 + ball_radius + gap)};
-    brz_vec3 velocity = {0, (float)(GRAVITY * run->hit_time), (float)run->speed};
+    brz_vec3 velocity = {0, (float)(GRAVITY * HIT_TIME), (float)run->speed};
     run->ball = brz_scene_add_ball(scene, start, ball_radius, velocity);
 }
 
@@ -76,11 +76,10 @@ BRZ_SCENE(scene) {
     run->speed = brz_scene_number(scene, "speed", 20, 0, 300, "of the ball, m/s");
     run->pieces =
         floor(brz_scene_number(scene, "pieces", 200, 20, 5000, "that the wall breaks into"));
-    run->hit_time = 0.2;
-    brz_scene_set_camera(scene, (brz_dvec3){7.5, 2.6, 7.5}, (brz_dvec3){0, 1.4, 1.2}, 0);
+    brz_scene_set_camera(scene, (brz_dvec3){6.8, 2.4, 7.0}, (brz_dvec3){0.2, 1.2, 0.9}, 0);
     brz_scene_on_start(scene, set_up, run);
     brz_scene_after_step(scene, watch_ball, run);
-    brz_scene_check(scene, "a fast ball goes through, a slow one does not", 0, run->hit_time + 0.15,
+    brz_scene_check(scene, "a fast ball goes through, a slow one does not", 0, HIT_TIME + 0.15,
                     check_impact, run);
     brz_scene_check(scene, "the whole wall is there in pieces", SECONDS, SECONDS, check_rubble,
                     run);
