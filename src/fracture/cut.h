@@ -11,6 +11,7 @@
 #include "fracture/diagram.h"
 #include "fracture/fracture.h"
 #include "fracture/pattern.h"
+#include "geometry/triangles.h"
 
 /* In the frame. Neighbouring points closer than this become one, which is about what the floats
  * of a piece could still tell apart. */
@@ -35,8 +36,6 @@ typedef struct Fragment {
     uint32_t corner_count, triangle, cell;
 } Fragment;
 
-typedef ARRAY(Fragment) FragmentList;
-
 /* Of the second and third corners of a triangle; on an edge, of the end of its lower half. */
 typedef struct Weights {
     float second, third;
@@ -45,6 +44,32 @@ typedef struct Weights {
 typedef struct Link {
     uint32_t from, to;
 } Link;
+
+/* What made a point: an edge's lower half and a face, or else a triangle (with its bits flipped)
+ * and a forward edge of the diagram. */
+typedef struct PointName {
+    uint32_t on_surface, on_diagram;
+} PointName;
+
+typedef struct MadePoint {
+    PointName name;
+    Vec3 position;
+    Weights weights;
+    int32_t step; /* in a triangle, that of its crossing; else 0 */
+} MadePoint;
+
+typedef struct NamedPoint {
+    PointName name;
+    uint32_t point; /* 0 in an empty slot */
+} NamedPoint;
+
+/* What comes of a run of triangles. */
+typedef struct SplitBatch {
+    ARRAY(Fragment) fragments;
+    ARRAY(MadePoint) points;
+    ARRAY(Link) short_sides; /* to be welded */
+    uint32_t segment_count, first_segment, first_fragment;
+} SplitBatch;
 
 /* Where a triangle meets a face, in the direction in which the face's outline runs. */
 typedef struct Segment {
@@ -60,23 +85,26 @@ typedef struct Crossing {
 
 /* A connected bit of cut face, with the triangles that the face's first cell needs. */
 typedef struct Patch {
-    uint32_t *triangles;
-    uint32_t triangle_count, face, part;
-    uint32_t components[2]; /* on each side, counted within the cell; NONE if it was dropped */
+    uint32_t *points;          /* welded */
+    const uint32_t *triangles; /* indices into `points` */
+    uint32_t point_count, triangle_count, face, part;
     double area;
     Vec3 centre;
+    /* The sums over its triangles of the area vector, and of that times a corner. Welding bends a
+     * patch a little, and these still give the exact volume of a cone over it. */
+    Vec3 area_vector;
+    double flux;
 } Patch;
 
 /* The boundary of what one part covers of one face, in no order. */
 typedef struct FaceOutline {
     uint32_t face, part;
-    uint32_t first_link, link_count;
+    uint32_t first_link, link_count; /* no links if the part covers the whole face, once */
     Patch *patches;
     uint32_t patch_count;
 } FaceOutline;
 
-/* What hangs together in one cell. An item is a whole triangle, a fragment or a side of a patch,
- * numbered in that order. */
+/* What hangs together in one cell. See cut_items.h for its items. */
 typedef struct Component {
     IndexList items;
     double volume;
@@ -89,14 +117,16 @@ typedef struct CellContent {
     uint32_t first; /* the number of its first component among all */
 } CellContent;
 
-/* What one worker needs. Its slots map numbers in the cut to numbers in what it is building, and
- * are never cleared: a slot is believed only if what it points to points back. */
+/* What one worker needs. Its marks map numbers in the cut to numbers in what it is building, added
+ * to a base that only ever rises, so they never need clearing. */
 typedef struct Lane {
     Arena *keep;    /* lasts as long as the cut */
     Arena *scratch; /* lasts for one item */
     Context heap;   /* the world's allocator, with a place for errors of its own */
     uint32_t *cell_visits;
-    uint32_t *point_slots, *vertex_slots;
+    uint32_t *point_links;
+    uint32_t *point_marks, *vertex_marks;
+    uint32_t next_mark;
     brz_status status;
 } Lane;
 
@@ -112,23 +142,29 @@ typedef struct Cut {
     const uint32_t *triangles, *twins, *triangle_vertices;
     /* The solid's points, then the diagram's vertices, then those that cutting makes. */
     Vec3 *points;
-    Vec3 *probes; /* where the solid's points are for all decisions; may be `points` */
-    double probe_depth;
+    Vec3 *probes;       /* where the solid's points are for all decisions */
+    double probe_depth; /* 0 if `probes` is `points` */
+    uint32_t probe_shares;
+    bool *restless_shares; /* those with a probe that is not behind all its faces */
     uint32_t point_count, first_made;
     uint32_t *point_cells;
     uint32_t *welded; /* for each point, the one that stands for it */
     Weights *weights; /* for each made point */
 
     uint32_t *triangle_cells; /* NO_BUCKET for a triangle that is split */
-    FragmentList *batches;
+    SplitBatch *batches;
     uint32_t batch_count, batch_size;
-    FragmentList fragments;
-    ARRAY(Segment) segments;
+    NamedPoint *names;
+    uint32_t name_mask;
+    Fragment *fragments;
+    Segment *segments;
+    uint32_t fragment_count, segment_count;
     ARRAY(Crossing) crossings;
     ARRAY(Link) links;
     ARRAY(FaceOutline) outlines;
-    Patch *patches;
+    const Patch **patches;
     uint32_t patch_count;
+    uint32_t *side_components; /* two a patch, counted within the cell; NONE if it was dropped */
 
     Buckets cell_items;
     CellContent *cells;
@@ -142,38 +178,33 @@ typedef struct Cut {
 
 enum { POINTS_A_BATCH = 2048, OUTLINES_A_BATCH = 16 };
 
-static inline uint32_t first_fragment_item(const Cut *cut) {
-    return cut->solid->triangle_count;
-}
-
-static inline uint32_t first_patch_item(const Cut *cut) {
-    return cut->solid->triangle_count + cut->fragments.count;
-}
-
-/* Among all components, or NONE. */
-static inline uint32_t component_beside(const Cut *cut, const Patch *patch, uint32_t side) {
-    uint32_t cell = cut->diagram.faces[patch->face].cells[side];
-    return patch->components[side] == NONE ? NONE
-                                           : cut->cells[cell].first + patch->components[side];
-}
-
 /* Of unit length, out of the face's first cell. */
 static inline Vec3 face_normal(const Cut *cut, uint32_t face) {
     return v3_normalize(v3_scale(wall_of_face(&cut->diagram, face).slope, -1));
 }
 
-static inline bool is_triangle(uint32_t a, uint32_t b, uint32_t c) {
-    return a != b && b != c && c != a;
+static inline Vec3 outward_of(const Cut *cut, const uint32_t corners[3]) {
+    return area_normal(cut->points[corners[0]], cut->points[corners[1]], cut->points[corners[2]]);
 }
 
-static inline uint32_t part_of_item(const Cut *cut, uint32_t item) {
-    if (item >= first_patch_item(cut)) {
-        return cut->patches[(item - first_patch_item(cut)) / 2].part;
+static inline bool are_close(const Cut *cut, uint32_t first, uint32_t second) {
+    Vec3 gap = v3_sub(cut->points[first], cut->points[second]);
+    return v3_dot(gap, gap) <= WELD_DISTANCE * WELD_DISTANCE;
+}
+
+/* For a corner that is not one of the triangle's own. */
+static inline PointName name_of_corner(const Cut *cut, uint32_t triangle,
+                                       const FragmentCorner *corner) {
+    if (corner->place == IN_TRIANGLE) {
+        return (PointName){~triangle,
+                           forward_edge(&cut->diagram, cut->diagram.steps[corner->name].edge)};
     }
-    uint32_t fragment = item - first_fragment_item(cut);
-    return cut->solid
-        ->triangle_parts[item < first_fragment_item(cut) ? item
-                                                         : cut->fragments.items[fragment].triangle];
+    uint32_t edge = 3 * triangle + corner->place - ON_EDGE;
+    return (PointName){edge < cut->twins[edge] ? edge : cut->twins[edge], corner->name};
+}
+
+static inline bool is_triangle(uint32_t a, uint32_t b, uint32_t c) {
+    return a != b && b != c && c != a;
 }
 
 static inline const brz_mesh_range *range_of_triangle(const Mesh *mesh, uint32_t triangle) {
@@ -189,24 +220,26 @@ static inline uint32_t surface_material(const brz_fracture_def *def, const brz_m
     return replaced ? def->outer_material : range->material;
 }
 
-/* The most triangles that the items can have. */
-uint32_t brz_count_item_triangles(const Cut *cut, IndexList items);
-
-/* The stages that run on one thread return how many items the next one has. An item may run on
- * any lane, and writes only what is its own. */
-uint32_t brz_prepare_surface(Cut *cut);
+/* The stages, in order. Those without a lane run on one thread, and may return how many items the
+ * next one has. An item may run on any lane, and writes only what is its own. */
+void brz_prepare_surface(Cut *cut);
+uint32_t brz_plan_probes(Cut *cut, uint32_t workers);
+void brz_place_probes(Cut *cut, Lane *lane, uint32_t share);
+/* May put a copy with a few more points and triangles in the place of the solid. */
+void brz_pin_probes(Cut *cut);
+uint32_t brz_plan_batches(Cut *cut);
 void brz_label_points(Cut *cut, Lane *lane, uint32_t batch);
 void brz_split_triangles(Cut *cut, Lane *lane, uint32_t batch);
-void brz_join_fragments(Cut *cut);
+uint32_t brz_number_points(Cut *cut);
+void brz_join_fragments(Cut *cut, Lane *lane, uint32_t batch);
 uint32_t brz_outline_faces(Cut *cut);
 void brz_fill_faces(Cut *cut, Lane *lane, uint32_t batch);
 uint32_t brz_sort_into_cells(Cut *cut);
-void brz_find_components(Cut *cut, Lane *lane, uint32_t cell);
+void brz_find_components(Cut *cut, Lane *lane, uint32_t turn);
 uint32_t brz_form_pieces(Cut *cut);
 void brz_build_piece(Cut *cut, Lane *lane, uint32_t piece);
 
-/* May put a copy with a few more points and triangles in the place of the solid. */
-void brz_place_probes(Cut *cut);
+void brz_make_points(const Cut *cut, Arena *arena, const Fragment *fragment, SplitBatch *batch);
 /* Makes two neighbouring points one, if they are close enough. */
 void brz_weld_points(Cut *cut, uint32_t first, uint32_t second);
 

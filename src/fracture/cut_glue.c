@@ -1,5 +1,5 @@
 /* Decides which components make a piece: one each, or several that are glued into a chunk. */
-#include "fracture/cut.h"
+#include "fracture/cut_items.h"
 
 #include "base/random.h"
 #include "base/sets.h"
@@ -13,8 +13,9 @@ static Keyed *order_joints(const Cut *cut, uint32_t *count) {
     Keyed *order = SCRATCH(cut->arena, Keyed, cut->patch_count);
     *count = 0;
     for (uint32_t i = 0; i < cut->patch_count; i++) {
-        const Patch *patch = &cut->patches[i];
-        if (patch->components[0] != NONE && patch->components[1] != NONE && patch->area > 0) {
+        const Patch *patch = cut->patches[i];
+        if (component_beside(cut, i, 0) != NONE && component_beside(cut, i, 1) != NONE &&
+            patch->area > 0) {
             double strength = smaller(patch->area, 1000) * random_between(&random, 0.2, 1);
             order[(*count)++] = (Keyed){~(uint64_t)(int64_t)(strength * 0x1p52), i};
         }
@@ -36,7 +37,7 @@ static void glue(const Cut *cut, uint32_t *chunks) {
     while (joint_count > 0 && left > cut->def->chunks) {
         uint32_t waiting = 0;
         for (uint32_t i = 0; i < joint_count && left > cut->def->chunks; i++) {
-            const Patch *patch = &cut->patches[joints[i].item];
+            uint32_t patch = joints[i].item;
             uint32_t a = sets_root(chunks, component_beside(cut, patch, 0));
             uint32_t b = sets_root(chunks, component_beside(cut, patch, 1));
             double volume = volumes[a] + volumes[b];

@@ -157,7 +157,11 @@ static void note_face(Outliner *outliner, uint32_t face) {
     }
 }
 
+/* One that lies along an edge of the diagram. */
 static void add_link(Cut *cut, Link link, bool forward) {
+    if (are_close(cut, link.from, link.to)) {
+        brz_weld_points(cut, link.from, link.to);
+    }
     SCRATCH_PUSH(cut->arena, &cut->links, forward ? link : (Link){link.to, link.from});
 }
 
@@ -165,6 +169,11 @@ static void link_face(const Outliner *outliner, FaceOutline *outline) {
     Cut *cut = outliner->cut;
     const CellFace *face = &cut->diagram.faces[outline->face];
     outline->first_link = cut->links.count;
+    uint32_t segment = outliner->faces[outline->face].first_segment;
+    if (segment == NONE &&
+        winding_at(outliner, cut->diagram.steps[face->first_step].edge / 4) == 1) {
+        return;
+    }
     for (uint32_t i = 0; i < face->step_count; i++) {
         uint32_t edge = cut->diagram.steps[face->first_step + i].edge;
         uint32_t reverse = reverse_edge(&cut->diagram, edge), own = cut->solid->point_count;
@@ -180,11 +189,25 @@ static void link_face(const Outliner *outliner, FaceOutline *outline) {
             add_link(cut, (Link){own + edge / 4, own + reverse / 4}, winding > 0);
         }
     }
-    uint32_t segment = outliner->faces[outline->face].first_segment;
     for (; segment != NONE; segment = outliner->next_segments[segment]) {
-        add_link(cut, cut->segments.items[segment].link, true);
+        SCRATCH_PUSH(cut->arena, &cut->links, cut->segments[segment].link);
     }
     outline->link_count = cut->links.count - outline->first_link;
+}
+
+/* Notes the faces round a vertex that is inside, and welds it along its edges that are. */
+static void note_vertex(Outliner *outliner, uint32_t vertex) {
+    Cut *cut = outliner->cut;
+    for (size_t k = 0; k < 6; k++) {
+        note_face(outliner, cut->diagram.vertex_faces[6 * (size_t)vertex + k]);
+    }
+    for (uint32_t edge = 4 * vertex; edge < 4 * vertex + 4; edge++) {
+        uint32_t other = reverse_edge(&cut->diagram, edge) / 4, own = cut->solid->point_count;
+        if (are_close(cut, own + vertex, own + other) &&
+            !crossed_edge(outliner, forward_edge(&cut->diagram, edge))) {
+            brz_weld_points(cut, own + vertex, own + other);
+        }
+    }
 }
 
 static void outline_part(Outliner *outliner, IndexList crossings, IndexList segments) {
@@ -199,15 +222,14 @@ static void outline_part(Outliner *outliner, IndexList crossings, IndexList segm
     }
     uint32_t first = cut->outlines.count;
     for (uint32_t i = 0; i < segments.count; i++) {
-        uint32_t segment = segments.items[i], face = cut->segments.items[segment].face;
+        uint32_t segment = segments.items[i], face = cut->segments[segment].face;
         note_face(outliner, face);
         outliner->next_segments[segment] = outliner->faces[face].first_segment;
         outliner->faces[face].first_segment = segment;
     }
     for (uint32_t i = 0; i < outliner->reached.count; i++) {
-        size_t vertex = outliner->reached.items[i];
-        for (size_t k = 0; k < 6 && outliner->vertices[vertex].winding != 0; k++) {
-            note_face(outliner, cut->diagram.vertex_faces[6 * vertex + k]);
+        if (outliner->vertices[outliner->reached.items[i]].winding != 0) {
+            note_vertex(outliner, outliner->reached.items[i]);
         }
     }
     for (uint32_t i = first; i < cut->outlines.count; i++) {
@@ -231,19 +253,28 @@ static Box *box_parts(const Cut *cut) {
     return boxes;
 }
 
+static void weld_fragments(Cut *cut) {
+    for (const SplitBatch *batch = cut->batches; batch < cut->batches + cut->batch_count; batch++) {
+        for (uint32_t i = 0; i < batch->short_sides.count; i++) {
+            brz_weld_points(cut, batch->short_sides.items[i].from, batch->short_sides.items[i].to);
+        }
+    }
+}
+
 uint32_t brz_outline_faces(Cut *cut) {
+    weld_fragments(cut);
     Arena *arena = cut->arena;
     const Diagram *diagram = &cut->diagram;
     uint32_t part_count = cut->solid->part_count;
-    uint32_t *parts = SCRATCH(arena, uint32_t, (size_t)cut->crossings.count + cut->segments.count);
+    uint32_t *parts = SCRATCH(arena, uint32_t, (size_t)cut->crossings.count + cut->segment_count);
     for (uint32_t i = 0; i < cut->crossings.count; i++) {
         parts[i] = cut->crossings.items[i].part;
     }
     Buckets crossings = brz_fill_buckets(arena, parts, cut->crossings.count, part_count);
-    for (uint32_t i = 0; i < cut->segments.count; i++) {
-        parts[i] = cut->segments.items[i].part;
+    for (uint32_t i = 0; i < cut->segment_count; i++) {
+        parts[i] = cut->segments[i].part;
     }
-    Buckets segments = brz_fill_buckets(arena, parts, cut->segments.count, part_count);
+    Buckets segments = brz_fill_buckets(arena, parts, cut->segment_count, part_count);
 
     Outliner outliner = {.cut = cut, .next_segments = parts};
     outliner.vertices = SCRATCH_ZEROED(arena, VertexState, diagram->vertex_count);
@@ -253,15 +284,12 @@ uint32_t brz_outline_faces(Cut *cut) {
     SCRATCH_RESERVE(arena, &outliner.edges, cut->crossings.count);
     SCRATCH_RESERVE(arena, &outliner.reached, diagram->vertex_count);
     SCRATCH_RESERVE(arena, &cut->outlines, diagram->face_count);
-    SCRATCH_RESERVE(arena, &cut->links, 6 * (size_t)diagram->vertex_count + cut->segments.count);
+    SCRATCH_RESERVE(arena, &cut->links, 4 * (size_t)cut->segment_count);
     const Box *boxes = box_parts(cut);
     for (uint32_t part = 0; part < part_count; part++) {
         outliner.part = part;
         outliner.box = box_expand(boxes[part], BOX_MARGIN);
         outline_part(&outliner, bucket_at(&crossings, part), bucket_at(&segments, part));
-    }
-    for (uint32_t i = 0; i < cut->links.count; i++) {
-        brz_weld_points(cut, cut->links.items[i].from, cut->links.items[i].to);
     }
     for (uint32_t point = cut->solid->point_count; point < cut->point_count; point++) {
         cut->welded[point] = cut->welded[cut->welded[point]];

@@ -26,7 +26,7 @@ typedef struct Corner {
 typedef struct Splitter {
     const Diagram *diagram;
     Lane *lane;
-    FragmentList *fragments;
+    SplitBatch batch;
     TriangleInCell triangle;
     brz_vec3 rough[3];
     Line *lines;
@@ -109,7 +109,7 @@ static void clip_to_cell(Splitter *splitter) {
     }
     splitter->corner_count = 3;
     Line *line = splitter->lines;
-    for (uint32_t b = diagram->block_starts[cell]; b < diagram->block_starts[cell + 1]; b++) {
+    for (uint32_t b = diagram->cell_blocks[cell].first; b < diagram->cell_blocks[cell].end; b++) {
         const WallBlock *block = &diagram->blocks[b];
         unsigned mask = doubtful_walls(block, splitter->rough[0]) |
                         doubtful_walls(block, splitter->rough[1]) |
@@ -165,16 +165,16 @@ static void split(Splitter *splitter, const Cut *cut, uint32_t triangle) {
                 visit(splitter, corner->after->name, triangle);
             }
         }
-        SCRATCH_PUSH(keep, splitter->fragments, fragment);
+        SCRATCH_PUSH(keep, &splitter->batch.fragments, fragment);
+        brz_make_points(cut, keep, &fragment, &splitter->batch);
     }
 }
 
 void brz_split_triangles(Cut *cut, Lane *lane, uint32_t batch) {
     uint32_t most = cut->diagram.most_neighbours + 3;
-    FragmentList fragments = {0};
     Splitter splitter = {.diagram = &cut->diagram,
                          .lane = lane,
-                         .fragments = &fragments,
+
                          .triangle = {.sites = cut->diagram.sites}};
     splitter.lines = SCRATCH(lane->scratch, Line, most);
     splitter.corners = SCRATCH(lane->scratch, Corner, most);
@@ -193,5 +193,5 @@ void brz_split_triangles(Cut *cut, Lane *lane, uint32_t batch) {
         }
         cut->triangle_cells[t] = cell;
     }
-    cut->batches[batch] = fragments;
+    cut->batches[batch] = splitter.batch;
 }

@@ -23,7 +23,7 @@ static const uint32_t *turn_twins_over(Arena *arena, const Solid *solid) {
     return turned;
 }
 
-uint32_t brz_prepare_surface(Cut *cut) {
+void brz_prepare_surface(Cut *cut) {
     const Solid *solid = cut->solid;
     Arena *arena = cut->arena;
     cut->triangles = solid->triangles;
@@ -38,19 +38,17 @@ uint32_t brz_prepare_surface(Cut *cut) {
     for (uint32_t i = 0; i < solid->point_count; i++) {
         cut->points[i] = point_on_grid(solid_point_in_frame(&cut->frame, solid, i));
     }
-    /* A random wall is never in a face. */
-    brz_pattern pattern = cut->def->pattern;
-    if (pattern != BRZ_PATTERN_VORONOI && pattern != BRZ_PATTERN_SPLINTERS &&
-        pattern != BRZ_PATTERN_SLABS) {
-        brz_place_probes(cut);
-        solid = cut->solid;
-    }
+}
+
+uint32_t brz_plan_batches(Cut *cut) {
+    const Solid *solid = cut->solid;
+    Arena *arena = cut->arena;
     cut->point_cells = SCRATCH(arena, uint32_t, solid->point_count);
     cut->triangle_cells = SCRATCH(arena, uint32_t, solid->triangle_count);
     uint32_t size = solid->triangle_count / MOST_BATCHES + 1;
     cut->batch_size = size < LARGEST_BATCH ? size : LARGEST_BATCH;
     cut->batch_count = (solid->triangle_count + cut->batch_size - 1) / cut->batch_size;
-    cut->batches = SCRATCH_ZEROED(arena, FragmentList, cut->batch_count);
+    cut->batches = SCRATCH_ZEROED(arena, SplitBatch, cut->batch_count);
     return (solid->point_count + POINTS_A_BATCH - 1) / POINTS_A_BATCH;
 }
 

@@ -6,7 +6,6 @@
 
 #include "base/array.h"
 #include "base/random.h"
-#include "base/sort.h"
 
 enum { TABLE_SITES = 64, CURVE_BITS = 20, LAST_ROUND = 15 };
 
@@ -211,7 +210,7 @@ static uint64_t spread_bits(double share) {
     return (bits | bits << 2) & 0x1249249249249249U;
 }
 
-static Keyed *insertion_order(Arena *arena, const Site *sites, uint32_t count) {
+Keyed *brz_order_sites(Arena *arena, const Site *sites, uint32_t count) {
     Box box = box_empty();
     for (uint32_t i = 0; i < count; i++) {
         box = box_include(box, sites[i].slope);
@@ -234,7 +233,7 @@ static Keyed *insertion_order(Arena *arena, const Site *sites, uint32_t count) {
     return order;
 }
 
-Tetrahedron *brz_connect_sites(Arena *arena, Site *sites, uint32_t site_count,
+Tetrahedron *brz_connect_sites(Arena *arena, Site *sites, const Keyed *order, uint32_t site_count,
                                uint32_t *tetrahedron_count) {
     /* In the cube, the ghosts are 8 or more and the other sites 4 or less. */
     static const Site ghosts[GHOST_COUNT] = {
@@ -252,7 +251,6 @@ Tetrahedron *brz_connect_sites(Arena *arena, Site *sites, uint32_t site_count,
     ARRAY_APPEND(&builder.visits, 0);
     builder.rim_numbers = SCRATCH_ZEROED(arena, uint32_t, site_count + GHOST_COUNT);
     builder.edge_table = SCRATCH(arena, uint32_t, (size_t)TABLE_SITES * TABLE_SITES);
-    const Keyed *order = insertion_order(arena, sites, site_count);
     for (uint32_t i = 0; i < site_count; i++) {
         uint32_t site = order[i].item, start = locate(&builder, site);
         if (undercuts(sites, builder.all.items[start].sites, site)) {

@@ -2,7 +2,7 @@
 #ifndef BRZ_FRACTURE_DELAUNAY_H
 #define BRZ_FRACTURE_DELAUNAY_H
 
-#include "base/arena.h"
+#include "base/sort.h"
 #include "fracture/site.h"
 
 /* Four more sites enclose the others. Their cells lie well outside the cube from -1 to 1. */
@@ -15,8 +15,11 @@ typedef struct Tetrahedron {
     uint32_t across[4]; /* the same facet as its other tetrahedron has it; NONE among ghosts */
 } Tetrahedron;
 
+/* Sites that are near each other mostly follow each other in it. */
+Keyed *brz_order_sites(Arena *arena, const Site *sites, uint32_t count);
+
 /* `sites` has room for the ghosts, which this adds. A site with an empty cell is left out. */
-Tetrahedron *brz_connect_sites(Arena *arena, Site *sites, uint32_t site_count,
+Tetrahedron *brz_connect_sites(Arena *arena, Site *sites, const Keyed *order, uint32_t site_count,
                                uint32_t *tetrahedron_count);
 
 #endif

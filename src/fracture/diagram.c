@@ -93,16 +93,16 @@ static void list_neighbours(Arena *arena, Diagram *diagram) {
         next[diagram->faces[face].cells[0]]++;
         next[diagram->faces[face].cells[1]]++;
     }
-    uint32_t *starts = diagram->block_starts = SCRATCH(arena, uint32_t, diagram->cell_count + 1);
-    starts[0] = 0;
-    for (uint32_t cell = 0; cell < diagram->cell_count; cell++) {
-        uint32_t count = next[cell];
+    diagram->cell_blocks = SCRATCH(arena, BlockRange, diagram->cell_count);
+    uint32_t block_count = 0;
+    for (uint32_t i = 0; i < diagram->cell_count; i++) {
+        uint32_t cell = diagram->order[i].item, count = next[cell], first = block_count;
         diagram->most_neighbours =
             count > diagram->most_neighbours ? count : diagram->most_neighbours;
-        starts[cell + 1] = starts[cell] + (count + BLOCK_WALLS - 1) / BLOCK_WALLS;
-        next[cell] = starts[cell] * BLOCK_WALLS;
+        block_count += (count + BLOCK_WALLS - 1) / BLOCK_WALLS;
+        diagram->cell_blocks[cell] = (BlockRange){first, block_count};
+        next[cell] = first * BLOCK_WALLS;
     }
-    uint32_t block_count = starts[diagram->cell_count];
     diagram->blocks = SCRATCH(arena, WallBlock, block_count);
     diagram->neighbours = SCRATCH(arena, Neighbour, (size_t)block_count * BLOCK_WALLS);
     for (uint32_t block = 0; block < block_count; block++) {
@@ -119,15 +119,20 @@ static void list_neighbours(Arena *arena, Diagram *diagram) {
 
 void brz_build_diagram(Arena *arena, Site *sites, uint32_t site_count, Diagram *diagram) {
     *diagram = (Diagram){.sites = sites, .cell_count = site_count};
-    diagram->tetrahedra = brz_connect_sites(arena, sites, site_count, &diagram->vertex_count);
-    diagram->vertices = SCRATCH(arena, Vec3, diagram->vertex_count);
-    for (uint32_t vertex = 0; vertex < diagram->vertex_count; vertex++) {
-        const Tetrahedron *tetrahedron = &diagram->tetrahedra[vertex];
-        diagram->vertices[vertex] =
-            tetrahedron->sites[0] == NONE ? v3(0, 0, 0) : place_vertex(sites, tetrahedron);
-    }
+    diagram->order = brz_order_sites(arena, sites, site_count);
+    diagram->tetrahedra =
+        brz_connect_sites(arena, sites, diagram->order, site_count, &diagram->vertex_count);
     trace_faces(arena, diagram);
     list_neighbours(arena, diagram);
+}
+
+void brz_place_vertices(Diagram *diagram, Vec3 *vertices) {
+    diagram->vertices = vertices;
+    for (uint32_t vertex = 0; vertex < diagram->vertex_count; vertex++) {
+        const Tetrahedron *tetrahedron = &diagram->tetrahedra[vertex];
+        vertices[vertex] =
+            tetrahedron->sites[0] == NONE ? v3(0, 0, 0) : place_vertex(diagram->sites, tetrahedron);
+    }
 }
 
 static bool is_lower(const Diagram *diagram, uint32_t other, uint32_t cell, Vec3 point) {
@@ -143,7 +148,7 @@ static bool is_lower(const Diagram *diagram, uint32_t other, uint32_t cell, Vec3
 static uint32_t step_toward(const Diagram *diagram, uint32_t cell, Vec3 point) {
     brz_vec3 rough = v3_narrow(point);
     uint32_t best = cell;
-    for (uint32_t b = diagram->block_starts[cell]; b < diagram->block_starts[cell + 1]; b++) {
+    for (uint32_t b = diagram->cell_blocks[cell].first; b < diagram->cell_blocks[cell].end; b++) {
         for (unsigned mask = doubtful_walls(&diagram->blocks[b], rough); mask != 0;) {
             uint32_t other = diagram->neighbours[b * BLOCK_WALLS + take_wall(&mask)].cell;
             best = is_lower(diagram, other, best, point) ? other : best;

@@ -21,16 +21,20 @@ typedef struct Neighbour {
     uint32_t cell, face;
 } Neighbour;
 
+typedef struct BlockRange {
+    uint32_t first, end;
+} BlockRange;
+
 typedef struct Diagram {
     const Site *sites;
+    const Keyed *order; /* of the cells; going by it is easy on the cache */
     const Tetrahedron *tetrahedra;
-    Vec3 *vertices;
+    Vec3 *vertices;         /* see brz_place_vertices() */
     uint32_t *vertex_faces; /* six a vertex; NONE for a face with a ghost */
     CellFace *faces;
     FaceStep *steps;
-    /* Cell c has the blocks block_starts[c] up to block_starts[c + 1]. Wall i of block b is
-     * toward neighbours[b * BLOCK_WALLS + i]. */
-    uint32_t *block_starts;
+    /* Wall i of block b is toward neighbours[b * BLOCK_WALLS + i]. */
+    BlockRange *cell_blocks;
     WallBlock *blocks;
     Neighbour *neighbours;
     uint32_t cell_count, vertex_count, face_count;
@@ -40,6 +44,9 @@ typedef struct Diagram {
 
 /* `sites` has room for GHOST_COUNT more. */
 void brz_build_diagram(Arena *arena, Site *sites, uint32_t site_count, Diagram *diagram);
+
+/* Works out the vertices' positions, into memory that the caller chooses. */
+void brz_place_vertices(Diagram *diagram, Vec3 *vertices);
 
 /* The cell that holds a point on the grid. It is quickest from a `start` that is near. */
 uint32_t brz_find_cell(const Diagram *diagram, Vec3 point, uint32_t start);

@@ -2,6 +2,7 @@
 #include "fracture/job.h"
 
 #include "base/tasks.h"
+#include "fracture/cut_items.h"
 #include "fracture/piece_set.h"
 
 #include <stdatomic.h>
@@ -16,7 +17,7 @@ typedef struct Stage {
     brz_status (*begin)(FractureJob *job);
     StageItem *item;
     double end; /* the share of all the work that is done when it ends, roughly */
-    bool needs_slots;
+    bool needs_marks;
 } Stage;
 
 /* Each has cache lines of its own. */
@@ -53,10 +54,17 @@ typedef struct Turn {
     Lane *lane;
 } Turn;
 
-static brz_status begin_labels(FractureJob *job) {
+static brz_status begin_probes(FractureJob *job) {
     Cut *cut = &job->cut;
     brz_build_diagram(cut->arena, cut->sites.items, cut->sites.count, &cut->diagram);
-    job->item_count = brz_prepare_surface(cut);
+    brz_prepare_surface(cut);
+    job->item_count = brz_plan_probes(cut, job->context->workers);
+    return BRZ_OK;
+}
+
+static brz_status begin_labels(FractureJob *job) {
+    brz_pin_probes(&job->cut);
+    job->item_count = brz_plan_batches(&job->cut);
     return BRZ_OK;
 }
 
@@ -65,8 +73,12 @@ static brz_status begin_splitting(FractureJob *job) {
     return BRZ_OK;
 }
 
+static brz_status begin_joining(FractureJob *job) {
+    job->item_count = brz_number_points(&job->cut);
+    return BRZ_OK;
+}
+
 static brz_status begin_faces(FractureJob *job) {
-    brz_join_fragments(&job->cut);
     job->item_count = brz_outline_faces(&job->cut);
     return BRZ_OK;
 }
@@ -102,10 +114,11 @@ static brz_status begin_bonds(FractureJob *job) {
     }
     Contact *contacts = SCRATCH(cut->arena, Contact, cut->patch_count);
     uint32_t count = 0;
-    for (const Patch *patch = cut->patches; patch < cut->patches + cut->patch_count; patch++) {
+    for (uint32_t i = 0; i < cut->patch_count; i++) {
+        const Patch *patch = cut->patches[i];
         uint32_t pieces[2];
         for (uint32_t side = 0; side < 2; side++) {
-            uint32_t component = component_beside(cut, patch, side);
+            uint32_t component = component_beside(cut, i, side);
             pieces[side] = component == NONE ? NONE : numbers[cut->component_pieces[component]];
         }
         if (pieces[0] != pieces[1] && pieces[0] != NONE && pieces[1] != NONE &&
@@ -122,8 +135,10 @@ static brz_status begin_bonds(FractureJob *job) {
 
 #define CELLS_END 0.4
 
-static const Stage STAGES[] = {{begin_labels, brz_label_points, 0.1, false},
+static const Stage STAGES[] = {{begin_probes, brz_place_probes, 0.08, false},
+                               {begin_labels, brz_label_points, 0.1, false},
                                {begin_splitting, brz_split_triangles, 0.2, false},
+                               {begin_joining, brz_join_fragments, 0.23, false},
                                {begin_faces, brz_fill_faces, 0.33, true},
                                {begin_components, brz_find_components, CELLS_END, true},
                                {begin_pieces, brz_build_piece, 1, true},
@@ -134,12 +149,16 @@ static brz_status take_items(Arena *keep, void *data) {
     Shift *shift = turn->shift;
     Lane *lane = turn->lane;
     Cut *cut = &shift->job->cut;
-    if (shift->stage->needs_slots && !lane->point_slots) {
+    if (shift->stage->needs_marks && !lane->point_marks) {
         size_t made = cut->point_count - cut->first_made;
-        lane->vertex_slots =
+        lane->vertex_marks =
             SCRATCH_ZEROED(keep, uint32_t, cut->solid->surface->vertex_count + made);
-        lane->point_slots = SCRATCH_ZEROED(keep, uint32_t, cut->point_count);
+        lane->point_marks = SCRATCH_ZEROED(keep, uint32_t, cut->point_count);
+        lane->point_links = SCRATCH(keep, uint32_t, cut->point_count);
+        lane->next_mark = 1;
     }
+    /* With a block in hand at the mark, items do not each have to look for one. */
+    (void)SCRATCH(lane->scratch, char, 1);
     ArenaMark mark = arena_mark(lane->scratch);
     for (;;) {
         uint32_t first = atomic_fetch_add_explicit(&shift->next, shift->run, memory_order_relaxed);

@@ -15,8 +15,7 @@ typedef struct Drafter {
     const Mesh *surface;
     Lane *lane;
     Vec3 origin;
-    uint32_t *point_numbers;
-    uint32_t *point_vertices; /* the latest vertex of a patch at each point, plus 1 */
+    uint32_t base; /* of the lane's marks */
     VertexSource *sources;
     const brz_mesh_range *range; /* of the latest triangle */
     Vec3 normal_scale;
@@ -24,17 +23,14 @@ typedef struct Drafter {
 } Drafter;
 
 static inline uint32_t add_point(Drafter *drafter, uint32_t number) {
-    uint32_t *slot = &drafter->lane->point_slots[number];
-    PieceDraft *draft = &drafter->draft;
-    if (*slot >= draft->point_count || drafter->point_numbers[*slot] != number) {
+    uint32_t *mark = &drafter->lane->point_marks[number];
+    if (*mark < drafter->base) {
         const Cut *cut = drafter->cut;
-        *slot = draft->point_count++;
-        drafter->point_numbers[*slot] = number;
-        drafter->point_vertices[*slot] = 0;
-        draft->points[*slot] =
+        *mark = drafter->base + drafter->draft.point_count;
+        drafter->draft.points[drafter->draft.point_count++] =
             v3_narrow(v3_scale(v3_sub(cut->points[number], drafter->origin), cut->frame.unit));
     }
-    return *slot;
+    return *mark - drafter->base;
 }
 
 static inline void add_triangle(PieceDraft *draft, const uint32_t vertices[3], uint64_t look,
@@ -56,18 +52,22 @@ static inline uint64_t look_of_triangle(Drafter *drafter, uint32_t triangle) {
            (drafter->range->is_cut ? LOOK_CUT : 0);
 }
 
-/* True if the vertex in *slot is new, and has only its point so far. */
-static inline bool claim_vertex(Drafter *drafter, uint32_t *slot, VertexSource source) {
-    PieceDraft *draft = &drafter->draft;
-    if (*slot < draft->vertex_count &&
-        memcmp(&drafter->sources[*slot], &source, sizeof source) == 0) {
-        return false;
-    }
-    *slot = draft->vertex_count++;
-    drafter->sources[*slot] = source;
-    draft->vertices[*slot] = (PieceVertex){.color = {255, 255, 255, 255}};
-    draft->vertices[*slot].point = add_point(drafter, drafter->cut->welded[source.point]);
-    return true;
+/* The vertex with that mark, if it is from the same source; else NONE. */
+static inline uint32_t find_vertex(const Drafter *drafter, uint32_t mark, VertexSource source) {
+    uint32_t vertex = mark - drafter->base;
+    bool is_same =
+        mark >= drafter->base && memcmp(&drafter->sources[vertex], &source, sizeof source) == 0;
+    return is_same ? vertex : NONE;
+}
+
+/* It has only its point so far. */
+static inline PieceVertex *add_vertex(Drafter *drafter, uint32_t *mark, VertexSource source) {
+    uint32_t point = add_point(drafter, drafter->cut->welded[source.point]);
+    uint32_t vertex = drafter->draft.vertex_count++;
+    *mark = drafter->base + vertex;
+    drafter->sources[vertex] = source;
+    drafter->draft.vertices[vertex] = (PieceVertex){.color = {255, 255, 255, 255}, .point = point};
+    return &drafter->draft.vertices[vertex];
 }
 
 static brz_vec3 scale_normal(const Drafter *drafter, Vec3 normal) {
@@ -77,10 +77,10 @@ static brz_vec3 scale_normal(const Drafter *drafter, Vec3 normal) {
 static inline uint32_t copy_vertex(Drafter *drafter, uint32_t corner) {
     const Mesh *surface = drafter->surface;
     size_t from = drafter->cut->triangle_vertices[corner];
-    uint32_t *slot = &drafter->lane->vertex_slots[from];
-    if (claim_vertex(drafter, slot,
-                     (VertexSource){drafter->cut->triangles[corner], {(uint32_t)from, NONE}})) {
-        PieceVertex *vertex = &drafter->draft.vertices[*slot];
+    uint32_t *mark = &drafter->lane->vertex_marks[from];
+    VertexSource source = {drafter->cut->triangles[corner], {(uint32_t)from, NONE}};
+    if (find_vertex(drafter, *mark, source) == NONE) {
+        PieceVertex *vertex = add_vertex(drafter, mark, source);
         brz_vec3 normal = surface->normals[from];
         vertex->normal = drafter->keeps_normals ? normal : scale_normal(drafter, v3_widen(normal));
         if (surface->uvs) {
@@ -90,7 +90,7 @@ static inline uint32_t copy_vertex(Drafter *drafter, uint32_t corner) {
             memcpy(vertex->color, &surface->colors[4 * from], sizeof vertex->color);
         }
     }
-    return *slot;
+    return *mark - drafter->base;
 }
 
 static float blend(float first, float second, float third, Weights weights) {
@@ -130,12 +130,12 @@ static uint32_t fragment_vertex(Drafter *drafter, uint32_t triangle, const Fragm
         from[!is_upper] = vertices[k == 2 ? 0 : k + 1];
     }
     uint32_t made = corner->point - cut->first_made;
-    uint32_t *slot = &drafter->lane->vertex_slots[drafter->surface->vertex_count + made];
-    if (claim_vertex(drafter, slot,
-                     (VertexSource){corner->point, {(uint32_t)from[0], (uint32_t)from[1]}})) {
-        blend_vertex(drafter, &drafter->draft.vertices[*slot], from, cut->weights[made]);
+    uint32_t *mark = &drafter->lane->vertex_marks[drafter->surface->vertex_count + made];
+    VertexSource source = {corner->point, {(uint32_t)from[0], (uint32_t)from[1]}};
+    if (find_vertex(drafter, *mark, source) == NONE) {
+        blend_vertex(drafter, add_vertex(drafter, mark, source), from, cut->weights[made]);
     }
-    return *slot;
+    return *mark - drafter->base;
 }
 
 static void add_fragment(Drafter *drafter, const Fragment *fragment) {
@@ -170,22 +170,19 @@ static void add_patch(Drafter *drafter, const Patch *patch, uint32_t side) {
     uint64_t look =
         cut->inner_materials[patch->part] | LOOK_CUT | (cut->def->cut_faces ? 0 : LOOK_NEW);
     PieceVertex vertex = {.normal = v3_narrow(normal), .color = {255, 255, 255, 255}};
-    const uint32_t order[3] = {0, 1 + side, 2 - side};
     uint32_t first = draft->vertex_count;
+    for (uint32_t i = 0; i < patch->point_count; i++) {
+        Vec3 position = cut->points[patch->points[i]];
+        vertex.point = add_point(drafter, patch->points[i]);
+        vertex.uv[0] = (float)v3_dot(u, position);
+        vertex.uv[1] = (float)v3_dot(v, position);
+        draft->vertices[first + i] = vertex;
+    }
+    draft->vertex_count += patch->point_count;
     for (size_t t = 0; t < patch->triangle_count; t++) {
-        uint32_t vertices[3];
-        for (int k = 0; k < 3; k++) {
-            uint32_t number = patch->triangles[3 * t + order[k]];
-            vertex.point = add_point(drafter, number);
-            if (drafter->point_vertices[vertex.point] <= first) {
-                vertex.uv[0] = (float)v3_dot(u, cut->points[number]);
-                vertex.uv[1] = (float)v3_dot(v, cut->points[number]);
-                drafter->sources[draft->vertex_count] = (VertexSource){.point = NONE};
-                draft->vertices[draft->vertex_count++] = vertex;
-                drafter->point_vertices[vertex.point] = draft->vertex_count;
-            }
-            vertices[k] = drafter->point_vertices[vertex.point] - 1;
-        }
+        const uint32_t *corners = &patch->triangles[3 * t];
+        uint32_t vertices[3] = {first + corners[0], first + corners[1 + side],
+                                first + corners[2 - side]};
         add_triangle(draft, vertices, look, patch->part);
     }
 }
@@ -204,13 +201,12 @@ static void add_items(Drafter *drafter, IndexList items, uint32_t piece) {
             add_triangle(&drafter->draft, vertices, look_of_triangle(drafter, item),
                          cut->solid->triangle_parts[item]);
         } else if (item < first_patch) {
-            add_fragment(drafter, &cut->fragments.items[item - first_fragment]);
+            add_fragment(drafter, &cut->fragments[item - first_fragment]);
         } else {
-            const Patch *patch = &cut->patches[(item - first_patch) / 2];
-            uint32_t side = (item - first_patch) % 2;
+            uint32_t patch = (item - first_patch) / 2, side = (item - first_patch) % 2;
             uint32_t other = piece == NONE ? NONE : component_beside(cut, patch, 1 - side);
             if (other == NONE || cut->component_pieces[other] != piece) {
-                add_patch(drafter, patch, side);
+                add_patch(drafter, cut->patches[patch], side);
             }
         }
     }
@@ -219,13 +215,14 @@ static void add_items(Drafter *drafter, IndexList items, uint32_t piece) {
 PieceDraft brz_draft_components(const Cut *cut, Lane *lane, IndexList components, Vec3 origin) {
     size_t most = 0;
     for (uint32_t i = 0; i < components.count; i++) {
-        most += brz_count_item_triangles(cut, cut->components[components.items[i]].items);
+        most += count_triangles(cut, cut->components[components.items[i]].items);
     }
     Vec3 scale = cut->frame.scale;
     Drafter drafter = {.cut = cut,
                        .surface = cut->solid->surface,
                        .lane = lane,
                        .origin = origin,
+                       .base = lane->next_mark,
                        .range = cut->solid->surface->ranges,
                        .normal_scale = {1 / scale.x, 1 / scale.y, 1 / scale.z},
                        .keeps_normals = scale.x > 0 && scale.x == scale.y && scale.x == scale.z};
@@ -237,12 +234,11 @@ PieceDraft brz_draft_components(const Cut *cut, Lane *lane, IndexList components
     draft->triangle_vertices = SCRATCH(arena, uint32_t, 3 * most);
     draft->looks = SCRATCH(arena, uint64_t, most);
     draft->parts = SCRATCH(arena, uint32_t, most);
-    drafter.point_numbers = SCRATCH(arena, uint32_t, 3 * most);
-    drafter.point_vertices = SCRATCH(arena, uint32_t, 3 * most);
     drafter.sources = SCRATCH(arena, VertexSource, 3 * most);
     uint32_t piece = components.count > 1 ? cut->component_pieces[components.items[0]] : NONE;
     for (uint32_t i = 0; i < components.count; i++) {
         add_items(&drafter, cut->components[components.items[i]].items, piece);
     }
+    lane->next_mark += draft->vertex_count;
     return drafter.draft;
 }

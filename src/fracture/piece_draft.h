@@ -3,7 +3,7 @@
 #ifndef BRZ_FRACTURE_PIECE_DRAFT_H
 #define BRZ_FRACTURE_PIECE_DRAFT_H
 
-#include "fracture/cut.h"
+#include "fracture/cut_items.h"
 
 /* A triangle's look is its material and these flags. A mesh has one range for each look. */
 #define LOOK_CUT ((uint64_t)1 << 32)

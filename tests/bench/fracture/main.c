@@ -2,6 +2,7 @@
  * sites and a solid that is ready, and each cell's volume must agree.
  * With BRZ_BENCH_NO_PEER set, only our side runs: for a profiler. */
 #include "base/random.h"
+#include "bench/fracture/pair.h"
 #include "bench/fracture/peers.h"
 #include "bench/harness.h"
 #include "fracture/job.h"
@@ -236,15 +237,23 @@ static Comparison compare_tenfold(Workload work) {
     return (Comparison){times[1], peer, 10 * times[0]};
 }
 
+static double time_elapsed(const brz_world_def *world_def) {
+    Workload work = FRACTURE_70K;
+    work.repeats = 101;
+    Setup setup = set_up(work, world_def);
+    double time = time_ours(&setup, bench_wall_ms);
+    tear_down(&setup);
+    return time;
+}
+
+/* Needs two idle cores. */
 static Comparison second_worker(void) {
-    double times[2];
-    for (uint32_t workers = 1; workers <= 2; workers++) {
-        brz_world_def world_def = world_def_with_threads(workers);
-        Setup setup = set_up(FRACTURE_70K, &world_def);
-        times[workers - 1] = time_ours(&setup, bench_wall_ms);
-        tear_down(&setup);
-    }
-    return (Comparison){times[1], "one worker", times[0]};
+    double alone = time_elapsed(NULL);
+    WorkerPair pair;
+    brz_world_def world_def = start_pair(&pair);
+    double paired = time_elapsed(&world_def);
+    stop_pair(&pair);
+    return (Comparison){paired, "one worker", alone};
 }
 
 /* What colliders add, which no peer makes. */
