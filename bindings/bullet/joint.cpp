@@ -83,11 +83,16 @@ void set_in_world(void *engine, void *joint, bool in_world) {
     }
 }
 
+void set_frames(void *, void *joint, const Pose frames[2]) {
+    joint_of(joint).setFrames(to_bullet(frames[0]), to_bullet(frames[1]));
+}
+
 void set_motor(void *, void *native, JointMotor motor) {
     SixAxisJoint &joint = joint_of(native);
     int axis = int(motor.axis);
     joint.enableMotor(axis, motor.force > 0);
-    joint.setTargetVelocity(axis, handed(axis, motor.speed));
+    // Its motors run backward, the linear ones too.
+    joint.setTargetVelocity(axis, btScalar(-motor.speed));
     joint.setMaxMotorForce(axis, btScalar(motor.force));
 }
 
@@ -137,7 +142,7 @@ double overlap(void *engine, Body *body, Body *other) {
 
 } // namespace
 
-const JointBackend joint_backend = {create,    destroy, set_in_world, set_limits,
+const JointBackend joint_backend = {create,    destroy, set_in_world, set_limits, set_frames,
                                     set_motor, read,    set_passing,  overlap};
 
 } // namespace shim

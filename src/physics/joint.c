@@ -216,7 +216,9 @@ void brz_destroy_joint(Physics *physics, Joint *joint) {
     free_joint(physics, joint);
 }
 
-void brz_set_joint_limits(Physics *physics, Joint *joint, const JointLimits *limits) {
+void brz_reshape_joint(Physics *physics, Joint *joint, const Pose frames[2],
+                       const JointLimits *limits) {
+    physics->backend->joints->set_frames(physics->engine, joint->native, frames);
     physics->backend->joints->set_limits(physics->engine, joint->native, limits);
     wake_bodies(physics, joint);
 }
@@ -233,6 +235,15 @@ JointReading brz_read_joint(Physics *physics, Joint *joint) {
         physics->backend->joints->read(physics->engine, joint->native, &reading);
     }
     return reading;
+}
+
+void brz_correct_body(Physics *physics, Body *body, const Pose *pose, const Velocity *velocity) {
+    if (pose) {
+        physics->backend->place(physics->engine, body, *pose);
+    }
+    if (velocity) {
+        physics->backend->set_velocity(physics->engine, body, *velocity);
+    }
 }
 
 void brz_joints_follow_body(Physics *physics, Body *body) {

@@ -39,6 +39,7 @@ typedef struct JointBackend {
     void (*destroy)(void *engine, void *joint);
     void (*set_in_world)(void *engine, void *joint, bool in_world);
     void (*set_limits)(void *engine, void *joint, const JointLimits *limits);
+    void (*set_frames)(void *engine, void *joint, const Pose frames[2]);
     void (*set_motor)(void *engine, void *joint, JointMotor motor);
     void (*read)(void *engine, void *joint, JointReading *reading);
     /* Also drops the pair's contacts. Never touches `other`. */
@@ -80,9 +81,14 @@ brz_status brz_create_joint(Physics *physics, const JointSetup *setup, bool coll
                             Joint **joint);
 /* These three wake its bodies. */
 void brz_destroy_joint(Physics *physics, Joint *joint);
-void brz_set_joint_limits(Physics *physics, Joint *joint, const JointLimits *limits);
+void brz_reshape_joint(Physics *physics, Joint *joint, const Pose frames[2],
+                       const JointLimits *limits);
 void brz_set_joint_motor(Physics *physics, Joint *joint, JointMotor motor);
 JointReading brz_read_joint(Physics *physics, Joint *joint);
+
+/* Finishes a joint's work on a body that is in the world. Unlike placing it, this wakes nothing.
+ * Either of the two may be null. */
+void brz_correct_body(Physics *physics, Body *body, const Pose *pose, const Velocity *velocity);
 
 /* Wheel rays follow this too. Only a new pair can fail. */
 brz_status brz_set_passing(Physics *physics, Body *body, Body *other, Passing passing);

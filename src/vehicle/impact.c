@@ -2,6 +2,8 @@
  * gathers the impulses of all that belong to the same crash, and ends once nothing approaches. */
 #include "vehicle/vehicle.h"
 
+#include <float.h>
+
 /* m/s; resting and sliding contacts approach more slowly. */
 #define APPROACHING 0.5
 /* s without an approach after which an impact has ended, and the longest that one lasts. */
@@ -104,7 +106,7 @@ static Pose frame_of_contact(const Vehicle *vehicle, const Part *part, const Con
     if (!part) {
         return to_body;
     }
-    if (part->phase == BRZ_PART_LOCKED) {
+    if (part_is_welded(part)) {
         return pose_mul(part->home, to_body);
     }
     Physics *physics = vehicle_physics(vehicle);
@@ -128,13 +130,26 @@ void brz_note_contact(Vehicle *vehicle, Part *part, const Contact *contact) {
     impact->impulse = v3_add(impact->impulse, quat_rotate(frame.rotation, contact->impulse));
     impact->point_sum = v3_add_scaled(impact->point_sum, pose_apply(frame, contact->point), weight);
     impact->weight += weight;
+    impact->substep.deepest = impact->substep.weight > 0
+                                  ? larger(impact->substep.deepest, contact->depth)
+                                  : contact->depth;
+    impact->substep.weight += larger(weight, DBL_MIN);
+    impact->substep.depth_sum += weight * contact->depth;
     impact->speed = larger(impact->speed, contact->speed);
     impact->restitution = larger(impact->restitution, contact->restitution);
     impact->quiet = 0;
-    impact->reaches_chassis |= !part || part->phase == BRZ_PART_LOCKED;
+    impact->reaches_chassis |= !part || part_is_welded(part);
     if (part) {
         add_strike(&impact->strikes, part, weight);
     }
+}
+
+/* In a long substep a wall passes right through a bumper, and the chassis behind it takes the
+ * impulse. It would have come through whatever is deepest in, so that is where it counts. */
+static void finish_substep(Impact *impact) {
+    double behind = impact->substep.deepest * impact->substep.weight - impact->substep.depth_sum;
+    impact->point_sum = v3_add_scaled(impact->point_sum, impact->normal, -behind);
+    memset(&impact->substep, 0, sizeof impact->substep);
 }
 
 static Blow blow_of_impact(const Vehicle *vehicle, const Impact *impact) {
@@ -189,6 +204,7 @@ brz_status brz_close_impacts(Vehicle *vehicle, double time_step) {
     TRY(flush_blast(vehicle));
     for (uint32_t i = 0; i < vehicle->impact_count;) {
         Impact *open = &vehicle->impacts[i];
+        finish_substep(open);
         bool has_ended = open->quiet > QUIET_TIME - time_step / 2 && open->quiet > 0;
         if (!has_ended && open->age < LONGEST_TIME && !tears_a_part_off(vehicle, open)) {
             open->age += time_step;
@@ -211,6 +227,20 @@ static double strength_of_hit(const Vehicle *vehicle, const Hit *hit, double mas
            (mass > 0 ? damage->strength_factor * hit->impulse / mass : 0);
 }
 
+/* One round, bomb or stroke reaches the chassis and the parts in turn, each of them once. */
+static bool is_same_blast(const Vehicle *vehicle, const Part *part, const Hit *hit) {
+    if (!vehicle->has_blast || vehicle->blast.source != hit->source ||
+        (hit->kind != HIT_BLADE && v3_distance(vehicle->blast_origin, hit->origin) > 0)) {
+        return false;
+    }
+    for (uint32_t i = 0; part && i < vehicle->blast.strikes.count; i++) {
+        if (vehicle->blast.strikes.items[i].part == part->handle) {
+            return false;
+        }
+    }
+    return part || !vehicle->blast_has_chassis;
+}
+
 brz_status brz_note_hit(Vehicle *vehicle, Part *part, const Hit *hit) {
     if (!vehicle->damage.use_damage || hit->kind == HIT_ACTIVATOR) {
         return BRZ_OK;
@@ -221,23 +251,19 @@ brz_status brz_note_hit(Vehicle *vehicle, Part *part, const Hit *hit) {
                  .strength = strength_of_hit(vehicle, hit, brz_mass_of_vehicle(vehicle)),
                  .cause = brz_cause_of_hit(hit),
                  .source = hit->source};
-    /* A gun's ray hits one body, but a bomb or a blade reaches the chassis and parts in turn. */
-    bool is_wide = hit->kind == HIT_BOMB || hit->kind == HIT_BLADE;
-    if (is_wide && vehicle->has_blast && vehicle->blast.source == hit->source &&
-        (hit->kind == HIT_BLADE || v3_distance(vehicle->blast_origin, hit->origin) == 0)) {
+    if (is_same_blast(vehicle, part, hit)) {
         blow.strikes = vehicle->blast.strikes;
         blow = blow.strength > vehicle->blast.strength ? blow : vehicle->blast;
     } else {
         TRY(flush_blast(vehicle));
+        vehicle->blast_has_chassis = false;
     }
     if (part) {
         add_strike(&blow.strikes, part, strength_of_hit(vehicle, hit, part->def.mass));
     }
-    if (!is_wide) {
-        return brz_apply_blow(vehicle, blow);
-    }
     vehicle->blast = blow;
     vehicle->blast_origin = hit->origin;
     vehicle->has_blast = true;
+    vehicle->blast_has_chassis |= !part;
     return BRZ_OK;
 }

@@ -1,10 +1,18 @@
 /* Lights and panes: they go out, change their look, or shatter. */
 #include "vehicle/vehicle.h"
 
+#include "base/random.h"
+
 #include <brisance/model.h>
 
 /* What a light loses for each unit of strength. */
 #define LIGHT_LOSS 20
+
+/* m/s that shards get for each unit of strength: all toward what struck them, and each its own way.
+ * With the latter comes a spin, in rad/s for each m/s. */
+#define FLING 0.15
+#define SCATTER 0.1
+#define TUMBLE 8
 
 static brz_status fill_light(Vehicle *vehicle, Light *light, const Placement *placement,
                              const brz_rigid_def *shatter) {
@@ -106,11 +114,21 @@ static void report_light(Vehicle *vehicle, uint32_t index) {
     brz_emit(vehicle->stage, event);
 }
 
-/* The shards start inside the vehicle's collider. */
-static brz_status let_shards_fall(Vehicle *vehicle, const Rigid *rigid) {
+/* The shards start inside the vehicle's collider. Each gets a nudge of its own, of `scatter` m/s,
+ * or they would fly in the shape of the pane. */
+static brz_status let_shards_fall(Vehicle *vehicle, const Rigid *rigid, double scatter) {
+    Physics *physics = vehicle_physics(vehicle);
+    Random random = random_from(rigid->visual.id);
     for (uint32_t i = 0; i < brz_count_children(rigid); i++) {
         Body *body = brz_child_of(rigid, i)->body;
-        TRY(body ? brz_pass_until_clear(vehicle, body) : BRZ_OK);
+        if (body) {
+            TRY(brz_pass_until_clear(vehicle, body));
+            Velocity velocity = brz_read_body(physics, body).velocity;
+            velocity.linear = v3_add_scaled(velocity.linear, random_direction(&random), scatter);
+            velocity.angular =
+                v3_add_scaled(velocity.angular, random_direction(&random), TUMBLE * scatter);
+            brz_set_body_velocity(physics, body, velocity);
+        }
     }
     return rigid->body ? brz_pass_until_clear(vehicle, rigid->body) : BRZ_OK;
 }
@@ -132,12 +150,12 @@ static brz_status shatter(Vehicle *vehicle, Light *light, const Blow *blow) {
     /* An impact is judged once it is over, by when the vehicle has lost the speed that glass would
      * have flown on with. A share of that comes back. */
     Pose chassis = brz_read_body_pose(physics, vehicle->chassis);
-    Vec3 fling = v3_scale(quat_rotate(chassis.rotation, blow->direction), -0.25 * blow->strength);
+    Vec3 fling = v3_scale(quat_rotate(chassis.rotation, blow->direction), -FLING * blow->strength);
     Vec3 linear = v3_add(velocity_at(carrier.velocity, carrier.pose.position, centre), fling);
     brz_set_body_velocity(physics, rigid->body, (Velocity){linear, carrier.velocity.angular});
     Vec3 point = pose_apply(chassis, blow->point);
     brz_status status = brz_demolish_rigid(rigid, &point, blow->cause);
-    TRY(let_shards_fall(vehicle, rigid));
+    TRY(let_shards_fall(vehicle, rigid, SCATTER * blow->strength));
     /* A limit, such as that on size, leaves it to fall whole. */
     return status == BRZ_ERROR_LIMIT ? BRZ_OK : status;
 }

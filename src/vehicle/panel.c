@@ -53,7 +53,7 @@ Pose brz_pose_of_panel(const Vehicle *vehicle, const Panel *panel) {
     if (!part) {
         return panel->visual.pose;
     }
-    if (part->phase == BRZ_PART_LOCKED) {
+    if (part_is_welded(part)) {
         return pose_mul(part->home, panel->visual.pose);
     }
     Pose chassis = brz_read_body_pose(vehicle_physics(vehicle), vehicle->chassis);

@@ -5,9 +5,6 @@
 
 const HandleKind brz_part_kind = {"part", NULL};
 
-/* weld.c corrects the pose, so a carrier that is moved by hand is not yanked back. */
-static const JointLimits locked_limits = {.is_slack = true};
-
 static bool is_on_a_chassis(Part *part) {
     return part_is_attached(part) && brz_check_chassis(part->vehicle);
 }
@@ -19,7 +16,7 @@ static void part_touched(const Contact *contact) {
     }
     Vehicle *vehicle = part->vehicle;
     brz_note_contact(vehicle, part, contact);
-    if (part->phase == BRZ_PART_LOCKED && vehicle->hold_count < MAX_HOLDS) {
+    if (part_is_welded(part) && vehicle->hold_count < MAX_HOLDS) {
         vehicle->holds[vehicle->hold_count++] =
             (Hold){part->handle, {contact->other->handle}, *contact};
     }
@@ -73,17 +70,24 @@ brz_status brz_pass_until_clear(Vehicle *vehicle, Body *body) {
     return set_passing(vehicle, body, PASS_UNTIL_CLEAR);
 }
 
+/* A weld is solved best from the part's centre of mass. It is slack because weld.c corrects the
+ * pose, so a carrier that is moved by hand is not yanked back. */
+static JointSetup joint_setup(const Part *part, brz_part_phase phase) {
+    bool is_welded = phase == BRZ_PART_LOCKED || !part->has_play;
+    Pose frame = is_welded ? part->home : pose_widen(part->def.joint_pose);
+    return (JointSetup){{part->vehicle->chassis, part->body},
+                        {frame, pose_mul(pose_inverse(part->home), frame)},
+                        is_welded ? (JointLimits){.is_slack = true} : part->loose_limits};
+}
+
 /* Puts the body in its place and in the world, and joins it to the chassis. */
-static brz_status attach(Part *part, const JointLimits *limits) {
+static brz_status attach(Part *part, brz_part_phase phase) {
     Vehicle *vehicle = part->vehicle;
     Physics *physics = vehicle_physics(vehicle);
     TRY(set_passing(vehicle, part->body, PASS_ALWAYS));
     Joint *joint = joint_of(part);
+    JointSetup setup = joint_setup(part, phase);
     if (!joint) {
-        Pose frame = pose_widen(part->def.joint_pose);
-        JointSetup setup = {{vehicle->chassis, part->body},
-                            {frame, pose_mul(pose_inverse(part->home), frame)},
-                            *limits};
         TRY(brz_create_joint(physics, &setup, true, &joint));
         part->joint = joint->handle;
     }
@@ -95,7 +99,7 @@ static brz_status attach(Part *part, const JointLimits *limits) {
     }
     Vec3 linear = velocity_at(chassis.velocity, chassis.pose.position, pose.position);
     brz_set_body_velocity(physics, part->body, (Velocity){linear, chassis.velocity.angular});
-    brz_set_joint_limits(physics, joint, limits);
+    brz_reshape_joint(physics, joint, setup.frames, &setup.limits);
     return BRZ_OK;
 }
 
@@ -107,6 +111,9 @@ static brz_status fill_part(Part *part, const Placement *placement, const Collid
     brz_vec3 linear[2] = {def->linear_low, def->linear_high};
     brz_vec3 angular[2] = {def->angular_low, def->angular_high};
     TRY(brz_make_joint_limits(context, "brz_part_def", linear, angular, &part->loose_limits));
+    for (int axis = 0; axis < JOINT_AXES; axis++) {
+        part->has_play |= part->loose_limits.low[axis] != 0 || part->loose_limits.high[axis] != 0;
+    }
     TRY(brz_handle_add(context, &brz_part_kind, part, &part->handle));
     TRY(brz_create_hull_body(vehicle, collider, def->mass, v3_widen(def->centre), &part->home,
                              &part->body));
@@ -118,7 +125,7 @@ static brz_status fill_part(Part *part, const Placement *placement, const Collid
     }
     TRY(brz_transform_collider(context, collider, pose_inverse(part->home), v3(1, 1, 1),
                                &part->collider));
-    TRY(attach(part, def->lock_at_start ? &locked_limits : &part->loose_limits));
+    TRY(attach(part, part->phase));
     TRY(brz_init_panel(vehicle, &part->panel, placement, part->body, part->home));
     if (def->user_data) {
         part->panel.visual.user_data = def->user_data;
@@ -200,7 +207,8 @@ void brz_damage_part(Part *part, double amount) {
     part->strength = larger(part->strength - amount, 0);
     Joint *joint = joint_of(part);
     if (joint && part->phase == BRZ_PART_LOCKED && part->strength <= part->def.loose_point) {
-        brz_set_joint_limits(vehicle_physics(part->vehicle), joint, &part->loose_limits);
+        JointSetup setup = joint_setup(part, BRZ_PART_LOOSE);
+        brz_reshape_joint(vehicle_physics(part->vehicle), joint, setup.frames, &setup.limits);
         enter_phase(part, BRZ_PART_LOOSE);
     }
     if (part->strength <= part->def.detach_point) {
@@ -226,7 +234,7 @@ static brz_status update_visuals(Part *part) {
 brz_status brz_restore_part(Part *part, bool reattaches) {
     Physics *physics = vehicle_physics(part->vehicle);
     if (part->phase != BRZ_PART_LOCKED && (reattaches || part_is_attached(part))) {
-        TRY(attach(part, &locked_limits));
+        TRY(attach(part, BRZ_PART_LOCKED));
         enter_phase(part, BRZ_PART_LOCKED);
     } else if (part->phase == BRZ_PART_DISABLED) {
         TRY(brz_pass_until_clear(part->vehicle, part->body));
@@ -257,7 +265,8 @@ static void apply_torque(Part *part, double time_step) {
 }
 
 void brz_update_part(Part *part, double time_step) {
-    if (part->phase == BRZ_PART_LOOSE && v3_length(v3_widen(part->def.torque)) > 0) {
+    if (part->phase == BRZ_PART_LOOSE && part->has_play &&
+        v3_length(v3_widen(part->def.torque)) > 0) {
         apply_torque(part, time_step);
     }
     if (part->phase != BRZ_PART_DETACHED || part->time_left <= 0) {

@@ -100,7 +100,7 @@ static void read_node(const Survey *survey, uint32_t index, double whole_size) {
         /* "four_door_sedan" is no door. */
         bool is_piece = use->role > ROLE_BODY && use->role < ROLE_COLLIDER;
         if (is_piece && (node->mesh || !name.is_plural) &&
-            size_of(brz_subtree_bounds(survey->model, index)) > 0.9 * whole_size) {
+            size_of(brz_subtree_bounds(survey->model, index)) > 0.7 * whole_size) {
             use->role = ROLE_BODY;
         }
     }
@@ -259,19 +259,22 @@ static void skip_strays(const Survey *survey) {
         const NodeUse *use = &survey->uses[i];
         core = use->role == ROLE_BODY && size_of(use->bounds) > size_of(core) ? use->bounds : core;
     }
-    double margin = 0.02 * size_of(core);
+
     for (double size = 0; size_of(core) > size;) {
         size = size_of(core);
         for (uint32_t i = 0; i < survey->count; i++) {
             const NodeUse *use = &survey->uses[i];
-            if (is_bodywork(use->role) && box_overlaps(box_expand(core, margin), use->bounds)) {
+            if (is_bodywork(use->role) && box_overlaps(core, use->bounds)) {
                 core = box_union(core, use->bounds);
             }
         }
     }
     for (uint32_t i = 0; i < survey->count; i++) {
         NodeUse *use = &survey->uses[i];
-        if (use->role == ROLE_BODY && !box_overlaps(box_expand(core, margin), use->bounds) &&
+        /* A mirror or an aerial may float a little way off. */
+        bool is_near = box_overlaps(core, use->bounds) ||
+                       holds(box_expand(core, 0.03 * size_of(core)), use->bounds);
+        if (use->role == ROLE_BODY && !is_near &&
             !brz_find_property(&survey->model->nodes.items[i], ROLE_PROPERTY)) {
             use->role = ROLE_SKIPPED;
             use->note = "it lies apart from the body";

@@ -47,6 +47,7 @@ typedef struct Part {
     Pose home;          /* of the body, in the chassis's frame */
     Vec3 moments;
     JointLimits loose_limits;
+    bool has_play; /* those limits let it leave its place */
     uint64_t joint;
     brz_part_phase phase;
     double strength;
@@ -114,6 +115,9 @@ typedef struct Impact {
     Vec3 impulse;
     Vec3 point_sum; /* weighted by impulse */
     double weight;
+    struct {
+        double weight, depth_sum, deepest;
+    } substep; /* of the contacts of the substep in hand */
     double speed, restitution, mass_factor;
     double age, quiet; /* s since it began, and since something last approached */
     Strikes strikes;
@@ -166,9 +170,9 @@ struct Vehicle {
 
     Impact impacts[MAX_IMPACTS];
     uint32_t impact_count;
-    Blow blast; /* one bomb reaches the chassis and each part in turn */
+    Blow blast; /* the hit of a tool, which waits for the end of the substep */
     Vec3 blast_origin;
-    bool has_blast;
+    bool has_blast, blast_has_chassis;
     Hold holds[MAX_HOLDS];
     uint32_t hold_count;
     Lump lump;
@@ -297,6 +301,10 @@ brz_status brz_pass_until_clear(Vehicle *vehicle, Body *body);
 
 static inline bool part_is_attached(const Part *part) {
     return part->phase == BRZ_PART_LOCKED || part->phase == BRZ_PART_LOOSE;
+}
+
+static inline bool part_is_welded(const Part *part) {
+    return part->phase == BRZ_PART_LOCKED || (part->phase == BRZ_PART_LOOSE && !part->has_play);
 }
 
 /* weld.c */

@@ -6,9 +6,11 @@
  * 3. Every member takes the lump's motion, and every part its exact place. */
 #include "vehicle/vehicle.h"
 
-/* Errors under these are left, so that a vehicle at rest can fall asleep. */
+#include "physics/physics.h"
+
+/* Errors under these are not worth a correction. */
 #define PLACE_TOLERANCE 2e-4 /* m, and rad */
-#define SPEED_TOLERANCE 2e-3 /* m/s, and rad/s */
+#define SPEED_TOLERANCE 2e-3 /* m/s */
 
 /* An overlap deeper than this, in m, is undone by this share in each substep. */
 #define ALLOWED_DEPTH 0.01
@@ -59,7 +61,7 @@ static Lump make_lump(Physics *physics, Body *body, const Vehicle *vehicle) {
     add_to_pool(&pool, mass_at(state.mass, state.moments, axes), state.velocity);
     for (uint32_t i = 0; vehicle && i < vehicle->parts.count; i++) {
         const Part *part = vehicle->parts.items[i];
-        if (part->phase == BRZ_PART_LOCKED) {
+        if (part_is_welded(part)) {
             add_to_pool(&pool, mass_at(part->def.mass, part->moments, pose_mul(axes, part->home)),
                         brz_read_body(physics, part->body).velocity);
         }
@@ -88,7 +90,7 @@ static void push_lump(Lump *lump, Vec3 point, Vec3 impulse) {
 /* The vehicle in whose lump a body moves, or null. */
 static Vehicle *lump_owner(const Body *body) {
     const Part *part = brz_part_of_body(body);
-    Vehicle *vehicle = part && part->phase != BRZ_PART_LOCKED ? NULL : brz_vehicle_of_body(body);
+    Vehicle *vehicle = part && !part_is_welded(part) ? NULL : brz_vehicle_of_body(body);
     return vehicle && vehicle->is_welding ? vehicle : NULL;
 }
 
@@ -104,19 +106,37 @@ static void report_to_other(Vehicle *owner, Body *struck, Contact contact) {
     brz_note_contact(owner, brz_part_of_body(struck), &mirrored);
 }
 
+/* The solver moves the part out of what it overlaps, but not the chassis with it. */
+static void back_out(Lump *ours, const Lump *theirs, const Contact *contact) {
+    double share = ours->inverse_mass / (ours->inverse_mass + theirs->inverse_mass);
+    double wanted = RECOVERY * share * (contact->depth - ALLOWED_DEPTH);
+    double missing = wanted - v3_dot(ours->shift, contact->normal);
+    if (wanted > 0 && missing > 0) {
+        ours->shift = v3_add_scaled(ours->shift, contact->normal, missing);
+    }
+}
+
+/* Something that is about to break lets the part through. */
+static bool lets_pass(const Physics *physics, const Body *body, const Body *other) {
+    return body->passed_step == physics->step + 1 && other->passed_step == physics->step + 1;
+}
+
 static void finish_hold(Vehicle *vehicle, const Hold *hold) {
     Physics *physics = vehicle_physics(vehicle);
     Part *part = brz_handle_find(vehicle_context(vehicle), &brz_part_kind, hold->part);
     Body *other = brz_find_body(physics, hold->other);
-    Contact contact = hold->contact;
-    if (!part || !other || v3_dot(contact.impulse, contact.normal) <= 0 ||
+    Lump *ours = &vehicle->lump;
+    if (!part || !other || ours->inverse_mass <= 0 || lets_pass(physics, part->body, other) ||
         !brz_read_body(physics, other).in_world) {
         return;
     }
+    Contact contact = hold->contact;
     Vehicle *owner = lump_owner(other);
     Lump alone = owner ? (Lump){0} : make_lump(physics, other, NULL);
-    Lump *ours = &vehicle->lump;
     Lump *theirs = owner ? &owner->lump : &alone;
+    if (owner || theirs->inverse_mass == 0) {
+        back_out(ours, theirs, &contact);
+    }
     Pose pose = pose_mul(brz_read_body_pose(physics, vehicle->chassis), part->home);
     Vec3 point = pose_apply(pose, pose_unapply(contact.pose, contact.point));
     Vec3 closing = v3_sub(velocity_at(theirs->velocity, theirs->centre, point),
@@ -124,17 +144,7 @@ static void finish_hold(Vehicle *vehicle, const Hold *hold) {
     /* Across a gap it may still close what it can close in a substep. */
     double gap = larger(-contact.depth, 0) / vehicle->stage->time_step;
     double missing = v3_dot(closing, contact.normal) - gap;
-    if (ours->inverse_mass <= 0) {
-        return;
-    }
-    if (owner || theirs->inverse_mass == 0) {
-        double share = ours->inverse_mass / (ours->inverse_mass + theirs->inverse_mass);
-        double wanted = RECOVERY * share * (contact.depth - ALLOWED_DEPTH);
-        ours->shift =
-            v3_add_scaled(ours->shift, contact.normal,
-                          wanted > 0 ? larger(wanted - v3_dot(ours->shift, contact.normal), 0) : 0);
-    }
-    if (missing <= SPEED_TOLERANCE) {
+    if (missing <= SPEED_TOLERANCE || v3_dot(contact.impulse, contact.normal) <= 0) {
         return;
     }
     double give =
@@ -155,17 +165,12 @@ static void finish_hold(Vehicle *vehicle, const Hold *hold) {
 static void take_motion(Physics *physics, Body *body, Pose pose, const Lump *lump) {
     BodyState state = brz_read_body(physics, body);
     Quat turn = quat_mul(quat_inverse(pose.rotation), state.pose.rotation);
-    if (v3_distance(state.pose.position, pose.position) > PLACE_TOLERANCE ||
-        2 * v3_length(v3(turn.x, turn.y, turn.z)) > PLACE_TOLERANCE) {
-        brz_place_body(physics, body, pose);
-    }
+    bool is_misplaced = v3_distance(state.pose.position, pose.position) > PLACE_TOLERANCE ||
+                        2 * v3_length(v3(turn.x, turn.y, turn.z)) > PLACE_TOLERANCE;
     Velocity velocity = {
         velocity_at(lump->velocity, v3_add(lump->centre, lump->shift), pose.position),
         lump->velocity.angular};
-    if (v3_distance(state.velocity.linear, velocity.linear) > SPEED_TOLERANCE ||
-        v3_distance(state.velocity.angular, velocity.angular) > SPEED_TOLERANCE) {
-        brz_set_body_velocity(physics, body, velocity);
-    }
+    brz_correct_body(physics, body, is_misplaced ? &pose : NULL, state.is_awake ? &velocity : NULL);
 }
 
 static void spread_lump(Vehicle *vehicle) {
@@ -179,7 +184,7 @@ static void spread_lump(Vehicle *vehicle) {
     Pose chassis = brz_read_body_pose(physics, vehicle->chassis);
     for (uint32_t i = 0; i < vehicle->parts.count; i++) {
         Part *part = vehicle->parts.items[i];
-        if (part->phase == BRZ_PART_LOCKED) {
+        if (part_is_welded(part)) {
             take_motion(physics, part->body, pose_mul(chassis, part->home), lump);
             part->body->carried_mass =
                 lump->inverse_mass > 0 ? 1 / lump->inverse_mass - part->def.mass : IMMENSE_MOMENT;
@@ -200,8 +205,8 @@ static bool needs_welding(Vehicle *vehicle) {
     BodyState chassis = brz_read_body(physics, vehicle->chassis);
     for (uint32_t i = 0; i < vehicle->parts.count; i++) {
         const Part *part = vehicle->parts.items[i];
-        if (part->phase == BRZ_PART_LOCKED && (chassis.is_awake || chassis.mass <= 0 ||
-                                               brz_read_body(physics, part->body).is_awake)) {
+        if (part_is_welded(part) && (chassis.is_awake || chassis.mass <= 0 ||
+                                     brz_read_body(physics, part->body).is_awake)) {
             return true;
         }
     }
