@@ -1,7 +1,7 @@
 /* A steel ball goes through a concrete wall, which breaks finest where it is hit. */
 #include "common/rubble.h"
 
-#define SECONDS 3.0
+#define SECONDS 4.0
 #define HIT_TIME 0.2
 #define BREAK_SPEED 7.0 /* concrete's, m/s */
 

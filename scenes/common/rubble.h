@@ -9,6 +9,7 @@
 #include <math.h>
 
 #define GRAVITY 9.81
+#define FLOOR_REACH 199 /* m */
 #define LENGTH(array) (sizeof(array) / sizeof *(array))
 
 static inline double length_of(brz_vec3 v) {
@@ -70,7 +71,7 @@ typedef struct Rubble {
     double mass;       /* kg */
     brz_dvec3 centre;  /* of mass */
     double mean_speed; /* by mass, m/s */
-    double lowest;     /* of any vertex, m */
+    double lowest;     /* of any vertex, less a step's overshoot, m */
     double lightest;   /* kg */
     double heaviest;
 } Rubble;
@@ -96,7 +97,14 @@ static inline Rubble survey_rubble(brz_scene *scene, brz_rigid root) {
         rubble.centre.y += share * (piece.centre.y - rubble.centre.y);
         rubble.centre.z += share * (piece.centre.z - rubble.centre.z);
         rubble.mean_speed += share * (length_of(piece.velocity) - rubble.mean_speed);
-        rubble.lowest = fmin(rubble.lowest, lowest_point_of(scene, piece.visual));
+        /* What has flown past the floor's edge may well be below it. */
+        if (fmax(fabs(piece.centre.x), fabs(piece.centre.z)) < FLOOR_REACH) {
+            /* A piece that is just landing overlaps by what it travels in a step. */
+            double speed =
+                length_of(piece.velocity) + length_of(piece.angular_velocity) * piece.size / 2;
+            double travel = fmin(speed * brz_scene_step_time(scene), piece.size / 2);
+            rubble.lowest = fmin(rubble.lowest, lowest_point_of(scene, piece.visual) + travel);
+        }
         rubble.lightest = fmin(rubble.lightest, piece.mass);
         rubble.heaviest = fmax(rubble.heaviest, piece.mass);
         if (piece.generation > rubble.deepest_generation) {

@@ -40,7 +40,7 @@ static void a_check_beyond_the_run_is_skipped_and_said_to_be(void **state) {
     (void)state;
     Outcome outcome = short_wall("--json");
     assert_int_equal(json_array_size(member(outcome.json, "skipped")), 1);
-    assert_near(number_at(outcome.json, "skipped.0.to"), 3, 0);
+    assert_near(number_at(outcome.json, "skipped.0.to"), 4, 0);
     assert_holds(outcome.err, "skipped");
     assert_holds(short_wall("--seed", "0").out, "skipped  the whole wall is there in pieces");
 }
@@ -65,8 +65,11 @@ static void filming_changes_nothing(void **state) {
     const char *hash = text_at(short_wall("--json").json, "hash");
     assert_string_equal(text_at(short_wall("--json", "--glb", "a b.glb").json, "hash"), hash);
     assert_memory_equal(read_text("a b.glb"), "glTF", 4);
+    /* Mesa leaks a few bytes as it is unloaded. */
+    setenv("LSAN_OPTIONS", "detect_leaks=0", 1);
     Outcome drawn = brisance("run", "wall", "--seconds", "0.4", "--set", "pieces=40", "--json",
                              "--png", "a.png", "--size", "160x120", "--moments", "1");
+    unsetenv("LSAN_OPTIONS");
     if (drawn.status == 2 && (strstr(drawn.err, "OpenGL") || strstr(drawn.err, "EGL"))) {
         skip();
     }
