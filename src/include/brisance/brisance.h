@@ -18,6 +18,7 @@
 #include <brisance/part.h>
 #include <brisance/prop.h>
 #include <brisance/rigid.h>
+#include <brisance/snapshot.h>
 #include <brisance/structure.h>
 #include <brisance/vehicle.h>
 #include <brisance/visual.h>
