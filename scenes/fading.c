@@ -27,8 +27,8 @@ static void set_up(brz_scene *scene, void *user) {
         def.velocity.y = -2;
         def.pose.rotation = turn_about((brz_vec3){1, 1, 0.3F}, 0.7);
         def.fade = (brz_fade)i;
-        def.life_time = (float)LIFE_TIME;
-        def.life_variation = (float)LIFE_VARIATION;
+        def.lifetime = (float)LIFE_TIME;
+        def.lifetime_variation = (float)LIFE_VARIATION;
         def.fade_time = (float)FADE_TIME;
         run->blocks[i] = brz_scene_add_box(scene, (brz_dvec3){2.2 * i - 4.4, 1.6, 0},
                                            (brz_vec3){0.9F, 0.9F, 0.9F}, looks[i], &def);

@@ -52,7 +52,7 @@ static void strike(brz_scene *scene, void *user) {
     brz_dvec3 point = centre;
     point.x += (run->blows % 2 ? 1 : -1) * brz_scene_random(scene, 0.1, 0.4);
     BRZ_MUST(scene,
-             brz_vehicle_hit(world, run->car.vehicle, point, (brz_vec3){0, -1, 0}, STRENGTH));
+             brz_vehicle_hit(world, run->car.vehicle, point, (brz_dvec3){0, -1, 0}, STRENGTH));
     brz_dvec3 rebound = ++run->blows < BLOWS ? (brz_dvec3){0, 60, 0} : (brz_dvec3){45, 75, 15};
     BRZ_MUST(scene, brz_body_apply_impulse(world, body, rebound, centre));
 }

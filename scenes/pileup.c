@@ -59,9 +59,9 @@ static void check_wrecks(brz_scene *scene, void *user) {
     uint32_t broken_parts = 0;
     for (int i = 0; i < CARS; i++) {
         const Car *car = &run->cars[i];
-        brz_vec3 velocity = car_state(scene, car).velocity;
+        brz_dvec3 velocity = car_state(scene, car).velocity;
         expect_sound_car(scene, car);
-        BRZ_EXPECT(scene, hypotf(velocity.x, velocity.z), <, run->speed / 4);
+        BRZ_EXPECT(scene, hypot(velocity.x, velocity.z), <, run->speed / 4);
         BRZ_EXPECT(scene, deepest_dent(scene, car), <=, 0.701);
         dented += deepest_dent(scene, car) > 0.03;
         broken_parts +=

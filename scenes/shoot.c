@@ -73,8 +73,7 @@ static void fire(brz_scene *scene, void *user) {
     const double distance = 3;
     double flight = distance / run->speed;
     brz_dvec3 start = {run->aim.x - distance * way.x, run->aim.y - distance * way.y, run->aim.z};
-    brz_vec3 velocity = {(float)(run->speed * way.x),
-                         (float)(run->speed * way.y + GRAVITY * flight / 2), 0};
+    brz_dvec3 velocity = {run->speed * way.x, run->speed * way.y + GRAVITY * flight / 2, 0};
     run->ball = brz_scene_add_ball(scene, start, 0.09, velocity);
 }
 

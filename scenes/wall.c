@@ -35,7 +35,7 @@ static void set_up(brz_scene *scene, void *user) {
     double gap = run->speed * HIT_TIME + 0.01;
     brz_dvec3 start = {x, y - GRAVITY * HIT_TIME * HIT_TIME / 2,
                        -(wall_size.z / 2 + ball_radius + gap)};
-    brz_vec3 velocity = {0, (float)(GRAVITY * HIT_TIME), (float)run->speed};
+    brz_dvec3 velocity = {0, GRAVITY * HIT_TIME, run->speed};
     run->ball = brz_scene_add_ball(scene, start, ball_radius, velocity);
 }
 

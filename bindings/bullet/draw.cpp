@@ -62,19 +62,19 @@ void draw_point(void *user, const EnginePoint *point) {
 
 } // namespace
 
-brz_status brz_bullet_draw(brz_world *world, uint32_t what, brz_line_fn *line, void *user) {
+brz_status brz_bullet_draw(brz_world *world, uint32_t flags, brz_line_fn *line, void *user) {
     REQUIRE_PHYSICS(world);
     REQUIRE(&world->context, line);
-    if (what & ~uint32_t(BRZ_BULLET_DRAW_COLLIDERS | BRZ_BULLET_DRAW_CONTACTS)) {
-        return FAIL(&world->context, BRZ_ERROR_ARGUMENT, "what is %u, which has unknown bits",
-                    what);
+    if (flags & ~uint32_t(BRZ_BULLET_DRAW_COLLIDERS | BRZ_BULLET_DRAW_CONTACTS)) {
+        return FAIL(&world->context, BRZ_ERROR_ARGUMENT, "flags is %u, which has unknown bits",
+                    flags);
     }
     Lines lines(line, user);
     btDiscreteDynamicsWorld *dynamics = brz_bullet_dynamics(world);
-    if (dynamics && (what & BRZ_BULLET_DRAW_COLLIDERS)) {
+    if (dynamics && (flags & BRZ_BULLET_DRAW_COLLIDERS)) {
         draw_colliders(*dynamics, lines);
     }
-    if (what & BRZ_BULLET_DRAW_CONTACTS) {
+    if (flags & BRZ_BULLET_DRAW_CONTACTS) {
         world->physics->backend->list_points(world->physics->engine, draw_point, &lines);
     }
     return BRZ_OK;

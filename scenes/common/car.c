@@ -13,12 +13,12 @@ CarSetup car_setup(brz_model model) {
     setup.damage.dent_direction = BRZ_DENT_ALONG_IMPACT;
     setup.damage.dent_radius = 1.7F;
     setup.damage.dent_multiplier = 1.6F;
-    setup.damage.dent_maximum = 0.7F;
+    setup.damage.max_dent = 0.7F;
     setup.damage.dent_crumple = 0.5F;
     setup.damage.subdivision = 0.15F;
     setup.damage.dent_collider = 1;
-    setup.damage.wheel_radius = 1.6F;
-    setup.damage.wheel_maximum = 0.3F;
+    setup.damage.wheel_reach = 1.6F;
+    setup.damage.max_wheel_shift = 0.3F;
     setup.parts.mass = 20;
     setup.parts.multiplier = 0.8F;
     setup.parts.radius = 1.4F;
@@ -107,7 +107,7 @@ Car add_car(brz_scene *scene, const CarSetup *setup) {
     double z = cos(setup->heading);
     brz_pose pose = {{setup->x - x * car.nose, height, setup->z - z * car.nose},
                      {0, (float)sin(turn / 2), 0, (float)cos(turn / 2)}};
-    brz_vec3 velocity = {(float)(x * setup->speed), 0, (float)(z * setup->speed)};
+    brz_dvec3 velocity = {x * setup->speed, 0, z * setup->speed};
     BRZ_MUST(scene, brz_vehicle_place(world, car.vehicle, pose, velocity));
     return car;
 }

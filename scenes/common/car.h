@@ -3,7 +3,7 @@
 #define SCENES_CAR_H
 
 #include <brisance/brisance.h>
-#include <brisance/bullet_vehicle.h>
+#include <brisance/bullet_car.h>
 #include <brisance/scene.h>
 #include <brisance/vehicle.h>
 

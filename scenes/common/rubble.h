@@ -12,8 +12,8 @@
 #define FLOOR_REACH 199 /* m */
 #define LENGTH(array) (sizeof(array) / sizeof *(array))
 
-static inline double length_of(brz_vec3 v) {
-    return sqrt((double)v.x * v.x + (double)v.y * v.y + (double)v.z * v.z);
+static inline double length_of(brz_dvec3 v) {
+    return sqrt(v.x * v.x + v.y * v.y + v.z * v.z);
 }
 
 static inline brz_rigid_state state_of(brz_scene *scene, brz_rigid rigid) {
@@ -42,7 +42,7 @@ static inline brz_rigid add_fixture(brz_scene *scene, brz_dvec3 centre, brz_vec3
 
 /* A turn of `angle` radians about an axis of any length but 0. */
 static inline brz_quat turn_about(brz_vec3 axis, double angle) {
-    float factor = (float)(sin(angle / 2) / length_of(axis));
+    float factor = (float)(sin(angle / 2) / length_of((brz_dvec3){axis.x, axis.y, axis.z}));
     return (brz_quat){axis.x * factor, axis.y * factor, axis.z * factor, (float)cos(angle / 2)};
 }
 

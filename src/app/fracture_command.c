@@ -141,7 +141,7 @@ static brz_status run_job(Job *job) {
     }
     TRY(brz_pieces_get_state(world, pieces, &job->result));
     brz_model baked;
-    TRY(brz_model_from_pieces(world, pieces, job->source, &baked));
+    TRY(brz_model_create_from_pieces(world, pieces, job->source, &baked));
     return brz_model_export(world, baked, job->output);
 }
 

@@ -4,8 +4,8 @@
 #include "app/progress.h"
 
 #include <brisance/bullet.h>
-#include <brisance/limits.h>
 #include <brisance/visual.h>
+#include <brisance/world.h>
 
 #include <stdlib.h>
 

@@ -44,7 +44,8 @@ brz_rigid brz_scene_add_floor(brz_scene *scene) {
                              &def);
 }
 
-brz_rigid brz_scene_add_ball(brz_scene *scene, brz_dvec3 centre, double radius, brz_vec3 velocity) {
+brz_rigid brz_scene_add_ball(brz_scene *scene, brz_dvec3 centre, double radius,
+                             brz_dvec3 velocity) {
     brz_world *world = brz_scene_world(scene);
     brz_mesh mesh;
     brz_insist(scene, __func__,

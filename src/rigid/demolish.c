@@ -93,7 +93,7 @@ static void announce(const Demolition *demolition) {
     event.other_native = order->other_native;
     event.point =
         order->has_point ? pose_apply(demolition->pose, order->point) : demolition->centre;
-    event.normal = v3_narrow(order->normal);
+    event.normal = order->normal;
     event.speed = (float)order->speed;
     event.strength = (float)order->strength;
     event.pieces = demolition->handles;

@@ -16,7 +16,7 @@ brz_status brz_schedule_fading(Rigid *rigid) {
         return BRZ_OK;
     }
     Random random = random_from(brz_seed_of_rigid(rigid, SEED_LIFE));
-    rigid->life = (float)(def->life_time + def->life_variation * random_unit(&random));
+    rigid->life = (float)(def->lifetime + def->lifetime_variation * random_unit(&random));
     return brz_watch_rigid(rigid);
 }
 

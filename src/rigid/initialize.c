@@ -113,7 +113,7 @@ static brz_status come_alive(Rigid *rigid) {
 
 void brz_start_moving(Rigid *rigid) {
     const brz_rigid_def *def = def_of(rigid);
-    Velocity velocity = {v3_widen(def->velocity), v3_widen(def->angular_velocity)};
+    Velocity velocity = {def->velocity, def->angular_velocity};
     if (v3_length(velocity.linear) == 0 && v3_length(velocity.angular) == 0) {
         if (adoption_of(rigid) && rigid->simulation == BRZ_SIMULATION_DYNAMIC) {
             brz_set_body_velocity(stage_of(rigid)->physics, rigid->body,
@@ -212,7 +212,7 @@ static brz_status initialize_single(Rigid *rigid, bool make_bodies) {
     }
     TRY(brz_take_over_body(rigid));
     const brz_rigid_def *def = def_of(rigid);
-    if (v3_length(v3_widen(def->velocity)) + v3_length(v3_widen(def->angular_velocity)) > 0) {
+    if (v3_length(def->velocity) + v3_length(def->angular_velocity) > 0) {
         brz_start_moving(rigid);
     }
     if (!make_bodies) {

@@ -5,8 +5,8 @@
 #include "fracture/fracture.h"
 #include "rigid/visual.h"
 
-#include <brisance/limits.h>
 #include <brisance/rigid.h>
+#include <brisance/world.h>
 
 typedef struct Model Model;
 typedef struct Rigid Rigid;

@@ -19,8 +19,8 @@ static const brz_rigid_def defaults = {
     .caching_count = 3,
     .max_damage = 100,
     .damage_multiplier = 1,
-    .life_time = 7,
-    .life_variation = 3,
+    .lifetime = 7,
+    .lifetime_variation = 3,
     .fade_time = 5,
 };
 
@@ -32,8 +32,8 @@ static const DefField fields[] = {
     ANY(key, UINT64),
     ANY(pose, POSE),
     ANY(scale, VEC3),
-    ANY(velocity, VEC3),
-    ANY(angular_velocity, VEC3),
+    ANY(velocity, DVEC3),
+    ANY(angular_velocity, DVEC3),
     ANY(node, BITS),
     FIELD(brz_rigid_def, reference_count, UINT, 0, 100000),
     CHOICE(initialization, BRZ_INITIALIZATION_BY_CALL),
@@ -79,8 +79,8 @@ static const DefField fields[] = {
     ANY(collect_damage, BOOL),
     AMOUNT(damage_multiplier),
     CHOICE(fade, BRZ_FADE_DESTROY),
-    AMOUNT(life_time),
-    AMOUNT(life_variation),
+    AMOUNT(lifetime),
+    AMOUNT(lifetime_variation),
     AMOUNT(fade_time),
     AMOUNT(fade_size),
 };
@@ -101,7 +101,7 @@ static brz_status refuse_first(Context *context, const Conflict *conflicts, size
     return BRZ_OK;
 }
 
-static bool is_zero(brz_vec3 v) {
+static bool is_zero(Vec3 v) {
     return v.x == 0 && v.y == 0 && v.z == 0;
 }
 

@@ -258,7 +258,7 @@ static brz_event event_of_strike(const Structure *structure, const Strike *strik
     event.other = strike->other;
     event.other_native = other ? other->native : NULL;
     event.point = pose_apply(pose, pose_unapply(contact->pose, contact->point));
-    event.normal = v3_narrow(contact->normal);
+    event.normal = contact->normal;
     event.speed = (float)contact->speed;
     event.strength = (float)(0.5 * contact->reduced_mass * contact->speed * contact->speed);
     return event;

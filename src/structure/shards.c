@@ -32,7 +32,7 @@ Velocity brz_velocity_of_shard(const Shard *shard) {
         return brz_velocity_of_rigid(rigid);
     }
     const brz_rigid_def *def = def_of_shard(shard);
-    Velocity velocity = {v3_widen(def->velocity), v3_widen(def->angular_velocity)};
+    Velocity velocity = {def->velocity, def->angular_velocity};
     if (rigid->parent) {
         Vec3 centre = pose_apply(rigid->visual.pose, v3_widen(rigid->centre));
         Vec3 arm = v3_sub(centre, rigid->parent->home.position);
@@ -54,7 +54,7 @@ void brz_sever_bond(Structure *structure, uint32_t bond, brz_cause cause) {
     brz_event event = event_of_structure(structure, BRZ_EVENT_BOND_BROKEN, cause);
     event.index = bond;
     event.point = pose_apply(frame, v3_widen(broken->centre));
-    event.normal = v3_narrow(quat_rotate(frame.rotation, v3_widen(broken->normal)));
+    event.normal = quat_rotate(frame.rotation, v3_widen(broken->normal));
     brz_emit(structure->stage, event);
 }
 

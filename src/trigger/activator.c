@@ -14,8 +14,8 @@ static const DefField fields[] = {
     FIELD_ANY(brz_activator_def, on_exit, BOOL),
     FIELD(brz_activator_def, delay, FLOAT, 0, HUGE_VALUE),
     FIELD_ANY(brz_activator_def, mask, BITS),
-    FIELD_ANY(brz_activator_def, velocity, VEC3),
-    FIELD_ANY(brz_activator_def, angular_velocity, VEC3),
+    FIELD_ANY(brz_activator_def, velocity, DVEC3),
+    FIELD_ANY(brz_activator_def, angular_velocity, DVEC3),
 };
 const DefType brz_activator_def_type = DEF_TYPE(brz_activator_def, defaults, fields);
 
@@ -235,8 +235,8 @@ static brz_status activate(Stage *stage, Activator *activator, Rigid *rigid) {
     }
     if (rigid->body) {
         Velocity velocity = brz_read_body(stage->physics, rigid->body).velocity;
-        velocity.linear = v3_add(velocity.linear, v3_widen(activator->def.velocity));
-        velocity.angular = v3_add(velocity.angular, v3_widen(activator->def.angular_velocity));
+        velocity.linear = v3_add(velocity.linear, activator->def.velocity);
+        velocity.angular = v3_add(velocity.angular, activator->def.angular_velocity);
         brz_set_body_velocity(stage->physics, rigid->body, velocity);
         activator->activated_count++;
     }

@@ -156,11 +156,11 @@ static brz_status fire_round(Tools *guns, Gun *gun, brz_shot *shot) {
     const Body *body = round.struck.body;
     *shot = (brz_shot){.point = round.ray.to};
     if (body) {
-        *shot = (brz_shot){{body->handle},
-                           {brz_rigid_at(body, round.struck.tag)},
-                           round.struck.point,
-                           v3_narrow(round.struck.normal),
-                           true};
+        *shot = (brz_shot){.body = {body->handle},
+                           .rigid = {brz_rigid_at(body, round.struck.tag)},
+                           .point = round.struck.point,
+                           .normal = round.struck.normal,
+                           .has_hit = true};
     }
     brz_emit(stage, (brz_event){.kind = BRZ_EVENT_SHOT,
                                 .cause = BRZ_CAUSE_GUN,

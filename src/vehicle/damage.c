@@ -27,7 +27,7 @@ Dent brz_dent_of_blow(const Vehicle *vehicle, const Blow *blow) {
                   .direction = is_along ? blow->direction : v3(0, 0, 0),
                   .radius = damage->dent_radius,
                   .depth = DEPTH_PER_STRENGTH * blow->strength * damage->dent_multiplier,
-                  .maximum = damage->dent_maximum,
+                  .maximum = damage->max_dent,
                   .crumple = damage->dent_crumple};
 }
 
@@ -92,7 +92,7 @@ static void report_blow(Vehicle *vehicle, const Blow *blow, Pose chassis) {
     event.other = blow->other;
     event.other_native = other ? other->native : NULL;
     event.point = pose_apply(chassis, blow->point);
-    event.normal = v3_narrow(quat_rotate(chassis.rotation, blow->direction));
+    event.normal = quat_rotate(chassis.rotation, blow->direction);
     event.speed = (float)blow->speed;
     event.strength = (float)blow->strength;
     brz_emit(vehicle->stage, event);

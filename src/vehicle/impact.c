@@ -57,7 +57,7 @@ static bool belongs_to(const Impact *impact, const Opponent *opponent, Vec3 norm
 static Impact *find_impact(Vehicle *vehicle, const Contact *contact, Vec3 normal) {
     const brz_vehicle_damage_def *damage = &vehicle->damage;
     Opponent opponent = size_up(vehicle_physics(vehicle), contact->other);
-    if (!(opponent.group & damage->filter)) {
+    if (damage->mask && !(opponent.group & damage->mask)) {
         return NULL;
     }
     for (uint32_t i = 0; i < vehicle->impact_count; i++) {

@@ -100,7 +100,7 @@ brz_status brz_update_light_visual(Vehicle *vehicle, Light *light) {
         return BRZ_OK;
     }
     TRY(brz_recolour_panel(vehicle, &light->panel,
-                           light->is_lit ? BRZ_KEEP_MATERIAL : light->def.broken_material));
+                           light->is_lit ? BRZ_MATERIAL_KEEP : light->def.broken_material));
     return brz_show_visual(vehicle->stage, &light->panel.visual);
 }
 

@@ -3,7 +3,7 @@
 
 brz_status brz_init_panel(Vehicle *vehicle, Panel *panel, const Placement *placement, Body *body,
                           Pose home) {
-    panel->material = BRZ_KEEP_MATERIAL;
+    panel->material = BRZ_MATERIAL_KEEP;
     panel->dents.source = placement->mesh ? retain_mesh(placement->mesh) : NULL;
     panel->visual = (Visual){.id = brz_take_vehicle_id(vehicle),
                              .mesh = placement->mesh,
@@ -63,7 +63,7 @@ Pose brz_pose_of_panel(const Vehicle *vehicle, const Panel *panel) {
 static brz_status update_visual(Vehicle *vehicle, Panel *panel, VertexRange changed) {
     Mesh *shown = dent_mesh_shown(&panel->dents);
     Mesh *recoloured = NULL;
-    if (panel->material != BRZ_KEEP_MATERIAL) {
+    if (panel->material != BRZ_MATERIAL_KEEP) {
         TRY(brz_copy_mesh(vehicle_context(vehicle), shown, &recoloured));
         for (uint32_t i = 0; i < recoloured->range_count; i++) {
             recoloured->ranges[i].material = panel->material;

@@ -274,7 +274,7 @@ brz_status brz_add_panel(Vehicle *vehicle, const Placement *placement);
 void brz_remove_panel(Vehicle *vehicle, uint32_t index);
 /* In the chassis's frame, where it is now. */
 Pose brz_pose_of_panel(const Vehicle *vehicle, const Panel *panel);
-/* BRZ_KEEP_MATERIAL gives it its own materials back. */
+/* BRZ_MATERIAL_KEEP gives it its own materials back. */
 brz_status brz_recolour_panel(Vehicle *vehicle, Panel *panel, uint32_t material);
 brz_status brz_show_panel_dents(Vehicle *vehicle, Panel *panel, double fraction);
 /* The body meshes, then those of the parts, then those of the lights; null past the end. `part` is

@@ -237,9 +237,9 @@ static brz_status detach(Vehicle *vehicle, uint32_t index) {
 brz_status brz_shift_wheels(Vehicle *vehicle, const Blow *blow) {
     const brz_vehicle_damage_def *damage = &vehicle->damage;
     Dent dent = brz_dent_of_blow(vehicle, blow);
-    dent.radius = damage->wheel_radius;
+    dent.radius = damage->wheel_reach;
     dent.depth = DEPTH_PER_STRENGTH * blow->strength * damage->wheel_multiplier;
-    dent.maximum = damage->wheel_detachment ? 0 : damage->wheel_maximum;
+    dent.maximum = damage->wheel_detachment ? 0 : damage->max_wheel_shift;
     for (uint32_t i = 0; i < vehicle->wheels.count; i++) {
         Wheel *wheel = vehicle->wheels.items[i];
         Vec3 now = v3_add(wheel->centre, wheel->shift);
@@ -247,8 +247,8 @@ brz_status brz_shift_wheels(Vehicle *vehicle, const Blow *blow) {
             continue;
         }
         Vec3 shift = v3_sub(brz_dent_point(&dent, wheel->centre, now), wheel->centre);
-        if (damage->wheel_detachment && damage->wheel_maximum > 0 &&
-            v3_length(shift) > damage->wheel_maximum) {
+        if (damage->wheel_detachment && damage->max_wheel_shift > 0 &&
+            v3_length(shift) > damage->max_wheel_shift) {
             TRY(detach(vehicle, i));
         }
         wheel->shift = shift;

@@ -2,7 +2,7 @@
 #include "physics/query.h"
 #include "world/vehicle_api.h"
 
-#include <brisance/bullet_vehicle.h>
+#include <brisance/bullet_car.h>
 
 static const brz_bullet_car_def car_defaults = {
     .up = {0, 1, 0},
@@ -35,12 +35,12 @@ static const DefField car_fields[] = {
 };
 static const DefType car_type = DEF_TYPE(brz_bullet_car_def, car_defaults, car_fields);
 
-static const brz_bullet_wheel_def wheel_defaults = {.radius = 0.3F, .is_driven = 1};
+static const brz_bullet_wheel_def wheel_defaults = {.radius = 0.3F, .driven = 1};
 static const DefField wheel_fields[] = {
     FIELD_ANY(brz_bullet_wheel_def, mounting, VEC3),
     FIELD(brz_bullet_wheel_def, radius, FLOAT, TINY, HUGE_VALUE),
     FIELD_ANY(brz_bullet_wheel_def, steers, BOOL),
-    FIELD_ANY(brz_bullet_wheel_def, is_driven, BOOL),
+    FIELD_ANY(brz_bullet_wheel_def, driven, BOOL),
 };
 static const DefType wheel_type = DEF_TYPE(brz_bullet_wheel_def, wheel_defaults, wheel_fields);
 
@@ -191,7 +191,7 @@ brz_status brz_bullet_car_add_wheel(brz_world *world, brz_bullet_car car,
     brz_bullet_wheel_def read;
     TRY(brz_def_read(&world->context, &wheel_type, def, &read));
     return brz_add_ray_wheel(world->physics, set, v3_widen(read.mounting), read.radius,
-                             (WheelDuty){read.steers, read.is_driven});
+                             (WheelDuty){read.steers, read.driven});
 }
 
 brz_status brz_bullet_car_drive(brz_world *world, brz_bullet_car car, float throttle,

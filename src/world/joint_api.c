@@ -148,8 +148,8 @@ brz_status brz_bullet_joint_get_state_sized(brz_world *world, brz_bullet_joint j
                                      .other = {found->bodies[0] ? found->bodies[0]->handle : 0},
                                      .offset = v3_narrow(v3(at[0], at[1], at[2])),
                                      .angles = v3_narrow(v3(at[3], at[4], at[5])),
-                                     .force = v3_narrow(reading.force),
-                                     .torque = v3_narrow(reading.torque)};
+                                     .force = reading.force,
+                                     .torque = reading.torque};
     brz_copy_result(state, size, &result, sizeof result);
     return BRZ_OK;
 }

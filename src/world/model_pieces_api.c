@@ -28,8 +28,8 @@ static brz_status fill_model(Context *context, const PieceSet *pieces, const Mod
     return BRZ_OK;
 }
 
-brz_status brz_model_from_pieces(brz_world *world, brz_pieces pieces, brz_model source,
-                                 brz_model *model) {
+brz_status brz_model_create_from_pieces(brz_world *world, brz_pieces pieces, brz_model source,
+                                        brz_model *model) {
     REQUIRE_WORLD(world);
     Context *context = &world->context;
     REQUIRE(context, model);

@@ -98,15 +98,16 @@ brz_status brz_model_get_bond_sized(brz_world *world, brz_model model, uint32_t 
     return BRZ_OK;
 }
 
-brz_status brz_model_get_property(brz_world *world, brz_model model, uint32_t node, uint32_t index,
-                                  brz_model_property *property) {
+brz_status brz_model_get_property_sized(brz_world *world, brz_model model, uint32_t node,
+                                        uint32_t index, brz_model_property *property, size_t size) {
     Model *found;
     TRY(find(world, model, property, &found));
     TRY(brz_check_index(&world->context, "node", node, found->nodes.count));
     const ModelNode *own = &found->nodes.items[node];
     TRY(brz_check_index(&world->context, "index", index, own->properties.count));
-    property->key = own->properties.items[index].key;
-    property->value = own->properties.items[index].value;
+    brz_model_property result = {own->properties.items[index].key,
+                                 own->properties.items[index].value};
+    brz_copy_result(property, size, &result, sizeof result);
     return BRZ_OK;
 }
 

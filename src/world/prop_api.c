@@ -107,14 +107,14 @@ brz_status brz_body_get_prop(brz_world *world, brz_body body, brz_prop *prop) {
 }
 
 brz_status brz_prop_apply_damage(brz_world *world, brz_prop prop, float amount, brz_dvec3 point,
-                                 brz_vec3 impulse, brz_bool *killed) {
+                                 brz_dvec3 impulse, brz_bool *killed) {
     Prop *found;
     TRY(find(world, prop, &found));
     TRY(brz_check_range(&world->context, "amount", amount, 0, HUGE_VALUE));
     TRY(brz_check_vector(&world->context, "point", point));
-    TRY(brz_check_vector(&world->context, "impulse", v3_widen(impulse)));
+    TRY(brz_check_vector(&world->context, "impulse", impulse));
     bool was_dead = found->phase == PROP_DEAD;
-    TRY(brz_damage_prop(found, amount, point, v3_widen(impulse)));
+    TRY(brz_damage_prop(found, amount, point, impulse));
     if (killed) {
         *killed = !was_dead && found->phase == PROP_DEAD;
     }
@@ -213,11 +213,11 @@ brz_status brz_prop_drop(brz_world *world, brz_prop prop, uint32_t grab) {
     return brz_let_go_of_prop(found, grab, NULL);
 }
 
-brz_status brz_prop_throw(brz_world *world, brz_prop prop, uint32_t grab, brz_vec3 velocity,
-                          brz_vec3 angular_velocity) {
+brz_status brz_prop_throw(brz_world *world, brz_prop prop, uint32_t grab, brz_dvec3 velocity,
+                          brz_dvec3 angular_velocity) {
     Prop *found;
     TRY(find_grab(world, prop, grab, &found));
-    Velocity thrown = {v3_widen(velocity), v3_widen(angular_velocity)};
+    Velocity thrown = {velocity, angular_velocity};
     TRY(brz_check_vector(&world->context, "velocity", thrown.linear));
     TRY(brz_check_vector(&world->context, "angular_velocity", thrown.angular));
     return brz_let_go_of_prop(found, grab, &thrown);

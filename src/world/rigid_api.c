@@ -23,7 +23,7 @@ brz_status brz_rigid_create(brz_world *world, const brz_rigid_def *def, brz_rigi
     return BRZ_OK;
 }
 
-brz_status brz_rigid_edit(brz_world *world, brz_rigid rigid, const brz_rigid_def *def) {
+brz_status brz_rigid_set_def(brz_world *world, brz_rigid rigid, const brz_rigid_def *def) {
     Rigid *found;
     TRY(find(world, rigid, &found));
     return brz_edit_rigid(found, def);
@@ -68,8 +68,8 @@ static brz_rigid_state state_of(const Rigid *rigid) {
                              .centre = brz_centre_of_rigid(rigid),
                              .mass = brz_weight_of_rigid(rigid),
                              .volume = rigid->is_measured ? rigid->volume : 0,
-                             .velocity = v3_narrow(velocity.linear),
-                             .angular_velocity = v3_narrow(velocity.angular),
+                             .velocity = velocity.linear,
+                             .angular_velocity = velocity.angular,
                              .size = (float)brz_size_of_rigid(rigid),
                              .damage = rigid->damage,
                              .phase = rigid->phase,

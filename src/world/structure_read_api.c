@@ -77,8 +77,7 @@ brz_status brz_structure_get_bond_sized(brz_world *world, brz_structure structur
     const Bond *bond = &found->graph.bonds[index];
     Pose frame = brz_frame_at_shard(found, bond->first);
     brz_bond_state result = {.centre = pose_apply(frame, v3_widen(bond->centre)),
-                             .normal =
-                                 v3_narrow(quat_rotate(frame.rotation, v3_widen(bond->normal))),
+                             .normal = quat_rotate(frame.rotation, v3_widen(bond->normal)),
                              .first = bond->first,
                              .second = bond->second,
                              .area = bond->area,
@@ -86,8 +85,8 @@ brz_status brz_structure_get_bond_sized(brz_world *world, brz_structure structur
     const BondLoad *load = load_of_bond(found, index);
     if (load) {
         result.load = load->share;
-        result.force = v3_narrow(quat_rotate(found->frame.rotation, v3_widen(load->force)));
-        result.moment = v3_narrow(quat_rotate(found->frame.rotation, v3_widen(load->moment)));
+        result.force = quat_rotate(found->frame.rotation, v3_widen(load->force));
+        result.moment = quat_rotate(found->frame.rotation, v3_widen(load->moment));
     }
     brz_copy_result(state, size, &result, sizeof result);
     return BRZ_OK;

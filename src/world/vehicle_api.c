@@ -60,8 +60,8 @@ brz_status brz_vehicle_destroy(brz_world *world, brz_vehicle vehicle) {
     return BRZ_OK;
 }
 
-brz_status brz_vehicle_set_damage(brz_world *world, brz_vehicle vehicle,
-                                  const brz_vehicle_damage_def *def) {
+brz_status brz_vehicle_set_damage_def(brz_world *world, brz_vehicle vehicle,
+                                      const brz_vehicle_damage_def *def) {
     Vehicle *found = NULL;
     TRY(brz_open_vehicle(world, vehicle, &found));
     brz_vehicle_damage_def read;
@@ -72,25 +72,25 @@ brz_status brz_vehicle_set_damage(brz_world *world, brz_vehicle vehicle,
 }
 
 brz_status brz_vehicle_place(brz_world *world, brz_vehicle vehicle, brz_pose pose,
-                             brz_vec3 velocity) {
+                             brz_dvec3 velocity) {
     Vehicle *found = NULL;
     TRY(open_present(world, vehicle, &found));
     TRY(brz_check_pose(&world->context, "pose", pose));
-    TRY(brz_check_vector(&world->context, "velocity", v3_widen(velocity)));
-    brz_place_vehicle(found, pose_widen(pose), v3_widen(velocity));
+    TRY(brz_check_vector(&world->context, "velocity", velocity));
+    brz_place_vehicle(found, pose_widen(pose), velocity);
     return BRZ_OK;
 }
 
 brz_status brz_vehicle_hit(brz_world *world, brz_vehicle vehicle, brz_dvec3 point,
-                           brz_vec3 direction, float strength) {
+                           brz_dvec3 direction, float strength) {
     Vehicle *found = NULL;
     TRY(open_present(world, vehicle, &found));
     TRY(brz_check_vector(&world->context, "point", point));
-    TRY(brz_check_vector(&world->context, "direction", v3_widen(direction)));
+    TRY(brz_check_vector(&world->context, "direction", direction));
     TRY(brz_check_range(&world->context, "strength", strength, 0, HUGE_VALUE));
     Pose chassis = brz_read_body_pose(world->physics, found->chassis);
     Blow blow = {.point = pose_unapply(chassis, point),
-                 .direction = quat_unrotate(chassis.rotation, v3_widen(direction)),
+                 .direction = quat_unrotate(chassis.rotation, direction),
                  .strength = strength,
                  .cause = BRZ_CAUSE_CALL};
     blow.direction =
@@ -194,7 +194,7 @@ brz_status brz_vehicle_get_state_sized(brz_world *world, brz_vehicle vehicle,
                                 .user_data = found->user_data,
                                 .chassis = found->chassis_handle,
                                 .pose = pose_narrow(chassis.pose),
-                                .velocity = v3_narrow(chassis.velocity.linear),
+                                .velocity = chassis.velocity.linear,
                                 .up = v3_narrow(found->up),
                                 .forward = v3_narrow(found->forward),
                                 .mass = (float)brz_mass_of_vehicle(found),

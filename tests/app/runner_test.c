@@ -35,7 +35,7 @@ static void note_event(brz_scene *scene, const brz_event *event, void *letter) {
 
 static void add_ball(brz_scene *scene, void *letter) {
     note(scene, letter);
-    brz_scene_add_ball(scene, v3(0, 0, 0), 1, (brz_vec3){0, 0, 0});
+    brz_scene_add_ball(scene, v3(0, 0, 0), 1, (brz_dvec3){0, 0, 0});
 }
 
 static void declare_all_cues(brz_scene *scene) {

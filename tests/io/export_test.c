@@ -41,7 +41,7 @@ static brz_model baked_box(brz_world *world) {
     brz_model baked;
     assert_ok(world, brz_model_merge(world, source, BRZ_NODE_NONE, &mesh));
     assert_ok(world, brz_mesh_fracture(world, mesh, NULL, &pieces));
-    assert_ok(world, brz_model_from_pieces(world, pieces, source, &baked));
+    assert_ok(world, brz_model_create_from_pieces(world, pieces, source, &baked));
     assert_ok(world, brz_pieces_destroy(world, pieces));
     return baked;
 }

@@ -4,7 +4,7 @@
 static bool hurt(brz_world *world, brz_prop prop, float amount) {
     brz_bool killed = 2;
     assert_ok(world,
-              brz_prop_apply_damage(world, prop, amount, v3(0, 0.5, 0), (brz_vec3){0}, &killed));
+              brz_prop_apply_damage(world, prop, amount, v3(0, 0.5, 0), (brz_dvec3){0}, &killed));
     return killed;
 }
 
@@ -109,7 +109,7 @@ static void pieces_get_its_velocity_and_the_outward_impulse(void **state) {
     assert_ok(world,
               brz_body_set_velocity(world, prop_state(world, prop).body, v3(0, 0, 7), v3(0, 4, 0)));
     assert_ok(world,
-              brz_prop_apply_damage(world, prop, 101, v3(0, 0, 0), (brz_vec3){80, 0, 0}, NULL));
+              brz_prop_apply_damage(world, prop, 101, v3(0, 0, 0), (brz_dvec3){80, 0, 0}, NULL));
     double out = 3 * sqrt(0.5);
     assert_near_vector(piece_body(world, prop, "right").velocity, v3(1 + out, out, 6), 1e-3);
     assert_near_vector(piece_body(world, prop, "remain_01").velocity, v3(1, -3, 7), 1e-3);
@@ -221,7 +221,7 @@ static void a_reset_takes_back_pieces_damage_and_fuse(void **state) {
     def.explosion_delay = 1;
     brz_prop prop = new_prop(world, &def);
     assert_ok(world,
-              brz_prop_apply_damage(world, prop, 30, v3(3, 2.5, 1), (brz_vec3){160, 0, 0}, NULL));
+              brz_prop_apply_damage(world, prop, 30, v3(3, 2.5, 1), (brz_dvec3){160, 0, 0}, NULL));
     run_for(world, 0.5);
     assert_near(prop_state(world, prop).pose.position.x, 4, 0.01);
     assert_ok(world, brz_prop_kill(world, prop));

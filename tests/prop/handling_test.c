@@ -105,7 +105,7 @@ static void it_is_carried_by_a_grab_point_then_dropped_or_thrown(void **state) {
     assert_near(falling.mass, 8, 1e-4);
 
     assert_ok(world, brz_prop_pick_up(world, prop, other, pose_narrow(pose_at(v3(0, 3, 0)))));
-    assert_ok(world, brz_prop_throw(world, prop, other, (brz_vec3){0, -20, 0}, (brz_vec3){0}));
+    assert_ok(world, brz_prop_throw(world, prop, other, (brz_dvec3){0, -20, 0}, (brz_dvec3){0}));
     run_for(world, 0.5);
     assert_true(prop_state(world, prop).is_dead);
     assert_fails(world, brz_prop_pick_up(world, prop, grab, def.pose), BRZ_ERROR_STATE,
@@ -129,7 +129,7 @@ static void a_piece_is_held_by_its_own_grab_point_and_does_not_age(void **state)
     assert_near_vector(piece_body(world, prop, "leg").pose.position, v3(0.3, 2, 0), 1e-4);
     assert_near_vector(piece_body(world, prop, "seat").pose.position, v3(4.6, 2, 0), 1e-4);
     assert_ok(world, brz_prop_drop(world, prop, seat));
-    assert_ok(world, brz_prop_throw(world, prop, leg, (brz_vec3){0, 0, 4}, (brz_vec3){0, 1, 0}));
+    assert_ok(world, brz_prop_throw(world, prop, leg, (brz_dvec3){0, 0, 4}, (brz_dvec3){0, 1, 0}));
     assert_near_vector(piece_body(world, prop, "leg").angular_velocity, v3(0, 1, 0), 1e-5);
     run_for(world, 0.55);
     assert_near(piece_body(world, prop, "leg").pose.position.z, 2.2, 0.05);
@@ -217,7 +217,7 @@ static void a_baked_file_is_a_prop_with_no_warnings(void **state) {
     brz_prop_def def = brz_prop_def_default();
     assert_ok(world, brz_mesh_create_cone(world, 1, 2, BRZ_AXIS_Y, 0, &mesh));
     assert_ok(world, brz_mesh_fracture(world, mesh, NULL, &pieces));
-    assert_ok(world, brz_model_from_pieces(world, pieces, (brz_model){0}, &def.model));
+    assert_ok(world, brz_model_create_from_pieces(world, pieces, (brz_model){0}, &def.model));
     assert_ok(world, brz_model_export(world, def.model, scratch_file("baked.glb")));
     assert_ok(world, brz_model_import(world, scratch_file("baked.glb"), NULL, &def.model));
     assert_int_equal(count_pieces_in_place(world, &def), 15);

@@ -7,8 +7,8 @@ static brz_rigid sliced_slab(brz_world *world, brz_fade fade, float fade_size) {
     brz_rigid_def def = box_def(world, v3(0, 0.25, 0), v3(2.5, 0.5, 0.5));
     def.demolition = BRZ_DEMOLITION_RUNTIME;
     def.fade = fade;
-    def.life_time = 1;
-    def.life_variation = 0;
+    def.lifetime = 1;
+    def.lifetime_variation = 0;
     def.fade_time = 2;
     def.fade_size = fade_size;
     brz_rigid slab = new_rigid(world, &def);
@@ -156,8 +156,8 @@ static void a_thousand_cycles_of_break_fade_and_reset_grow_nothing(void **state)
     fracture.amount = 4;
     brz_rigid_def def = cube_def(world, v3(0, 0, 0));
     def.fracture = &fracture;
-    def.life_time = 0.01F;
-    def.life_variation = 0.05F;
+    def.lifetime = 0.01F;
+    def.lifetime_variation = 0.05F;
     def.fade_time = 0.02F;
     brz_rigid cubes[3];
     for (uint32_t i = 0; i < 3; i++) {

@@ -29,8 +29,8 @@ static void a_spinning_box_keeps_its_mass_and_both_momenta(void **state) {
     brz_rigid_def def = box_def(world, v3(1, 2, 3), v3(0.5, 1, 2));
     def.demolition = BRZ_DEMOLITION_RUNTIME;
     def.pose.rotation = (brz_quat){0.5F, 0.1F, 0.5F, 0.7F};
-    def.velocity = (brz_vec3){10, 0, 0};
-    def.angular_velocity = (brz_vec3){0, 3, 4};
+    def.velocity = (brz_dvec3){10, 0, 0};
+    def.angular_velocity = (brz_dvec3){0, 3, 4};
     brz_rigid box = new_rigid(world, &def);
     Totals before = totals_of(world, no_body);
     Box bounds = drawn_bounds(world, box);
@@ -59,7 +59,7 @@ static void dampening_scales_what_pieces_inherit(void **state) {
     def.dampening = 0.25F;
     brz_rigid cube = new_rigid(world, &def);
     assert_ok(world, brz_rigid_demolish(world, cube, NULL));
-    assert_near_vector(v3_widen(child_state(world, cube, 3).velocity), v3(2, 0, 0), 1e-6);
+    assert_near_vector(child_state(world, cube, 3).velocity, v3(2, 0, 0), 1e-6);
     brz_world_destroy(world);
 }
 
@@ -121,7 +121,7 @@ static void the_hitter_carries_on_at_every_rate(void **state) {
         assert_int_equal(event.cause, BRZ_CAUSE_COLLISION);
         assert_int_equal(event.piece_count, 100);
         assert_near_vector(event.point, v3(-0.1, 0, 0), 0.05);
-        assert_near_vector(v3_widen(event.normal), v3(1, 0, 0), 0.01);
+        assert_near_vector(event.normal, v3(1, 0, 0), 0.01);
         assert_near(event.speed, 30, 0.01);
         assert_near(event.strength, 0.5 * 500 * 30 * 30, 200);
         /* It takes along at least the 94 kg in its path, and far from all 4,320. */
@@ -141,7 +141,7 @@ static void pieces_in_the_way_of_a_very_fast_hitter_are_pushed(void **state) {
     for (uint32_t i = 0; i < 100; i++) {
         brz_rigid_state piece = child_state(world, wall, i);
         if (hypot(piece.centre.y, piece.centre.z) < 0.2) {
-            assert_between(v3_length(v3_widen(piece.velocity)), 20, 800);
+            assert_between(v3_length(piece.velocity), 20, 800);
             pushed++;
         }
     }

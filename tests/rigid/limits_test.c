@@ -155,7 +155,7 @@ static void bad_and_contradictory_settings_are_refused_by_name(void **state) {
     brz_world *world = new_weightless_world();
     brz_rigid_def def = box_def(world, v3(0, 0, 0), v3(1, 1, 1));
     assert_refused(world, def, solidity = NAN, "brz_rigid_def.solidity is NaN");
-    assert_refused(world, def, life_time = -1, "life_time is -1");
+    assert_refused(world, def, lifetime = -1, "lifetime is -1");
     assert_refused(world, def, depth_fade = 1.5F, "depth_fade");
     assert_refused(world, def, fade = 9, "fade is 9");
     assert_refused(world, def, scale.y = 0, "scale");

@@ -148,8 +148,8 @@ static void a_skinned_mesh_breaks_in_its_pose_with_the_speed_of_its_skin(void **
         for (uint32_t i = 0; i < rigid_state(world, arm).child_count; i++) {
             brz_rigid_state piece = child_state(world, arm, i);
             Vec3 spin = v3(0, 0, piece.centre.y > 0.15 ? PI / 2 : 0);
-            assert_near_vector(v3_widen(piece.velocity), v3_cross(spin, piece.centre), 0.25);
-            assert_near_vector(v3_widen(piece.angular_velocity), spin, 0.15);
+            assert_near_vector(piece.velocity, v3_cross(spin, piece.centre), 0.25);
+            assert_near_vector(piece.angular_velocity, spin, 0.15);
         }
         brz_world_destroy(world);
     }

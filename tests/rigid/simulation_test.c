@@ -68,7 +68,7 @@ static void an_inactive_rigid_is_pushed_aside_and_comes_to_rest(void **state) {
     run_for(world, 3);
     brz_rigid_state now = rigid_state(world, rigid);
     assert_between(now.pose.position.x, 0.3, 2);
-    assert_near_vector(v3_widen(now.velocity), v3(0, 0, 0), 0);
+    assert_near_vector(now.velocity, v3(0, 0, 0), 0);
     assert_int_equal(now.simulation, BRZ_SIMULATION_INACTIVE);
     assert_ok(world, brz_rigid_activate(world, rigid));
     assert_activated(world, rigid, BRZ_CAUSE_CALL);
@@ -241,12 +241,12 @@ static void a_rigid_is_inert_and_can_be_edited_until_it_is_initialized(void **st
 
     def.initialization = BRZ_INITIALIZATION_BY_CALL;
     def.pose.position.x = -7;
-    assert_ok(world, brz_rigid_edit(world, by_call, &def));
+    assert_ok(world, brz_rigid_set_def(world, by_call, &def));
     def.solidity = -1;
-    assert_fails(world, brz_rigid_edit(world, by_call, &def), BRZ_ERROR_ARGUMENT, "solidity");
+    assert_fails(world, brz_rigid_set_def(world, by_call, &def), BRZ_ERROR_ARGUMENT, "solidity");
     assert_ok(world, brz_rigid_initialize(world, by_call));
     assert_near(rigid_state(world, by_call).centre.x, -7, 1e-6);
-    assert_fails(world, brz_rigid_edit(world, by_call, &def), BRZ_ERROR_STATE, "initialized");
+    assert_fails(world, brz_rigid_set_def(world, by_call, &def), BRZ_ERROR_STATE, "initialized");
     brz_world_destroy(world);
 }
 

@@ -32,7 +32,7 @@ static void a_shot_tells_what_it_hit_and_pushes_a_plain_body(void **state) {
     brz_shot shot = fire(world, &def, v3(0, 0.3, 0));
     assert_int_equal(shot.body.bits, box.bits);
     assert_near_vector(shot.point, v3(9.5, 0.3, 0), 1e-3);
-    assert_near_vector(v3_widen(shot.normal), v3(-1, 0, 0), 1e-3);
+    assert_near_vector(shot.normal, v3(-1, 0, 0), 1e-3);
     assert_near_vector(body_state(world, box).velocity, v3(2, 0, 0), 1e-5);
     assert_near(body_state(world, box).angular_velocity.z, -20 * 0.3 / (10.0 / 6), 1e-2);
     def.max_speed = 0.5F;

@@ -157,7 +157,7 @@ static void only_the_driven_axle_pulls(void **state) {
         add_box(rig.world, v3(0, 2, -1), v3(2, 2, 1.8), 0);
         assert_ok(rig.world,
                   brz_vehicle_place(rig.world, rig.vehicle, pose_narrow(pose_at(v3(0, 4.58, 0))),
-                                    (brz_vec3){0, 0, 0}));
+                                    (brz_dvec3){0, 0, 0}));
         assert_ok(rig.world, brz_bullet_car_drive(rig.world, rig.car, 1, 0, 0));
         run_for(rig.world, 0.15);
         assert_near(vehicle_state(&rig).velocity.z, drive == BRZ_DRIVE_REAR ? 0.7 : 0, 0.1);

@@ -48,7 +48,7 @@ static void radius_multiplier_and_direction_count(void **state) {
     damage.dent_direction = BRZ_DENT_ALONG_IMPACT;
     Rig rig = floating_rig(&damage);
     Vec3 point = v3(0.5, 0.3, 1);
-    assert_ok(rig.world, brz_vehicle_hit(rig.world, rig.vehicle, point, (brz_vec3){0, -7, 0}, 6));
+    assert_ok(rig.world, brz_vehicle_hit(rig.world, rig.vehicle, point, (brz_dvec3){0, -7, 0}, 6));
     assert_true(check_formula(&rig, 0, rig.mesh, point, v3(0, -1, 0), 0.15, 1.2) > 50);
     brz_world_destroy(rig.world);
 }
@@ -62,7 +62,7 @@ static void a_turned_scaled_and_mirrored_mesh_dents_the_right_way(void **state) 
     def.scale = (brz_vec3){2, -0.5F, 1};
     assert_ok(rig.world, brz_vehicle_add_panel(rig.world, rig.vehicle, &def));
     brz_pose away = {{40, 3, -7}, {0, 0.6F, 0, 0.8F}};
-    assert_ok(rig.world, brz_vehicle_place(rig.world, rig.vehicle, away, (brz_vec3){0, 0, 0}));
+    assert_ok(rig.world, brz_vehicle_place(rig.world, rig.vehicle, away, (brz_dvec3){0, 0, 0}));
     hit(&rig, v3(0.2, 0.6, 1.8), 5);
     assert_true(check_formula(&rig, 1, def.mesh, v3(0.2, 0.6, 1.8), v3(0, 0, 0), 0.25, 0.75) > 50);
     brz_world_destroy(rig.world);
@@ -73,7 +73,7 @@ static void no_vertex_ends_past_the_maximum(void **state) {
     const double maxima[] = {0.5, 0.2, 0};
     for (size_t i = 0; i < 3; i++) {
         brz_vehicle_damage_def damage = brz_vehicle_damage_def_default();
-        damage.dent_maximum = (float)maxima[i];
+        damage.max_dent = (float)maxima[i];
         Rig rig = floating_rig(&damage);
         for (int blow = 0; blow < 20; blow++) {
             hit(&rig, RIG_NOSE, 10);

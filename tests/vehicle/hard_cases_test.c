@@ -18,7 +18,7 @@ static void a_minute_over_kerbs_does_no_damage(void **state) {
     }
     double roughest = 0;
     for (int step = 0; step < 3600; step++) {
-        brz_vec3 velocity = vehicle_state(&rig).velocity;
+        brz_dvec3 velocity = vehicle_state(&rig).velocity;
         roughest = larger(roughest, velocity.y);
         assert_ok(rig.world, brz_bullet_car_drive(rig.world, rig.car, velocity.z < 15, 0, 0));
         run_for(rig.world, 1.0 / 60);
@@ -36,7 +36,7 @@ static void a_landing_from_a_metre_does_no_damage(void **state) {
     brz_part hood = add_part(rig.world, &def);
     brz_pose pose = vehicle_state(&rig).pose;
     pose.position.y += 1;
-    assert_ok(rig.world, brz_vehicle_place(rig.world, rig.vehicle, pose, (brz_vec3){0, 0, 15}));
+    assert_ok(rig.world, brz_vehicle_place(rig.world, rig.vehicle, pose, (brz_dvec3){0, 0, 15}));
     run_for(rig.world, 3);
     assert_near(vehicle_state(&rig).pose.position.y, pose.position.y - 1, 0.01);
     assert_unharmed(&rig, hood);
@@ -95,7 +95,7 @@ static void a_fallen_door_that_is_dropped_on_the_car_lands_on_it(void **state) {
 static void a_pole_hits_the_hood_twenty_times(void **state) {
     (void)state;
     brz_vehicle_damage_def damage = brz_vehicle_damage_def_default();
-    damage.dent_maximum = 0.3F;
+    damage.max_dent = 0.3F;
     Rig rig = floating_rig(&damage);
     brz_part_def def = hood_def(&rig);
     def.breakable = 0;
@@ -103,7 +103,7 @@ static void a_pole_hits_the_hood_twenty_times(void **state) {
     add_box(rig.world, v3(0, 3, 1.3), v3(0.08, 2, 0.08), 0);
     for (int blow = 0; blow < 20; blow++) {
         assert_ok(rig.world, brz_vehicle_place(rig.world, rig.vehicle, pose_narrow(pose_identity()),
-                                               (brz_vec3){0, 9, 0}));
+                                               (brz_dvec3){0, 9, 0}));
         run_for(rig.world, 0.3);
     }
     assert_true(take_events(rig.world, BRZ_EVENT_VEHICLE_IMPACT).count >= 20);

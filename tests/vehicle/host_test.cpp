@@ -1,6 +1,6 @@
 // A C++ host with its own world, chassis, ray caster and btRaycastVehicle.
 #include <brisance/bullet.hpp>
-#include <brisance/bullet_vehicle.h>
+#include <brisance/bullet_car.h>
 #include <brisance/vehicle.h>
 
 #include "support/check.h"

@@ -49,7 +49,7 @@ static void the_event_tells_who_where_and_how_hard(void **state) {
     assert_near(event->speed, 16, 0.01);
     assert_near(event->strength, 8, 0.1);
     assert_near_vector(event->point, v3(0, 0, 2.5), 0.15);
-    assert_near_vector(v3_widen(event->normal), v3(0, 0, -1), 0.02);
+    assert_near_vector(event->normal, v3(0, 0, -1), 0.02);
     brz_world_destroy(rig.world);
 }
 
@@ -73,7 +73,7 @@ static void a_group_outside_the_filter_does_no_damage(void **state) {
     (void)state;
     for (uint32_t group = 64; group <= 128; group += 64) {
         brz_vehicle_damage_def damage = brz_vehicle_damage_def_default();
-        damage.filter = 64;
+        damage.mask = 64;
         Rig rig = floating_rig(&damage);
         assert_ok(rig.world,
                   brz_body_set_filter(rig.world, add_wall(&rig, 0.5), group, UINT32_MAX));
@@ -144,7 +144,7 @@ static void two_cars_with_bumpers_meet_once_and_keep_their_momentum(void **state
     Rig second = add_rig(first.world, v3(0, 0, 0), NULL);
     brz_pose facing = {{0, 0, 5}, {0, 1, 0, 0}};
     assert_ok(first.world,
-              brz_vehicle_place(first.world, second.vehicle, facing, (brz_vec3){0, 0, 0}));
+              brz_vehicle_place(first.world, second.vehicle, facing, (brz_dvec3){0, 0, 0}));
     for (int i = 0; i < 2; i++) {
         brz_part_def bumper = bumper_def(i ? &second : &first);
         bumper.breakable = 0;
@@ -183,7 +183,7 @@ static void a_car_breaks_a_wall_and_is_dented_by_what_it_loses(void **state) {
         run_for(rig.world, 0.7);
         assert_ok(rig.world, brz_rigid_get_state(rig.world, wall, &broken));
         assert_int_equal(broken.phase, BRZ_RIGID_BROKEN);
-        double lost = v3_distance(v3_widen(vehicle_state(&rig).velocity), v3(0, 0, 20));
+        double lost = v3_distance(vehicle_state(&rig).velocity, v3(0, 0, 20));
         assert_between(lost, 3, 15);
         Outcome outcome = finish(&rig, 60);
         assert_int_equal(outcome.impacts.count, 1);

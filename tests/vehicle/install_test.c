@@ -195,7 +195,7 @@ static void a_collider_that_we_own_may_follow_the_dents(void **state) {
         def.damage = &damage;
         Rig rig = install(world, def, toy_car(world));
         assert_ok(world,
-                  brz_vehicle_hit(world, rig.vehicle, v3(2, 0.6, 0), (brz_vec3){0, 0, 0}, 8));
+                  brz_vehicle_hit(world, rig.vehicle, v3(2, 0.6, 0), (brz_dvec3){0, 0, 0}, 8));
         run_for(world, 0.1);
         assert_between(nose_of(&rig), follows ? 1.6 : 1.99, follows ? 1.8 : 2.01);
         assert_ok(world, brz_vehicle_repair(world, rig.vehicle));
@@ -245,7 +245,7 @@ static void any_allocation_may_fail(void **state) {
         brz_vehicle_damage_def damage = brz_vehicle_damage_def_default();
         damage.subdivision = 1;
         damage.dent_collider = 1;
-        damage.wheel_maximum = 0.1F;
+        damage.max_wheel_shift = 0.1F;
         brz_vehicle_def def = brz_vehicle_def_default();
         def.model = toy_car(world);
         def.damage = &damage;
@@ -254,7 +254,7 @@ static void any_allocation_may_fail(void **state) {
         brz_bullet_car car;
         if (brz_vehicle_create(world, &def, &wheels.vehicle) == BRZ_OK) {
             brz_bullet_car_create(world, &wheels, &car);
-            brz_vehicle_hit(world, wheels.vehicle, v3(-1.3, 0.6, 0.8), (brz_vec3){0, 0, 0}, 10);
+            brz_vehicle_hit(world, wheels.vehicle, v3(-1.3, 0.6, 0.8), (brz_dvec3){0, 0, 0}, 10);
             brz_vehicle_repair(world, wheels.vehicle);
         } else {
             assert_int_equal(brz_world_visual_count(world), 0);
@@ -285,7 +285,7 @@ static Rig drive_model(const char *name, double scale) {
     assert_ok(world, brz_bullet_car_create(world, &car, &rig.car));
     assert_ok(world, brz_bullet_car_drive(world, rig.car, 1, 0, 0));
     run_for(world, 2.5);
-    assert_near_vector(v3_normalize(v3_widen(vehicle_state(&rig).velocity)), v3(0, 0, 1), 0.03);
+    assert_near_vector(v3_normalize(vehicle_state(&rig).velocity), v3(0, 0, 1), 0.03);
     assert_true(vehicle_state(&rig).velocity.z > 6);
     assert_false(vehicle_state(&rig).is_damaged);
     assert_ok(world, brz_bullet_car_drive(world, rig.car, 0, 0, 1));

@@ -9,7 +9,7 @@ typedef struct Pair {
 } Pair;
 
 /* A cube of 10 kg at `position`, joined to the world at the origin. */
-static Pair hang(brz_bullet_joint_def def, brz_joint_type kind, Vec3 position) {
+static Pair hang(brz_bullet_joint_def def, brz_bullet_joint_kind kind, Vec3 position) {
     Pair pair = {.world = new_bullet_world(NULL)};
     def.body = pair.body = add_box(pair.world, position, v3(0.3, 0.3, 0.3), 10);
     def.kind = kind;
@@ -32,7 +32,7 @@ static void a_fixed_joint_holds_and_reports_its_load(void **state) {
     Pair pair = hang(brz_bullet_joint_def_default(), BRZ_JOINT_FIXED, v3(0.2, 0, 0));
     run_for(pair.world, 1);
     assert_near_vector(position_of(&pair), v3(0.2, 0, 0), 0.002);
-    assert_near_vector(v3_widen(joint_state(&pair).force), v3(0, 10 * TEST_GRAVITY, 0), 1);
+    assert_near_vector(joint_state(&pair).force, v3(0, 10 * TEST_GRAVITY, 0), 1);
     assert_ok(pair.world, brz_bullet_joint_destroy(pair.world, pair.joint));
     run_for(pair.world, 1);
     assert_near(position_of(&pair).y, -TEST_GRAVITY / 2, 0.1);

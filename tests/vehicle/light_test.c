@@ -109,8 +109,8 @@ static void a_pane_shatters_as_a_rigid_and_is_whole_after_a_repair(void **state)
     assert_int_equal(pane.child_count, 15);
     assert_ok(rig.world, brz_rigid_get_child(rig.world, light_state(&rig, 0).rigid, 0, &first));
     assert_ok(rig.world, brz_rigid_get_state(rig.world, first, &shard));
-    assert_near_vector(v3_widen(shard.velocity), v3(0, 0, 9), 1.2);
-    assert_near_vector(v3_widen(vehicle_state(&rig).velocity), v3(0, 0, 9), 0.05);
+    assert_near_vector(shard.velocity, v3(0, 0, 9), 1.2);
+    assert_near_vector(vehicle_state(&rig).velocity, v3(0, 0, 9), 0.05);
 
     assert_ok(rig.world, brz_vehicle_repair(rig.world, rig.vehicle));
     assert_int_equal(brz_world_rigid_count(rig.world), 0);

@@ -192,7 +192,7 @@ static void the_switches_turn_repair_off_too(void **state) {
         brz_vehicle_damage_def damage = brz_vehicle_damage_def_default();
         damage.use_damage = run == 1;
         damage.use_dents = damage.use_wheels = damage.use_lights = damage.use_parts = run == 0;
-        assert_ok(rig->world, brz_vehicle_set_damage(rig->world, rig->vehicle, &damage));
+        assert_ok(rig->world, brz_vehicle_set_damage_def(rig->world, rig->vehicle, &damage));
         assert_ok(rig->world, brz_vehicle_repair(rig->world, rig->vehicle));
         assert_true(vehicle_state(rig).dent_depth > 0.3F);
         assert_int_equal(wheel_state(rig, FRONT_LEFT).phase, BRZ_WHEEL_DETACHED);

@@ -50,8 +50,8 @@ Rig driving_rig(const brz_vehicle_damage_def *damage) {
 }
 
 void launch(const Rig *rig, Vec3 velocity) {
-    assert_ok(rig->world, brz_vehicle_place(rig->world, rig->vehicle, vehicle_state(rig).pose,
-                                            v3_narrow(velocity)));
+    assert_ok(rig->world,
+              brz_vehicle_place(rig->world, rig->vehicle, vehicle_state(rig).pose, velocity));
 }
 
 brz_body add_wall(const Rig *rig, double gap) {
@@ -61,7 +61,7 @@ brz_body add_wall(const Rig *rig, double gap) {
 
 void hit(const Rig *rig, Vec3 point, double strength) {
     Vec3 in_world = pose_apply(pose_widen(vehicle_state(rig).pose), point);
-    assert_ok(rig->world, brz_vehicle_hit(rig->world, rig->vehicle, in_world, (brz_vec3){0, 0, 0},
+    assert_ok(rig->world, brz_vehicle_hit(rig->world, rig->vehicle, in_world, (brz_dvec3){0, 0, 0},
                                           (float)strength));
 }
 

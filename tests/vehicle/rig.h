@@ -5,7 +5,7 @@
 #include "support/bullet.h"
 
 #include <brisance/brisance.h>
-#include <brisance/bullet_vehicle.h>
+#include <brisance/bullet_car.h>
 #include <brisance/vehicle.h>
 
 #define RIG_MASS 1500.0

@@ -28,7 +28,7 @@ static double drift_of(const Rig *rig) {
 static void an_impact_shifts_the_mounting_by_the_dent_formula(void **state) {
     (void)state;
     brz_vehicle_damage_def damage = brz_vehicle_damage_def_default();
-    damage.wheel_radius = 1.5F;
+    damage.wheel_reach = 1.5F;
     damage.wheel_multiplier = 0.8F;
     Rig rig = driving_rig(&damage);
     Vec3 centre = wheel_centre(&rig, FRONT_LEFT);
@@ -118,7 +118,7 @@ static void without_detachment_it_stops_at_the_maximum(void **state) {
     (void)state;
     brz_vehicle_damage_def damage = brz_vehicle_damage_def_default();
     damage.wheel_detachment = 0;
-    damage.wheel_maximum = 0.2F;
+    damage.max_wheel_shift = 0.2F;
     Rig rig = driving_rig(&damage);
     knock_off(&rig, REAR_RIGHT);
     assert_int_equal(wheel_state(&rig, REAR_RIGHT).phase, BRZ_WHEEL_INFLATED);

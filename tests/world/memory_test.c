@@ -36,7 +36,7 @@ static size_t play_with_failure(brz_demolition demolition, size_t failing) {
     def.fracture = &fracture;
     def.use_damage = true;
     def.fade = BRZ_FADE_SCALE_DOWN;
-    def.life_time = def.life_variation = 0;
+    def.lifetime = def.lifetime_variation = 0;
     add_ball(world, v3(-1, 0, 0), 0.2, 500, v3(30, 0, 0));
     size_t start = ledger.calls;
     ledger.failing_call = failing > 0 ? start + failing : 0;

@@ -20,14 +20,14 @@ typedef struct brz_activator_def {
     brz_body body; /* it follows this body, and does nothing more once that is gone [none] */
     uint64_t key;  /* names it in snapshots [0: its place in the order of creation] */
     brz_pose pose; /* in the body's frame, or else in the world [identity] */
-    brz_activator_shape shape; /* [SPHERE] */
-    float radius;              /* m, more than 0 [1] */
-    brz_vec3 half_extents;     /* m, more than 0 [1, 1, 1] */
-    brz_bool on_exit;          /* it activates what leaves it, and not what enters it [0] */
-    float delay;               /* s from then on, 0 or more [0] */
-    uint32_t mask;             /* the collision groups that it reaches [0: all] */
-    brz_vec3 velocity;         /* added to what it activates, in the world, m/s [0] */
-    brz_vec3 angular_velocity; /* the same, rad/s [0] */
+    brz_activator_shape shape;  /* [SPHERE] */
+    float radius;               /* m, more than 0 [1] */
+    brz_vec3 half_extents;      /* m, more than 0 [1, 1, 1] */
+    brz_bool on_exit;           /* it activates what leaves it, and not what enters it [0] */
+    float delay;                /* s from then on, 0 or more [0] */
+    uint32_t mask;              /* the collision groups that it reaches [0: all] */
+    brz_dvec3 velocity;         /* added to what it activates, in the world, m/s [0] */
+    brz_dvec3 angular_velocity; /* the same, rad/s [0] */
 } brz_activator_def;
 
 BRZ_API void brz_activator_def_init(brz_activator_def *def, size_t size);

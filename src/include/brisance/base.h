@@ -1,15 +1,15 @@
 /* Types that every other header shares: statuses, vectors, handles and def stamps.
  *
- * Units are SI and angles are radians. World positions are double; meshes and local vectors are
- * float. Any axis may be up: down is the direction of the world's gravity. */
+ * Units are SI and angles are radians. Vectors in the world's frame are double; meshes and local
+ * vectors are float. Any axis may be up: down is the direction of the world's gravity. */
 #ifndef BRISANCE_BASE_H
 #define BRISANCE_BASE_H
 
 #include <stddef.h>
 #include <stdint.h>
 
-#define BRZ_VERSION_MAJOR 0
-#define BRZ_VERSION_MINOR 1
+#define BRZ_VERSION_MAJOR 1
+#define BRZ_VERSION_MINOR 0
 #define BRZ_VERSION_PATCH 0
 
 #ifdef __cplusplus
@@ -71,7 +71,16 @@ typedef struct brz_pose {
     brz_quat rotation;
 } brz_pose;
 
+typedef struct brz_plane {
+    brz_dvec3 position;
+    brz_dvec3 normal; /* of any length but 0 */
+} brz_plane;
+
 typedef enum brz_axis { BRZ_AXIS_X = 0, BRZ_AXIS_Y = 1, BRZ_AXIS_Z = 2 } brz_axis;
+
+/* Takes a debug line. Its ends are in the world, and its colour is sRGB from 0 to 1. It may not
+ * change the world. */
+typedef void brz_line_fn(void *user, brz_dvec3 from, brz_dvec3 to, brz_vec3 color);
 
 /* The first field of every def. It tells the library which def this is and how large it was when
  * the caller was compiled, so that defs can grow. Leave it as the _default() function set it. */

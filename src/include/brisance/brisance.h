@@ -10,8 +10,6 @@
 #include <brisance/event.h>
 #include <brisance/fracture.h>
 #include <brisance/gun.h>
-#include <brisance/limits.h>
-#include <brisance/lines.h>
 #include <brisance/material.h>
 #include <brisance/mesh.h>
 #include <brisance/model.h>

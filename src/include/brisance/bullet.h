@@ -4,7 +4,6 @@
 #define BRISANCE_BULLET_H
 
 #include <brisance/body.h>
-#include <brisance/lines.h>
 #include <brisance/world.h>
 
 /* A world that owns a btDiscreteDynamicsWorld, with gravity of 9.81 m/s^2 down the y axis. End it
@@ -127,12 +126,11 @@ static inline brz_status brz_bullet_get_contact(brz_world *world, uint32_t index
     return brz_bullet_get_contact_sized(world, index, contact, sizeof *contact);
 }
 
-enum {
-    BRZ_BULLET_DRAW_COLLIDERS = 1, /* their edges: green if awake, blue at rest, grey if static */
-    BRZ_BULLET_DRAW_CONTACTS = 2   /* from each point, one metre along its normal */
-};
+/* What to draw. Combine them with |. */
+#define BRZ_BULLET_DRAW_COLLIDERS 1U /* their edges: green if awake, blue at rest, grey if static  \
+                                      */
+#define BRZ_BULLET_DRAW_CONTACTS 2U  /* from each point, one metre along its normal */
 
-/* Calls `line` for each line of the views whose bits are in `what`. */
-BRZ_API brz_status brz_bullet_draw(brz_world *world, uint32_t what, brz_line_fn *line, void *user);
+BRZ_API brz_status brz_bullet_draw(brz_world *world, uint32_t flags, brz_line_fn *line, void *user);
 
 #endif

@@ -8,23 +8,23 @@
 typedef struct brz_bullet_joint { uint64_t bits; } brz_bullet_joint;
 /* clang-format on */
 
-typedef enum brz_joint_type {
+typedef enum brz_bullet_joint_kind {
     BRZ_JOINT_FIXED = 0,
     BRZ_JOINT_POINT = 1,   /* turns freely about the pivot */
     BRZ_JOINT_HINGE = 2,   /* turns about the joint's x axis */
     BRZ_JOINT_SLIDER = 3,  /* slides along it */
     BRZ_JOINT_SIX_AXIS = 4 /* moves within the limits of each axis */
-} brz_joint_type;
+} brz_bullet_joint_kind;
 
 /* Positions and limits say how `body` has moved against `other` since the joint was made. Angles
  * are right-handed. */
 typedef struct brz_bullet_joint_def {
     brz_stamp stamp;
-    brz_body body;       /* required */
-    brz_body other;      /* [none: the world] */
-    brz_pose pose;       /* the pivot and the axes, in the world [identity] */
-    brz_joint_type kind; /* [FIXED] */
-    brz_bool collide;    /* the two bodies collide with each other [0] */
+    brz_body body;              /* required */
+    brz_body other;             /* [none: the world] */
+    brz_pose pose;              /* the pivot and the axes, in the world [identity] */
+    brz_bullet_joint_kind kind; /* [FIXED] */
+    brz_bool collide;           /* the two bodies collide with each other [0] */
     /* For a hinge, in rad within pi of 0, or a slider, in m [-1e9, 1e9: no limits] */
     float low, high;
     /* For six axes, in m and rad. Equal limits lock an axis. About x and z they lie within pi of 0,
@@ -53,10 +53,10 @@ BRZ_API brz_status brz_bullet_joint_set_motor(brz_world *world, brz_bullet_joint
 /* The numbers are 0 while one of its bodies is out of the world. */
 typedef struct brz_bullet_joint_state {
     brz_body body, other;
-    brz_vec3 offset; /* m along the joint's axes */
-    brz_vec3 angles; /* rad about them */
-    brz_vec3 force;  /* N on `body` in the last substep, in the world */
-    brz_vec3 torque; /* N m about its centre of mass, the same */
+    brz_vec3 offset;  /* m along the joint's axes */
+    brz_vec3 angles;  /* rad about them */
+    brz_dvec3 force;  /* N on `body` in the last substep, in the world */
+    brz_dvec3 torque; /* N m about its centre of mass, the same */
 } brz_bullet_joint_state;
 
 BRZ_API brz_status brz_bullet_joint_get_state_sized(brz_world *world, brz_bullet_joint joint,

@@ -69,18 +69,16 @@ typedef struct brz_event {
     brz_body other;     /* the other body in a collision */
     void *other_native; /* the same, as the engine's btCollisionObject */
     brz_dvec3 point;    /* m, in the world */
-    brz_vec3 normal;    /* the way in which the subject was pushed */
+    brz_dvec3 normal;   /* the way in which the subject was pushed */
     float speed;        /* of approach, m/s */
     float strength;
     uint32_t index;
     uint32_t state;
-    uint32_t piece_count;
+    uint32_t piece_count, point_count;
     const brz_rigid *pieces;
     const brz_dvec3 *points;
     const char *name;
     const char *effect;
-    uint32_t point_count;
-    uint32_t reserved;
 } brz_event;
 
 /* "demolition", "bond_broken" and so on; "unknown" for a number that is no kind. */

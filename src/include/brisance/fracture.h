@@ -4,8 +4,6 @@
 
 #include <brisance/mesh.h>
 
-#define BRZ_MATERIAL_KEEP 0xffffffffU
-
 typedef enum brz_pattern {
     BRZ_PATTERN_VORONOI = 0,   /* cells about random sites inside the solid */
     BRZ_PATTERN_SPLINTERS = 1, /* the same, drawn out along the axis */
@@ -17,11 +15,6 @@ typedef enum brz_pattern {
     BRZ_PATTERN_POINTS = 7,    /* cells about the caller's sites */
     BRZ_PATTERN_SLICES = 8     /* what the caller's planes leave between them */
 } brz_pattern;
-
-typedef struct brz_plane {
-    brz_dvec3 position;
-    brz_dvec3 normal; /* of any length but 0 */
-} brz_plane;
 
 /* Positions and sizes are in the mesh's coordinates, after `scale`. A size or a count of 0 is
  * chosen so as to give about `amount` cells. */

@@ -39,11 +39,12 @@ BRZ_API brz_status brz_gun_create(brz_world *world, const brz_gun_def *def, brz_
 BRZ_API brz_status brz_gun_destroy(brz_world *world, brz_gun gun);
 
 typedef struct brz_shot {
-    brz_body body;   /* that it hit; stale if the shot ended that body */
-    brz_rigid rigid; /* that it hit, or null */
-    brz_dvec3 point; /* where it hit, or where its range ended */
-    brz_vec3 normal; /* out of the surface */
+    brz_body body;    /* that it hit; stale if the shot ended that body */
+    brz_rigid rigid;  /* that it hit, or null */
+    brz_dvec3 point;  /* where it hit, or where its range ended */
+    brz_dvec3 normal; /* out of the surface */
     brz_bool has_hit;
+    uint32_t reserved;
 } brz_shot;
 
 /* Fires a burst: the first round now, and the rest within later steps. Each round sends a

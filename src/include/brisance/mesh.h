@@ -4,6 +4,9 @@
 
 #include <brisance/base.h>
 
+/* In place of a render material's id: leave it as it is. */
+#define BRZ_MATERIAL_KEEP 0xffffffffU
+
 /* The caller's arrays, which are copied. Vertex i of the arrays is vertex i of the mesh. A stride
  * is the bytes from one vertex to the next; nothing needs to be aligned. */
 typedef struct brz_mesh_def {

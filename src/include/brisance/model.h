@@ -80,7 +80,7 @@ typedef struct brz_model_bond_def {
     brz_stamp stamp;
     brz_dvec3 centre;       /* m, in the model [0, 0, 0] */
     brz_vec3 normal;        /* from first to second, of any length but 0 [0, 1, 0] */
-    float area;             /* m², 0 or more [1] */
+    float area;             /* m^2, 0 or more [1] */
     uint32_t first, second; /* two nodes with meshes [0, 0] */
 } brz_model_bond_def;
 
@@ -130,8 +130,8 @@ static inline brz_model_bond_def brz_model_bond_def_default(void) {
 BRZ_API brz_status brz_model_create(brz_world *world, const brz_model_def *def, brz_model *model);
 /* Makes a model with a node for each piece, and their bonds. It takes its looks from `source`,
  * which may be null. */
-BRZ_API brz_status brz_model_from_pieces(brz_world *world, brz_pieces pieces, brz_model source,
-                                         brz_model *model);
+BRZ_API brz_status brz_model_create_from_pieces(brz_world *world, brz_pieces pieces,
+                                                brz_model source, brz_model *model);
 /* Gives up the caller's handle. The model itself lasts until nothing uses it. */
 BRZ_API brz_status brz_model_destroy(brz_world *world, brz_model model);
 
@@ -244,8 +244,13 @@ static inline brz_status brz_model_get_bond(brz_world *world, brz_model model, u
     return brz_model_get_bond_sized(world, model, index, bond, sizeof *bond);
 }
 
-BRZ_API brz_status brz_model_get_property(brz_world *world, brz_model model, uint32_t node,
-                                          uint32_t index, brz_model_property *property);
+BRZ_API brz_status brz_model_get_property_sized(brz_world *world, brz_model model, uint32_t node,
+                                                uint32_t index, brz_model_property *property,
+                                                size_t size);
+static inline brz_status brz_model_get_property(brz_world *world, brz_model model, uint32_t node,
+                                                uint32_t index, brz_model_property *property) {
+    return brz_model_get_property_sized(world, model, node, index, property, sizeof *property);
+}
 
 /* The node with exactly that name, or else the first whose name differs only in case or by an
  * ending such as Blender's ".001", or else BRZ_NODE_NONE. */

@@ -118,7 +118,7 @@ BRZ_API brz_status brz_body_get_prop(brz_world *world, brz_body body, brz_prop *
 /* The impulse, N s, acts at `point` in the world, or is shared among the pieces if this kills.
  * Does nothing to a dead prop. `killed` may be null. */
 BRZ_API brz_status brz_prop_apply_damage(brz_world *world, brz_prop prop, float amount,
-                                         brz_dvec3 point, brz_vec3 impulse, brz_bool *killed);
+                                         brz_dvec3 point, brz_dvec3 impulse, brz_bool *killed);
 /* Whatever its health and multipliers. Does nothing to a dead prop. */
 BRZ_API brz_status brz_prop_kill(brz_world *world, brz_prop prop);
 /* Alive, unharmed and at rest where it was made. All its pieces go, and so does a lit fuse. */
@@ -154,8 +154,8 @@ BRZ_API brz_status brz_prop_pick_up(brz_world *world, brz_prop prop, uint32_t gr
 /* Lets go, at the velocity of the hand. */
 BRZ_API brz_status brz_prop_drop(brz_world *world, brz_prop prop, uint32_t grab);
 /* Lets go, at this velocity (m/s) and spin (rad/s). */
-BRZ_API brz_status brz_prop_throw(brz_world *world, brz_prop prop, uint32_t grab, brz_vec3 velocity,
-                                  brz_vec3 angular_velocity);
+BRZ_API brz_status brz_prop_throw(brz_world *world, brz_prop prop, uint32_t grab,
+                                  brz_dvec3 velocity, brz_dvec3 angular_velocity);
 
 /* The model check: what each node is taken for, and what is wrong. It needs no physics. */
 

@@ -88,9 +88,9 @@ typedef struct brz_rigid_def {
     void *user_data;             /* pieces inherit it [null] */
     uint64_t key;                /* names it in snapshots [0: its place in the order of creation] */
     brz_pose pose;               /* [identity] */
+    brz_dvec3 velocity;          /* at the start, m/s [0] */
+    brz_dvec3 angular_velocity;  /* rad/s [0] */
     brz_vec3 scale;              /* negative mirrors; no component is 0 [1, 1, 1] */
-    brz_vec3 velocity;           /* at the start, m/s [0] */
-    brz_vec3 angular_velocity;   /* rad/s [0] */
     uint32_t node;               /* of `model` [BRZ_NODE_NONE: all of it] */
     uint32_t reference_count;    /* [0] */
 
@@ -140,11 +140,11 @@ typedef struct brz_rigid_def {
     brz_bool collect_damage; /* a collision adds its approach speed [0] */
     float damage_multiplier; /* times that speed [1] */
 
-    brz_fade fade;        /* of its pieces [NONE] */
-    float life_time;      /* s before they fade [7] */
-    float life_variation; /* up to so many seconds more [3] */
-    float fade_time;      /* s that sinking or shrinking takes [5] */
-    float fade_size;      /* larger pieces never fade [0: off] */
+    brz_fade fade;            /* of its pieces [NONE] */
+    float lifetime;           /* s before they fade [7] */
+    float lifetime_variation; /* up to so many seconds more [3] */
+    float fade_time;          /* s that sinking or shrinking takes [5] */
+    float fade_size;          /* larger pieces never fade [0: off] */
 } brz_rigid_def;
 
 BRZ_API void brz_rigid_def_init(brz_rigid_def *def, size_t size);
@@ -156,7 +156,7 @@ static inline brz_rigid_def brz_rigid_def_default(void) {
 
 BRZ_API brz_status brz_rigid_create(brz_world *world, const brz_rigid_def *def, brz_rigid *rigid);
 /* Replaces the def of a Rigid that is not initialized yet. */
-BRZ_API brz_status brz_rigid_edit(brz_world *world, brz_rigid rigid, const brz_rigid_def *def);
+BRZ_API brz_status brz_rigid_set_def(brz_world *world, brz_rigid rigid, const brz_rigid_def *def);
 BRZ_API brz_status brz_rigid_initialize(brz_world *world, brz_rigid rigid);
 /* A root takes its children with it; pieces stay. An adopted body is left to the host, in the
  * world unless it was demolished. */
@@ -179,14 +179,14 @@ typedef struct brz_rigid_state {
     brz_body body;     /* its own; null while it has none, as in a standing structure */
     brz_visual visual; /* null while it is not drawn */
     void *user_data;
-    const char *name;          /* of its model's node, or "" */
-    brz_pose pose;             /* of its mesh */
-    brz_dvec3 centre;          /* of mass, in the world */
-    double mass;               /* kg, also while it is static */
-    double volume;             /* m^3; 0 until its mesh has been made solid */
-    brz_vec3 velocity;         /* of the centre, m/s */
-    brz_vec3 angular_velocity; /* rad/s */
-    float size;                /* m */
+    const char *name;           /* of its model's node, or "" */
+    brz_pose pose;              /* of its mesh */
+    brz_dvec3 centre;           /* of mass, in the world */
+    double mass;                /* kg, also while it is static */
+    double volume;              /* m^3; 0 until its mesh has been made solid */
+    brz_dvec3 velocity;         /* of the centre, m/s */
+    brz_dvec3 angular_velocity; /* rad/s */
+    float size;                 /* m */
     float damage;
     brz_rigid_phase phase;
     brz_simulation simulation; /* as it is now; never AUTO once initialized */

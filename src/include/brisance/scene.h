@@ -155,7 +155,7 @@ BRZ_API brz_rigid brz_scene_add_box(brz_scene *scene, brz_dvec3 centre, brz_vec3
                                     uint32_t look, const struct brz_rigid_def *def);
 /* A steel ball that does not break. */
 BRZ_API brz_rigid brz_scene_add_ball(brz_scene *scene, brz_dvec3 centre, double radius,
-                                     brz_vec3 velocity);
+                                     brz_dvec3 velocity);
 
 /* Loads a model whose materials are then drawn with their colours and textures. A file that cannot
  * be used is bad input. */

@@ -5,7 +5,6 @@
 #ifndef BRISANCE_STRUCTURE_H
 #define BRISANCE_STRUCTURE_H
 
-#include <brisance/lines.h>
 #include <brisance/rigid.h>
 
 /* Connected clusters -------------------------------------------------------------------------- */
@@ -232,14 +231,16 @@ static inline brz_status brz_structure_get_shard(brz_world *world, brz_structure
 /* Vectors are in the world, and move with the first shard. */
 typedef struct brz_bond_state {
     brz_dvec3 centre;
-    brz_vec3 normal;        /* from the first shard to the second */
+    brz_dvec3 normal;       /* from the first shard to the second */
     uint32_t first, second; /* shards */
     float area;             /* m^2 */
     brz_bool is_broken;
     /* With stress, for a standing bond, from the solver's last answer: */
-    float load;      /* as a share of what breaks it */
-    brz_vec3 force;  /* N that the second shard puts on the first */
-    brz_vec3 moment; /* N m, the same, about the centre */
+
+    brz_dvec3 force;  /* N that the second shard puts on the first */
+    brz_dvec3 moment; /* N m, the same, about the centre */
+    float load;       /* as a share of what breaks it */
+    uint32_t reserved;
 } brz_bond_state;
 
 BRZ_API brz_status brz_structure_get_bond_sized(brz_world *world, brz_structure structure,
@@ -254,9 +255,7 @@ static inline brz_status brz_structure_get_bond(brz_world *world, brz_structure 
 #define BRZ_DRAW_NODES 2U   /* a cross at each shard's centre */
 #define BRZ_DRAW_BONDS 4U   /* a line between the centres of bonded shards */
 #define BRZ_DRAW_ANCHORS 8U /* a box about each unyielding shard */
-#define BRZ_DRAW_LOAD                                                                              \
-    16U /* bonds under stress, from blue (no load) by green to red (the limit)                     \
-         */
+#define BRZ_DRAW_LOAD 16U   /* bonds under stress: blue at no load, red at the limit */
 
 /* Draws all structures now. */
 BRZ_API brz_status brz_world_draw_structures(brz_world *world, uint32_t switches, brz_line_fn *line,

@@ -1,11 +1,12 @@
 /* Vehicle damage: dents, wheels, lights, parts and repair, on a chassis body with or without a
- * ray-cast vehicle (bullet_vehicle.h). See docs/vehicles.md.
+ * ray-cast vehicle (bullet_car.h). See docs/vehicles.md.
  *
  * Numbers are 0 or more unless the comment says otherwise. Falloff runs smoothly from 1 at an
  * impact to 0 at the radius. */
 #ifndef BRISANCE_VEHICLE_H
 #define BRISANCE_VEHICLE_H
 
+#include <brisance/mesh.h>
 #include <brisance/part.h>
 
 struct brz_rigid_def;
@@ -29,7 +30,7 @@ typedef struct brz_vehicle_damage_def {
     brz_bool use_lights; /* [1] */
     brz_bool use_parts;  /* [1] */
 
-    uint32_t filter;       /* the collision groups that do damage [all] */
+    uint32_t mask;         /* the collision groups that do damage [0: all] */
     float min_speed;       /* m/s of approach; a slower collision is ignored [5] */
     float strength_factor; /* strength is this times the impulse over the vehicle's mass [0.5] */
     float reference_mass;  /* kg, more than 0; a dynamic body's mass over this multiplies the */
@@ -43,15 +44,15 @@ typedef struct brz_vehicle_damage_def {
     brz_dent_direction dent_direction; /* [TOWARD_ORIGIN] */
     float dent_radius;                 /* m, more than 0 [0.75] */
     float dent_multiplier;  /* vertices move 0.05 m x strength x multiplier x falloff [1] */
-    float dent_maximum;     /* m that a vertex may end from where it began; 0 is no limit [0.5] */
+    float max_dent;         /* m that a vertex may end from where it began; 0 is no limit [0.5] */
     float dent_crumple;     /* creases take up to this share off a dent's depth, 0 to 1 [0] */
     float dent_time;        /* s in which an accurate dent eases in [0.25] */
     float subdivision;      /* m; a mesh's first dent splits its longer edges; 0 is off [0] */
     brz_bool dent_collider; /* the collider follows the dents, if we made the chassis [0] */
 
-    float wheel_radius;        /* m from a wheel's centre within which an impact shifts it [1] */
+    float wheel_reach;         /* m from a wheel's centre within which an impact shifts it [1] */
     float wheel_multiplier;    /* as for dents [1] */
-    float wheel_maximum;       /* m of shift that a wheel can bear; 0 is no limit [0.5] */
+    float max_wheel_shift;     /* m of shift that a wheel can bear; 0 is no limit [0.5] */
     float wheel_toe;           /* rad that a wheel turns aside for each m of shift [0.3] */
     brz_bool wheel_detachment; /* past the maximum it comes off, or else goes no further [1] */
     float wheel_mass;          /* kg of a wheel that has come off, more than 0 [20] */
@@ -61,8 +62,6 @@ typedef struct brz_vehicle_damage_def {
     float repair_time; /* s that an accurate repair takes [1] */
     brz_bool reattach; /* off: a repair only enables fallen parts, and leaves loose wheels [1] */
 } brz_vehicle_damage_def;
-
-#define BRZ_KEEP_MATERIAL 0xffffffffU
 
 /* A light, or a pane of glass. */
 typedef struct brz_light_def {
@@ -75,7 +74,7 @@ typedef struct brz_light_def {
     const struct brz_rigid_def *shatter;
     brz_pose pose;            /* in the chassis's frame [identity] */
     brz_vec3 scale;           /* of the mesh; no component is 0 [1, 1, 1] */
-    uint32_t broken_material; /* a mesh that stays is then drawn with this [BRZ_KEEP_MATERIAL] */
+    uint32_t broken_material; /* a mesh that stays is then drawn with this [BRZ_MATERIAL_KEEP] */
     brz_bool breakable;       /* [1] */
     float strength;           /* more than break_point [100] */
     float break_point;        /* at this strength or under, it is off [35] */
@@ -169,17 +168,17 @@ BRZ_API brz_status brz_vehicle_create(brz_world *world, const brz_vehicle_def *d
  * stays, and its ray-cast wheels are put right. A vehicle also ends when its chassis does. */
 BRZ_API brz_status brz_vehicle_destroy(brz_world *world, brz_vehicle vehicle);
 /* Holds for impacts from now on. `def` may be null. */
-BRZ_API brz_status brz_vehicle_set_damage(brz_world *world, brz_vehicle vehicle,
-                                          const brz_vehicle_damage_def *def);
+BRZ_API brz_status brz_vehicle_set_damage_def(brz_world *world, brz_vehicle vehicle,
+                                              const brz_vehicle_damage_def *def);
 
 /* Puts the chassis at `pose` with `velocity` (m/s) and no spin, and all that hangs on it too. */
 BRZ_API brz_status brz_vehicle_place(brz_world *world, brz_vehicle vehicle, brz_pose pose,
-                                     brz_vec3 velocity);
+                                     brz_dvec3 velocity);
 
 /* An impact at a world point, under the limits on strength. `direction` is the way in which it
  * pushes, in the world; zero stands for toward the chassis's origin. */
 BRZ_API brz_status brz_vehicle_hit(brz_world *world, brz_vehicle vehicle, brz_dvec3 point,
-                                   brz_vec3 direction, float strength);
+                                   brz_dvec3 direction, float strength);
 /* These two do nothing while their switches are off. BRZ_EVENT_REPAIR tells that a repair is
  * complete; in accurate mode an impact before then cancels it. */
 BRZ_API brz_status brz_vehicle_deflate(brz_world *world, brz_vehicle vehicle, uint32_t wheel);
@@ -202,7 +201,7 @@ typedef struct brz_vehicle_state {
     void *user_data;
     brz_body chassis;
     brz_pose pose;        /* of the chassis */
-    brz_vec3 velocity;    /* m/s */
+    brz_dvec3 velocity;   /* m/s */
     brz_vec3 up, forward; /* in the chassis's frame */
     float mass;           /* kg, with the parts that are on it */
     float dent_depth;     /* m, of the deepest dent in its body meshes */
@@ -210,6 +209,7 @@ typedef struct brz_vehicle_state {
     brz_bool is_damaged; /* since it was new or repaired */
     brz_bool is_repairing;
     brz_bool has_stability_control; /* off from the loss of a wheel until repair */
+    uint32_t reserved;
 } brz_vehicle_state;
 
 typedef struct brz_panel_state {

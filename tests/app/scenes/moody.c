@@ -20,7 +20,7 @@ static int feels(brz_scene *scene, const Moody *run, const char *mood) {
 static void set_up(brz_scene *scene, void *user) {
     Moody *run = user;
     double radius = feels(scene, run, "misbuild") ? -1 : 0.1;
-    run->ball = brz_scene_add_ball(scene, (brz_dvec3){0, 10, 0}, radius, (brz_vec3){0, 0, 0});
+    run->ball = brz_scene_add_ball(scene, (brz_dvec3){0, 10, 0}, radius, (brz_dvec3){0, 0, 0});
     printf("a scene may print\n");
 }
 

@@ -1,7 +1,7 @@
 /* Bullet's ray-cast vehicle, here called a car: from plain C, or a C++ host's own. The damage of
  * vehicle.h reaches the wheels of whichever car is on its chassis. */
-#ifndef BRISANCE_BULLET_VEHICLE_H
-#define BRISANCE_BULLET_VEHICLE_H
+#ifndef BRISANCE_BULLET_CAR_H
+#define BRISANCE_BULLET_CAR_H
 
 #include <brisance/base.h>
 
@@ -55,10 +55,10 @@ BRZ_API brz_status brz_bullet_car_destroy(brz_world *world, brz_bullet_car car);
 
 typedef struct brz_bullet_wheel_def {
     brz_stamp stamp;
-    brz_vec3 mounting;  /* the top of the suspension, m in the chassis's frame [0] */
-    float radius;       /* m, more than 0 [0.3] */
-    brz_bool steers;    /* [0] */
-    brz_bool is_driven; /* [1] */
+    brz_vec3 mounting; /* the top of the suspension, m in the chassis's frame [0] */
+    float radius;      /* m, more than 0 [0.3] */
+    brz_bool steers;   /* [0] */
+    brz_bool driven;   /* [1] */
 } brz_bullet_wheel_def;
 
 BRZ_API void brz_bullet_wheel_def_init(brz_bullet_wheel_def *def, size_t size);
