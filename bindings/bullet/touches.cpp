@@ -187,7 +187,7 @@ void describe(Touch &touch, const Approach &approach, Body *const bodies[2],
 }
 
 bool listens(const Body *body) {
-    return body && (body->role || body->rest.is_listed);
+    return body && (body->role || body->rest.is_listed || body->moving_index);
 }
 
 void report_pair(Engine &engine, btBroadphasePair &pair, Body *const bodies[2],

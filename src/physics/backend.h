@@ -189,8 +189,8 @@ BRZ_API Body *brz_engine_find_body(Physics *physics, void *native);
 BRZ_API bool brz_engine_mix(Body *const bodies[2], const uint32_t leaves[2], const Surface own[2],
                             Surface *mixed);
 
-/* In the narrow phase, for a touching pair in which a body has a role or is debris. True keeps the
- * pair from the solver for this substep. */
+/* In the narrow phase, for a touching pair in which a body has a role, or is ours and moves. True
+ * keeps the pair from the solver for this substep. */
 BRZ_API bool brz_engine_meet(Physics *physics, Touch *touch, PairMemory *memory);
 /* In the narrow phase, for such a pair that touched before and does no longer. */
 BRZ_API void brz_engine_part(Physics *physics, Body *const bodies[2], PairMemory *memory);

@@ -85,7 +85,9 @@ typedef struct PartMaterial {
 
 /* How near a piece of debris is to freezing; see settle.h. */
 typedef struct Rest {
-    Pose anchor;      /* where it has stayed */
+    Pose anchor; /* where it has stayed */
+    void *wall;  /* the fixed body that it is deepest in, in this substep; or null */
+    brz_vec3 wall_normal;
     float time;       /* s for which it has */
     float push;       /* N s that reach it from bodies that are not debris */
     float next_push;  /* the same, as this substep's contacts add up */

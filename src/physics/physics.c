@@ -67,6 +67,7 @@ static void sweep_movers(Physics *physics) {
         if (motion.is_awake) {
             brz_sweep_body(physics, body, &motion);
         }
+        body->rest = (Rest){0};
     }
 }
 

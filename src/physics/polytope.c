@@ -45,9 +45,25 @@ size_t brz_polytope_size(const Hull *hull) {
     return layout_of(hull).size;
 }
 
+static float height_over_faces(const Polytope *polytope, Vec3 point) {
+    Lanes3 spread = lanes3_of((float)point.x, (float)point.y, (float)point.z);
+    Lanes highest = lanes_of(-INFINITY);
+    for (uint32_t i = 0; 4 * i < polytope->face_count; i++) {
+        const FaceGroup *group = &polytope->faces[i];
+        Lanes along = lanes3_dot(lanes3_load(group->x, group->y, group->z), spread);
+        highest = lanes_max(highest, lanes_sub(along, lanes_load(group->offset)));
+    }
+    return lanes_most(highest);
+}
+
+/* The faces are in place. The origin is the best centre if it is well inside, since a body turns
+ * about it. */
 static void place_vertices(Polytope *polytope, VertexGroup *groups, const Hull *hull, Vec3 scale,
                            const Mat3 *turn, Vec3 shift) {
     Vec3 centre = v3_add(mat3_apply(turn, v3_mul(mean_vertex(hull), scale)), shift);
+    if (height_over_faces(polytope, v3(0, 0, 0)) < 0.5F * height_over_faces(polytope, centre)) {
+        centre = v3(0, 0, 0);
+    }
     double furthest = 0;
     for (uint32_t i = 0; i < ((hull->vertex_count + 3) & ~3U); i++) {
         brz_vec3 source = hull->vertices[i < hull->vertex_count ? i : hull->vertex_count - 1];
@@ -174,8 +190,8 @@ Polytope *brz_make_polytope(const Hull *hull, Vec3 scale, Pose pose, double marg
                            .vertex_count = hull->vertex_count,
                            .face_count = hull->face_count};
     Mat3 turn = mat3_from_quat(pose.rotation);
-    place_vertices(polytope, vertices, hull, scale, &turn, pose.position);
     place_faces(faces, hull, scale, &turn, pose.position);
+    place_vertices(polytope, vertices, hull, scale, &turn, pose.position);
     memcpy(face_starts, hull->face_starts, hull->face_count + 1);
     copy_corners(corners, hull, scale.x * scale.y * scale.z < 0);
     link_faces(polytope, edges, faces_at);

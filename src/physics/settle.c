@@ -140,7 +140,6 @@ static void limit_spin(Physics *physics, Body *body, Velocity velocity) {
         velocity.angular = v3_scale(velocity.angular, 1 / excess);
         physics->backend->set_velocity(physics->engine, body, velocity);
     }
-    body->rest.has_touched = false;
 }
 
 void brz_watch_debris(Physics *physics) {
@@ -227,6 +226,7 @@ void brz_settle(Physics *physics) {
         Rest *rest = &debris->awake.items[i]->rest;
         rest->push = rest->next_push;
         rest->next_push = rest->depth = 0;
-        rest->is_grounded = rest->is_held = false;
+        rest->wall = NULL;
+        rest->has_touched = rest->is_grounded = rest->is_held = false;
     }
 }

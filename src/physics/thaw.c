@@ -65,11 +65,25 @@ static void take_hit(Physics *physics, const Touch *touch, int side) {
     }
 }
 
+/* For the sweep. */
+static void note_depth(Rest *rest, const Touch *touch, int side) {
+    bool is_wall = touch->masses[!side] == 0 && !is_debris(touch->bodies[!side]);
+    if (is_wall && (!rest->wall || touch->depth > rest->depth)) {
+        rest->wall = touch->natives[!side];
+        rest->wall_normal = v3_narrow(v3_scale(touch->normal, side ? -1 : 1));
+    }
+    rest->has_touched = true;
+    rest->depth = (float)larger(rest->depth, touch->depth);
+}
+
 PairMemory brz_note_touch(Physics *physics, const Touch *touch) {
     PairMemory memory = 0;
     double rise = v3_dot(touch->normal, physics->debris.up);
     for (int side = 0; side < 2; side++) {
         Body *body = touch->bodies[side];
+        if (body && body->is_made) {
+            note_depth(&body->rest, touch, side);
+        }
         if (!is_debris(body)) {
             continue;
         }
@@ -85,8 +99,6 @@ PairMemory brz_note_touch(Physics *physics, const Touch *touch) {
             brz_thaw(physics, body);
             rest->is_held = true;
         }
-        rest->has_touched = true;
-        rest->depth = (float)larger(rest->depth, touch->depth);
     }
     return memory;
 }

@@ -6,6 +6,7 @@
 #include "base/vector.h"
 #include "support/check.h"
 
+#include <brisance/brisance.h>
 #include <brisance/bullet.h>
 
 #define TEST_GRAVITY 9.81
