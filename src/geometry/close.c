@@ -150,21 +150,35 @@ static void measure_outcomes(Closer *closer) {
     }
 }
 
-static bool crosses_own_shell(const Closer *closer, const BoxTree *tree, const Cap *cap,
-                              uint32_t triangle) {
+static bool share_a_point(const uint32_t first[3], const uint32_t second[3]) {
+    bool share = false;
+    for (int k = 0; k < 9; k++) {
+        share |= first[k / 3] == second[k % 3];
+    }
+    return share;
+}
+
+/* Whether the cap's triangle, moved by `lift` margins along its normal, crosses its shell. Once
+ * moved, it may well cross its neighbours, so they do not count. */
+static bool crosses_when_lifted(const Closer *closer, const BoxTree *tree, const Cap *cap,
+                                uint32_t triangle, double lift) {
     const Repair *repair = closer->repair;
     uint32_t corners[3];
     for (uint32_t k = 0; k < 3; k++) {
         corners[k] = cap_point(repair, cap, cap->triangles[3 * triangle + k]);
     }
-    Box box = bounds_of_triangle(repair->points.items, corners);
-    Triangle own = triangle_from(repair->points.items, corners, box.low);
+    double margin = larger(repair->gap, repair->noise);
+    Box box = box_expand(bounds_of_triangle(repair->points.items, corners), fabs(lift) * margin);
+    Vec3 normal = v3_normalize(cap_normal(repair, cap, triangle));
+    Triangle own = triangle_from(repair->points.items, corners,
+                                 v3_add_scaled(box.low, normal, -lift * margin));
     BoxQuery query = box_query(tree, box);
     for (uint32_t t; box_query_next(&query, &t);) {
-        if (sets_root(closer->sets, closer->shells->of_triangle[t]) == set_of_cap(closer, cap)) {
-            Triangle near =
-                triangle_from(repair->points.items, &repair->corners.items[3 * t], box.low);
-            if (brz_triangles_cross(&own, &near, larger(repair->gap, repair->noise))) {
+        const uint32_t *others = &repair->corners.items[3 * t];
+        if (sets_root(closer->sets, closer->shells->of_triangle[t]) == set_of_cap(closer, cap) &&
+            (lift == 0 || !share_a_point(corners, others))) {
+            Triangle near = triangle_from(repair->points.items, others, box.low);
+            if (brz_triangles_cross(&own, &near, margin)) {
                 return true;
             }
         }
@@ -172,10 +186,74 @@ static bool crosses_own_shell(const Closer *closer, const BoxTree *tree, const C
     return false;
 }
 
-/* Withdraws the caps that would fold, or pass through their own shell. */
+/* A shell that passes through the cap along its own edges only touches it, but crosses it on
+ * either side. */
+static bool crosses_own_shell(const Closer *closer, const BoxTree *tree, const Cap *cap,
+                              uint32_t triangle) {
+    return crosses_when_lifted(closer, tree, cap, triangle, 0) ||
+           (crosses_when_lifted(closer, tree, cap, triangle, 2) &&
+            crosses_when_lifted(closer, tree, cap, triangle, -2));
+}
+
+/* The triangles of all caps. */
+typedef struct CapIndex {
+    IndexArray corners;
+    IndexArray caps; /* of each triangle */
+    BoxTree tree;
+} CapIndex;
+
+static CapIndex index_caps(const Closer *closer) {
+    const Repair *repair = closer->repair;
+    CapIndex index = {0};
+    for (uint32_t c = 0; c < closer->caps.count; c++) {
+        const Cap *cap = &closer->caps.items[c];
+        for (uint32_t t = 0; t < cap->triangle_count; t++) {
+            SCRATCH_PUSH(repair->arena, &index.caps, c);
+            for (uint32_t k = 3 * t; k < 3 * t + 3; k++) {
+                SCRATCH_PUSH(repair->arena, &index.corners,
+                             cap_point(repair, cap, cap->triangles[k]));
+            }
+        }
+    }
+    index.tree = brz_build_triangle_tree(repair->arena, repair->points.items, index.corners.items,
+                                         index.caps.count);
+    return index;
+}
+
+/* Whether the cap's triangle passes through, or lies on, another cap of its shell. */
+static bool meets_other_cap(const Closer *closer, const CapIndex *index, const Cap *cap,
+                            uint32_t triangle) {
+    const Repair *repair = closer->repair;
+    double margin = larger(repair->gap, repair->noise);
+    Triangle own;
+    Box box = box_empty();
+    Vec3 centre = v3(0, 0, 0);
+    for (uint32_t k = 0; k < 3; k++) {
+        own.corners[k] = cap_position(repair, cap, cap->triangles[3 * triangle + k]);
+        box = box_include(box, own.corners[k]);
+        centre = v3_add_scaled(centre, own.corners[k], 1.0 / 3);
+    }
+    Vec3 step = v3_scale(v3_normalize(cap_normal(repair, cap, triangle)), repair->noise);
+    BoxQuery query = box_query(&index->tree, box_expand(box, margin));
+    for (uint32_t t; box_query_next(&query, &t);) {
+        const Cap *other = &closer->caps.items[index->caps.items[t]];
+        if (other != cap && set_of_cap(closer, other) == set_of_cap(closer, cap)) {
+            Triangle near =
+                triangle_from(repair->points.items, &index->corners.items[3 * t], v3(0, 0, 0));
+            if (brz_triangles_cross(&own, &near, margin) ||
+                brz_segment_crossing(v3_sub(centre, step), v3_add(centre, step), &near, 0) >= 0) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+/* Withdraws the caps that would fold, or pass through their own shell or its other caps. */
 static void reject_faulty_caps(Closer *closer) {
     const Repair *repair = closer->repair;
     BoxTree tree = {0};
+    CapIndex index = {0};
     for (uint32_t c = 0; c < closer->caps.count; c++) {
         const Cap *cap = &closer->caps.items[c];
         Outcome *outcome = &closer->outcomes[set_of_cap(closer, cap)];
@@ -186,9 +264,11 @@ static void reject_faulty_caps(Closer *closer) {
         if (tree.node_count == 0) {
             tree = brz_build_triangle_tree(repair->arena, repair->points.items,
                                            repair->corners.items, triangle_count_of(repair));
+            index = index_caps(closer);
         }
         for (uint32_t t = 0; t < cap->triangle_count && outcome->is_capped; t++) {
-            if (brz_cap_folds_at(repair, cap, t) || crosses_own_shell(closer, &tree, cap, t)) {
+            if (brz_cap_folds_at(repair, cap, t) || crosses_own_shell(closer, &tree, cap, t) ||
+                meets_other_cap(closer, &index, cap, t)) {
                 outcome->faulty_area += v3_length(cap_normal(repair, cap, t)) / 2;
                 outcome->is_capped = outcome->faulty_area <= tolerated;
             }
