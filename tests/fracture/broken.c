@@ -81,6 +81,20 @@ brz_fracture_def points_def(const brz_dvec3 *sites, uint32_t count) {
     return def;
 }
 
+brz_fracture_def sample_def(brz_pattern pattern, uint32_t amount) {
+    /* Some are on a lattice, so that cells tie. */
+    static const brz_dvec3 sites[] = {{-0.25, -0.25, 0}, {0.25, -0.25, 0},  {-0.25, 0.25, 0},
+                                      {0.25, 0.25, 0},   {0.6, 0.1, 0.3},   {-0.7, 0.3, -0.2},
+                                      {0.1, -0.4, 0.45}, {0.05, 0.5, -0.35}};
+    static const brz_plane planes[] = {
+        {{0, 0, 0}, {1, 1, 0}}, {{0, 0.25, 0}, {0, 1, 0}}, {{0.2, 0, 0.1}, {0.3, -0.2, 1}}};
+    brz_fracture_def def = pattern == BRZ_PATTERN_POINTS   ? points_def(sites, COUNT_OF(sites))
+                           : pattern == BRZ_PATTERN_SLICES ? slices_def(planes, COUNT_OF(planes))
+                                                           : pattern_def(pattern, amount);
+    def.colliders = 1;
+    return def;
+}
+
 brz_mesh load_model(brz_world *world, const char *name) {
     brz_mesh mesh = {0};
 #ifdef HAS_IO
@@ -95,9 +109,20 @@ brz_mesh load_model(brz_world *world, const char *name) {
     return mesh;
 }
 
+brz_mesh first_triangles(brz_world *world, brz_mesh mesh, uint32_t count) {
+    brz_mesh_view view = view_of(world, mesh);
+    return shape_from_arrays(world, view.positions, view.vertex_count, view.indices, 3 * count);
+}
+
 double volume_of(brz_world *world, brz_mesh mesh) {
     brz_mesh_view view = view_of(world, mesh);
     return check_solid(&view).volume;
+}
+
+double repaired_volume_of(brz_world *world, brz_mesh mesh) {
+    brz_mesh repaired;
+    assert_ok(world, brz_mesh_repair(world, mesh, NULL, &repaired));
+    return volume_of(world, repaired);
 }
 
 const char *find_fault(const Broken *broken, double volume) {
@@ -184,6 +209,21 @@ uint64_t hash_of(const Broken *broken) {
         hash = hash_bytes(hash, view->uvs, view->vertex_count * sizeof(float[2]));
         hash = hash_bytes(hash, view->indices, view->index_count * sizeof(uint32_t));
         hash = hash_bytes(hash, view->ranges, view->range_count * sizeof *view->ranges);
+    }
+    return hash;
+}
+
+uint64_t hash_of_hulls(const Broken *broken) {
+    uint64_t hash = 1;
+    for (uint32_t i = 0; i < broken->count; i++) {
+        for (uint32_t k = 0; k < broken->pieces[i].hull_count; k++) {
+            brz_piece_hull hull;
+            assert_ok(broken->world,
+                      brz_pieces_get_hull(broken->world, broken->handle, i, k, &hull));
+            hash = hash_bytes(hash, hull.vertices, hull.vertex_count * sizeof(brz_vec3));
+            hash = hash_bytes(hash, hull.face_starts, hull.face_count + 1);
+            hash = hash_bytes(hash, hull.corners, hull.face_starts[hull.face_count]);
+        }
     }
     return hash;
 }

@@ -2,6 +2,7 @@
 #ifndef BRZ_TESTS_FRACTURE_BROKEN_H
 #define BRZ_TESTS_FRACTURE_BROKEN_H
 
+#include "base/context.h"
 #include "base/vector.h"
 #include "support/check.h"
 #include "support/shapes.h"
@@ -31,10 +32,15 @@ void free_broken(const Broken *broken);
 brz_fracture_def pattern_def(brz_pattern pattern, uint32_t amount);
 brz_fracture_def slices_def(const brz_plane *planes, uint32_t count);
 brz_fracture_def points_def(const brz_dvec3 *sites, uint32_t count);
+/* With colliders, and with sites or planes about the origin if the pattern needs them. */
+brz_fracture_def sample_def(brz_pattern pattern, uint32_t amount);
 
 /* Skips the test if there are no models, or no importer. */
 brz_mesh load_model(brz_world *world, const char *name);
+/* An open part of the mesh, with no normals. */
+brz_mesh first_triangles(brz_world *world, brz_mesh mesh, uint32_t count);
 double volume_of(brz_world *world, brz_mesh mesh);
+double repaired_volume_of(brz_world *world, brz_mesh mesh);
 
 /* Null if every piece is closed, has volume and is not folded, and the meshes' volumes add up to
  * `volume` within 1e-5. Otherwise what is wrong, valid until the next call. */
@@ -50,5 +56,6 @@ double cut_area_of(const Broken *broken, uint32_t piece);
 uint32_t triangles_in(const Broken *broken);
 /* Of everything that can be read about the pieces and their bonds, but for colliders. */
 uint64_t hash_of(const Broken *broken);
+uint64_t hash_of_hulls(const Broken *broken);
 
 #endif

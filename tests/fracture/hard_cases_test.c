@@ -297,6 +297,19 @@ static void a_surface_that_crosses_itself_still_gives_closed_pieces(void **state
     }
 }
 
+/* Flat caps would pass through a ring of its vertices, or lie on each other. */
+static void part_of_a_torus_keeps_its_volume(void **state) {
+    brz_world *world = *state;
+    brz_mesh torus = shape_torus(world, 1, 0.3F, 12, 8);
+    static const uint32_t kept[] = {90, 123, 128, 168};
+    for (size_t n = 0; n < COUNT_OF(kept); n++) {
+        brz_mesh mesh = first_triangles(world, torus, kept[n]);
+        Broken broken = break_mesh(world, mesh, NULL);
+        assert_sound(&broken, repaired_volume_of(world, mesh));
+        free_broken(&broken);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         world_test(game_props_break_inside_their_outline_and_keep_their_materials),
@@ -310,6 +323,7 @@ int main(void) {
         world_test(a_ladder_without_its_rails_is_a_piece_for_each_rung),
         world_test(the_cut_through_a_scaled_or_mirrored_cube_lies_in_the_plane),
         world_test(any_size_and_place_break_alike),
+        world_test(part_of_a_torus_keeps_its_volume),
         world_test(a_surface_that_crosses_itself_still_gives_closed_pieces)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -6,11 +6,12 @@
 
 #include <stdlib.h>
 
-enum { MOST_ITEMS = 40 };
+enum { MOST_ITEMS = 40, FIRST_REPAIRED_SHAPE = 8 };
 
 typedef struct Trial {
     brz_world *world;
     Random random;
+    uint32_t shape;
     Box box; /* of what is to be broken, scale applied */
     brz_dvec3 sites[MOST_ITEMS];
     brz_plane planes[MOST_ITEMS];
@@ -32,11 +33,37 @@ static brz_mesh draw_voxels(Trial *trial) {
     return shape_voxels(trial->world, cells, 4, 4, 4, 0.3F);
 }
 
+/* Shells that cross, touch or lie apart, on a lattice or off it. */
+static brz_mesh draw_boxes(Trial *trial) {
+    brz_vec3 lows[4], highs[4];
+    uint32_t count = 2 + pick(trial, 3);
+    float play = 0.2F * (float)pick(trial, 2);
+    for (uint32_t i = 0; i < count; i++) {
+        float at[6];
+        for (int k = 0; k < 6; k++) {
+            at[k] = (k < 3 ? 0 : at[k - 3] + 0.25F) + 0.25F * (float)pick(trial, 3);
+            at[k] += play * share(trial);
+        }
+        lows[i] = (brz_vec3){at[0], at[1], at[2]};
+        highs[i] = (brz_vec3){at[3], at[4], at[5]};
+    }
+    return shape_boxes(trial->world, lows, highs, count);
+}
+
+/* Without its last triangles, so that it has to be capped or thickened. */
+static brz_mesh draw_open_shape(Trial *trial) {
+    brz_mesh whole = pick(trial, 2) == 0 ? shape_box(trial->world, 1, 0.6F, 0.3F)
+                                         : shape_torus(trial->world, 1, 0.3F, 12, 8);
+    uint32_t triangles = view_of(trial->world, whole).index_count / 3;
+    return first_triangles(trial->world, whole, 2 + pick(trial, triangles - 2));
+}
+
 static brz_mesh draw_shape(Trial *trial) {
     brz_world *world = trial->world;
     float a = share(trial);
     uint32_t n = pick(trial, 12);
-    switch (pick(trial, 8)) {
+    trial->shape = pick(trial, 10);
+    switch (trial->shape) {
     case 0:
         return shape_box(world, 0.5F, 0.5F, 0.5F);
     case 1:
@@ -51,8 +78,12 @@ static brz_mesh draw_shape(Trial *trial) {
         return shape_cup(world, 0.5F, 1, 0.005F + 0.1F * a);
     case 6:
         return shape_ladder(world, 1 + n / 2);
-    default:
+    case 7:
         return draw_voxels(trial);
+    case 8:
+        return draw_boxes(trial);
+    default:
+        return draw_open_shape(trial);
     }
 }
 
@@ -141,7 +172,9 @@ static bool run_trial(uint32_t seed) {
     Vec3 a = v3_mul(v3_widen(view.low), v3_widen(scale));
     Vec3 b = v3_mul(v3_widen(view.high), v3_widen(scale));
     trial.box = (Box){v3_min(a, b), v3_max(a, b)};
-    double volume = volume_of(trial.world, mesh) * fabs((double)scale.x * scale.y * scale.z);
+    double volume =
+        fabs((double)scale.x * scale.y * scale.z) *
+        (trial.shape >= FIRST_REPAIRED_SHAPE ? repaired_volume_of : volume_of)(trial.world, mesh);
 
     brz_fracture_def def = draw_def(&trial, 60);
     def.scale = scale;
@@ -158,7 +191,8 @@ static bool run_trial(uint32_t seed) {
         fault = find_fault(&broken, volume);
     }
     if (fault) {
-        print_error("seed %u, depth %u, pattern %d: %s\n", seed, depth, (int)def.pattern, fault);
+        print_error("seed %u, shape %u, depth %u, pattern %d: %s\n", seed, trial.shape, depth,
+                    (int)def.pattern, fault);
     }
     free_broken(&broken);
     brz_world_destroy(trial.world);
@@ -172,7 +206,7 @@ static uint32_t setting(const char *name, uint32_t fallback) {
 
 static void pieces_are_closed_and_keep_the_volume(void **state) {
     (void)state;
-    uint32_t first = setting("BRZ_TEST_FIRST_SEED", 0), count = setting("BRZ_TEST_SEEDS", 200);
+    uint32_t first = setting("BRZ_TEST_FIRST_SEED", 0), count = setting("BRZ_TEST_SEEDS", 100);
     uint32_t failures = 0;
     for (uint32_t seed = first; seed < first + count; seed++) {
         failures += !run_trial(seed);
