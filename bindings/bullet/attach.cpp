@@ -79,6 +79,7 @@ Backend make_backend(bool owns_world) {
     fill_query_entries(backend);
     fill_contact_entries(backend);
     fill_host_joint_entries(backend);
+    fill_image_entries(backend);
     return backend;
 }
 

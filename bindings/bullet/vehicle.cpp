@@ -22,8 +22,7 @@ template struct CasterAccess<&btRaycastVehicle::m_vehicleRaycaster>;
 class OwnVehicle : public btRaycastVehicle {
   public:
     OwnVehicle(btRigidBody *chassis, btDynamicsWorld *world)
-        : btRaycastVehicle(btVehicleTuning(), chassis, &caster),
-          first_activation(chassis->getActivationState()), caster(world) {
+        : btRaycastVehicle(btVehicleTuning(), chassis, &caster), caster(world) {
     }
 
     void updateAction(btCollisionWorld *, btScalar step) override {
@@ -37,7 +36,7 @@ class OwnVehicle : public btRaycastVehicle {
     }
 
     btAlignedObjectArray<btScalar> brakes;
-    int first_activation;
+    int first_activation = DISABLE_DEACTIVATION; // of the chassis, once it has started
 
   private:
     btDefaultVehicleRaycaster caster;
@@ -136,11 +135,16 @@ brz_status create(void *engine, Body *chassis, Vec3 up, Vec3 forward, void **set
     int up_axis = to_bullet(up).closestAxis();
     up_axis = up_axis == forward_axis ? (up_axis + 1) % 3 : up_axis;
     vehicle->setCoordinateSystem(3 - up_axis - forward_axis, up_axis, forward_axis);
-    // Only its rays hold it up, so asleep it would not notice the ground give way.
-    body->forceActivationState(DISABLE_DEACTIVATION);
-    state.world->addAction(vehicle);
     *set = ::new (memory) Wheels(state, vehicle, vehicle);
     return BRZ_OK;
+}
+
+void start(void *engine, void *set) {
+    OwnVehicle *own = wheels_of(set).own;
+    own->first_activation = own->getRigidBody()->getActivationState();
+    // Only its rays hold it up, so asleep it would not notice the ground give way.
+    own->getRigidBody()->forceActivationState(DISABLE_DEACTIVATION);
+    engine_of(engine).world->addAction(own);
 }
 
 void *chassis_of(void *, void *vehicle) {
@@ -201,6 +205,11 @@ uint32_t count(void *, void *set) {
     return uint32_t(wheels_of(set).vehicle->getNumWheels());
 }
 
+// Bullet counts the roll along the chassis's forward axis, whichever way the wheel faces.
+double sign_of_roll(const Wheels &wheels, const WheelMount &mount) {
+    return v3_at(v3_cross(mount.axle, mount.down), wheels.vehicle->getForwardAxis()) < 0 ? -1 : 1;
+}
+
 void read(void *, void *set, uint32_t index, WheelReading *reading) {
     Wheels &wheels = wheels_of(set);
     const btWheelInfo &wheel = wheels.vehicle->getWheelInfo(int(index));
@@ -224,9 +233,7 @@ void read(void *, void *set, uint32_t index, WheelReading *reading) {
         reading->normal = from_bullet(wheel.m_raycastInfo.m_contactNormalWS);
     }
     reading->steering = wheel.m_steering;
-    // Bullet counts the roll along the chassis's forward axis, whichever way the wheel faces.
-    Vec3 forward = v3_cross(mount.axle, mount.down);
-    double sign = v3_at(forward, wheels.vehicle->getForwardAxis()) < 0 ? -1 : 1;
+    double sign = sign_of_roll(wheels, mount);
     reading->roll = sign * wheel.m_rotation;
     reading->last_roll = sign * wheel.m_deltaRotation;
 }
@@ -242,10 +249,26 @@ void set_mount(void *, void *set, uint32_t index, const WheelMount *mount) {
     wheels.cast_of(int(index)).is_off = mount->is_off;
 }
 
+void write(void *engine, void *set, uint32_t index, const WheelReading *reading) {
+    set_mount(engine, set, index, &reading->mount);
+    Wheels &wheels = wheels_of(set);
+    btWheelInfo &wheel = wheels.vehicle->getWheelInfo(int(index));
+    wheels.cast_of(int(index)).found_ground = reading->is_on_ground;
+    wheels.cast_of(int(index)).ground = brz_body{0};
+    wheel.m_raycastInfo.m_suspensionLength = btScalar(reading->length);
+    wheel.m_raycastInfo.m_contactPointWS = to_bullet(reading->point);
+    wheel.m_raycastInfo.m_contactNormalWS = to_bullet(reading->normal);
+    wheel.m_wheelsSuspensionForce = btScalar(reading->load);
+    wheel.m_steering = btScalar(reading->steering);
+    double sign = sign_of_roll(wheels, reading->mount);
+    wheel.m_rotation = btScalar(sign * reading->roll);
+    wheel.m_deltaRotation = btScalar(sign * reading->last_roll);
+}
+
 } // namespace
 
-const WheelBackend wheel_backend = {create,  chassis_of, adopt, destroy,  add_wheel,
-                                    control, count,      read,  set_mount};
+const WheelBackend wheel_backend = {create,  start, chassis_of, adopt,     destroy, add_wheel,
+                                    control, count, read,       set_mount, write};
 
 } // namespace shim
 } // namespace brz

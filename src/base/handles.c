@@ -79,10 +79,19 @@ void brz_handle_remove(Context *context, uint64_t bits) {
     slot->kind = NULL;
     slot->object = NULL;
     /* A slot that has used up its generations retires, so an old handle never comes alive. */
-    if (++slot->generation < GENERATION_LIMIT) {
+    if (!slot->is_reserved && ++slot->generation < GENERATION_LIMIT) {
         slot->next_free = handles->first_free;
         handles->first_free = slot_of(bits) + 1;
     }
+}
+
+void brz_handle_reserve(Context *context, uint64_t bits) {
+    context->handles.slots[slot_of(bits)].is_reserved = true;
+}
+
+void brz_handle_reassign(Context *context, uint64_t bits, const HandleKind *kind, void *object) {
+    HandleSlot *slot = &context->handles.slots[slot_of(bits)];
+    *slot = (HandleSlot){.kind = kind, .object = object, .generation = slot->generation};
 }
 
 static const HandleSlot *live_slot(const Handles *handles, uint64_t bits) {

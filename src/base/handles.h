@@ -21,6 +21,7 @@ typedef struct HandleSlot {
     void *object;
     uint32_t generation;
     uint32_t next_free;
+    bool is_reserved;
 } HandleSlot;
 
 typedef struct Handles {
@@ -37,6 +38,10 @@ BRZ_API brz_status brz_handle_add(Context *context, const HandleKind *kind, void
                                   uint64_t *bits);
 /* Does nothing for 0. */
 BRZ_API void brz_handle_remove(Context *context, uint64_t bits);
+
+/* A reserved handle outlasts its removal, to be given to the object that takes its place. */
+void brz_handle_reserve(Context *context, uint64_t bits);
+void brz_handle_reassign(Context *context, uint64_t bits, const HandleKind *kind, void *object);
 
 bool brz_handle_is_live(const Context *context, uint64_t bits);
 /* The object, or null. */

@@ -51,10 +51,10 @@ static const DefField FIELDS[] = {FIELD_ANY(brz_fracture_def, seed, UINT64),
                                   FIELD(brz_fracture_def, row_offset, FLOAT, 0, 1),
                                   FIELD(brz_fracture_def, cell_size, FLOAT, 0, HUGE_VALUE)};
 
-static const DefType TYPE = DEF_TYPE(brz_fracture_def, DEFAULTS, FIELDS);
+const DefType brz_fracture_def_type = DEF_TYPE(brz_fracture_def, DEFAULTS, FIELDS);
 
 void brz_fracture_def_init(brz_fracture_def *def, size_t size) {
-    brz_def_fill(&TYPE, def, size);
+    brz_def_fill(&brz_fracture_def_type, def, size);
 }
 
 /* A list goes with its pattern, and the pattern with its list. */
@@ -122,7 +122,7 @@ static const void *copy_list(Context *context, const void *items, uint32_t count
 brz_status brz_copy_fracture_def(Context *context, const brz_fracture_def *def,
                                  brz_fracture_def *copy) {
     brz_fracture_def read;
-    TRY(brz_def_read_optional(context, &TYPE, def, &read));
+    TRY(brz_def_read_optional(context, &brz_fracture_def_type, def, &read));
     TRY(check_def(context, &read));
     /* At most one of the lists has items, so a failure leaves nothing to free. */
     read.sites = copy_list(context, read.sites, read.site_count, sizeof *read.sites);

@@ -2,6 +2,7 @@
 #ifndef BRZ_FRACTURE_FRACTURE_H
 #define BRZ_FRACTURE_FRACTURE_H
 
+#include "base/def.h"
 #include "geometry/solid.h"
 
 #include <brisance/fracture.h>
@@ -32,6 +33,8 @@ typedef struct PieceSet {
 
 typedef struct FractureJob FractureJob;
 
+extern const DefType brz_fracture_def_type;
+
 /* Checks a caller's def (null for the defaults) and copies it, with the arrays it points to. */
 brz_status brz_copy_fracture_def(Context *context, const brz_fracture_def *def,
                                  brz_fracture_def *copy);
@@ -49,6 +52,8 @@ brz_status brz_fracture_pieces(Context *context, const PieceSet *pieces,
  * needs. */
 brz_status brz_fracture_job_start(Context *context, Mesh *mesh, const brz_fracture_def *def,
                                   FractureJob **job);
+/* Its arrays are those of the def that it was started with. */
+const brz_fracture_def *brz_fracture_job_def(const FractureJob *job);
 uint32_t brz_fracture_job_cells_left(const FractureJob *job);
 /* Makes the pieces of up to `cells` more cells. Sets *pieces once none is left. */
 brz_status brz_fracture_job_advance(FractureJob *job, uint32_t cells, PieceSet **pieces);

@@ -318,6 +318,10 @@ brz_status brz_fracture_job_start(Context *context, Mesh *mesh, const brz_fractu
     return status;
 }
 
+const brz_fracture_def *brz_fracture_job_def(const FractureJob *job) {
+    return &job->def;
+}
+
 uint32_t brz_fracture_job_cells_left(const FractureJob *job) {
     return job->cut.sites.count - job->cells_done;
 }

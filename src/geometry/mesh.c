@@ -150,11 +150,11 @@ static void abandon_mesh(Context *context, void *object) {
     }
 }
 
-static const HandleKind mesh_kind = {"mesh", abandon_mesh};
+const HandleKind brz_mesh_kind = {"mesh", abandon_mesh};
 
 brz_status brz_lend_mesh(Context *context, Mesh *mesh, brz_mesh *handle) {
     if (mesh->handle == 0) {
-        TRY(brz_handle_add(context, &mesh_kind, mesh, &mesh->handle));
+        TRY(brz_handle_add(context, &brz_mesh_kind, mesh, &mesh->handle));
     }
     handle->bits = mesh->handle;
     return BRZ_OK;
@@ -171,5 +171,5 @@ brz_status brz_give_mesh(Context *context, Mesh *mesh, brz_mesh *handle) {
 }
 
 Mesh *brz_resolve_mesh(Context *context, brz_mesh handle, const char *argument) {
-    return brz_handle_resolve(context, &mesh_kind, handle.bits, argument);
+    return brz_handle_resolve(context, &brz_mesh_kind, handle.bits, argument);
 }

@@ -23,6 +23,7 @@ typedef struct Mesh {
     Box bounds;
     Solid *solid;    /* made on first need; see solid.h */
     uint64_t handle; /* given on first need */
+    uint64_t key;    /* the user's name for it in snapshots, or 0 */
     bool user_owned; /* one of the references is the user's */
     bool is_piece;   /* closed already, once equal positions are joined: needs no repair */
 } Mesh;
@@ -38,6 +39,8 @@ typedef struct MeshInstance {
     Pose pose;
     Vec3 scale;
 } MeshInstance;
+
+extern const HandleKind brz_mesh_kind;
 
 /* One allocation, with one reference and unfilled arrays. Null if memory ran out. */
 Mesh *brz_allocate_mesh(Context *context, MeshSize size);

@@ -6,7 +6,7 @@ static void abandon_model(Context *context, void *model) {
     brz_release_model(context, model);
 }
 
-static const HandleKind model_kind = {"model", abandon_model};
+const HandleKind brz_model_kind = {"model", abandon_model};
 
 Model *brz_new_model(Context *context, const char *name, uint32_t first_material) {
     Model *model = NEW(context, Model);
@@ -67,7 +67,7 @@ void brz_release_model(Context *context, Model *model) {
 }
 
 brz_status brz_give_model(Context *context, Model *model, brz_model *handle) {
-    brz_status status = brz_handle_add(context, &model_kind, model, &handle->bits);
+    brz_status status = brz_handle_add(context, &brz_model_kind, model, &handle->bits);
     if (status != BRZ_OK) {
         brz_release_model(context, model);
     }
@@ -75,7 +75,7 @@ brz_status brz_give_model(Context *context, Model *model, brz_model *handle) {
 }
 
 Model *brz_resolve_model(Context *context, brz_model handle, const char *argument) {
-    return brz_handle_resolve(context, &model_kind, handle.bits, argument);
+    return brz_handle_resolve(context, &brz_model_kind, handle.bits, argument);
 }
 
 brz_status brz_add_node(Context *context, Model *model, const char *name, uint32_t parent,

@@ -73,9 +73,12 @@ typedef struct Model {
     ARRAY(ModelTrack) tracks;
     ARRAY(brz_model_bond) bonds; /* between nodes, in the model's coordinates */
     Mesh *merged;                /* see brz_merge_model() */
+    uint64_t key;                /* the user's name for it in snapshots, or 0 */
     uint32_t first_material;
     uint32_t references;
 } Model;
+
+extern const HandleKind brz_model_kind;
 
 /* Lifetime: model.c */
 

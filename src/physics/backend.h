@@ -73,6 +73,18 @@ typedef struct EngineMotion {
     bool is_awake;
 } EngineMotion;
 
+/* What a snapshot needs of a body beyond its BodyState. */
+typedef struct EngineImage {
+    Vec3 position;
+    Mat3 basis;       /* as the engine has it: a quaternion would not give back the same bits */
+    double idle_time; /* s for which it has been slow enough to sleep */
+    bool is_asleep;
+    /* The rest is for bodies that we made. */
+    Surface surface;
+    double linear_damping, angular_damping;
+    double ccd_radius, ccd_threshold;
+} EngineImage;
+
 /* One pair of bodies that touch in a substep, all their contacts taken together. */
 typedef struct Touch {
     Body *bodies[2]; /* one may be null */
@@ -176,6 +188,14 @@ typedef struct Backend {
                         void *user);
     bool (*move_joint)(void *engine, EngineJoint joint, Body *from, Body *to, Pose from_in_to);
     bool (*enable_joint)(void *engine, EngineJoint joint, Body *holder, bool is_enabled);
+
+    /* Optional, as a group, for snapshots. The second is for a body outside the world. */
+    void (*read_image)(void *engine, Body *body, EngineImage *image);
+    void (*write_image)(void *engine, Body *body, const EngineImage *image);
+    /* Forgets what earlier steps have left behind, as far as the bodies in the world allow. */
+    void (*restart)(void *engine);
+    /* Finds the contacts of frozen bodies, which no substep would look for. */
+    void (*find_frozen_contacts)(void *engine);
 
     const struct JointBackend *joints; /* optional: joint.h */
     const struct WheelBackend *wheels; /* optional: wheel.h */

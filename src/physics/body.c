@@ -230,7 +230,7 @@ static void forget_flat_body(BodyList *flat, const Body *body) {
 }
 
 void brz_destroy_body(Physics *physics, Body *body) {
-    if (!body || body->is_gone) {
+    if (!body || body->is_gone || body->is_spared) {
         return;
     }
     brz_begin_batch(physics);

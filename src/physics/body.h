@@ -138,6 +138,9 @@ struct Body {
     bool is_pending;          /* in the batch */
     bool is_held_out;         /* a host's body that we took out of the world */
     bool weighs_by_density;   /* its mass follows its materials */
+    bool is_spared;           /* a snapshot that is being loaded needs it, so it is not destroyed */
+    uint64_t key;             /* the user's name for it in snapshots, or 0 */
+    uint64_t flat_number;     /* counts up among the flat API's bodies; 0 for others */
 };
 
 /* Makes a body outside the world. It takes its own references to the shape and the material. */

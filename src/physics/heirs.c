@@ -36,7 +36,7 @@ static bool hand_over(Physics *physics, MovedJoint *moved, Body *to, Pose holder
                                       holder_in_to)) {
         return false;
     }
-    brz_joint_changed_body(physics, moved->joint.joint, moved->holder, to);
+    brz_joint_changed_body(physics, moved->joint.joint, moved->holder, to, holder_in_to);
     moved->holder = to;
     moved->origin_in_holder = pose_mul(holder_in_to, moved->origin_in_holder);
     return true;

@@ -169,10 +169,13 @@ brz_status brz_create_joint(Physics *physics, const JointSetup *setup, bool coll
     }
     for (int side = 0; side < 2; side++) {
         made->bodies[side] = setup->bodies[side];
+        made->frames[side] = setup->frames[side];
         if (made->bodies[side]) {
             made->bodies[side]->joint_count++;
         }
     }
+    made->id = ++physics->joints.ids_taken;
+    made->limits = setup->limits;
     ARRAY_APPEND(&physics->joints.all, made);
     follow_bodies(physics, made);
     wake_bodies(physics, made);
@@ -218,12 +221,16 @@ void brz_destroy_joint(Physics *physics, Joint *joint) {
 
 void brz_reshape_joint(Physics *physics, Joint *joint, const Pose frames[2],
                        const JointLimits *limits) {
+    joint->frames[0] = frames[0];
+    joint->frames[1] = frames[1];
+    joint->limits = *limits;
     physics->backend->joints->set_frames(physics->engine, joint->native, frames);
     physics->backend->joints->set_limits(physics->engine, joint->native, limits);
     wake_bodies(physics, joint);
 }
 
 void brz_set_joint_motor(Physics *physics, Joint *joint, JointMotor motor) {
+    joint->motor = motor;
     physics->backend->joints->set_motor(physics->engine, joint->native, motor);
     wake_bodies(physics, joint);
 }
@@ -254,13 +261,16 @@ void brz_joints_follow_body(Physics *physics, Body *body) {
     }
 }
 
-void brz_joint_changed_body(Physics *physics, void *native_joint, Body *from, Body *to) {
+void brz_joint_changed_body(Physics *physics, void *native_joint, Body *from, Body *to,
+                            Pose from_in_to) {
     for (uint32_t i = 0; from->joint_count > 0 && i < physics->joints.all.count; i++) {
         Joint *joint = physics->joints.all.items[i];
         if (joint->native == native_joint && holds_body(joint, from)) {
             bool kept_passing = joint->keeps_passing;
             stop_passing(physics, joint);
-            joint->bodies[joint->bodies[1] == from] = to;
+            int side = joint->bodies[1] == from;
+            joint->bodies[side] = to;
+            joint->frames[side] = pose_mul(from_in_to, joint->frames[side]);
             from->joint_count--;
             to->joint_count++;
             joint->keeps_passing =

@@ -52,7 +52,11 @@ typedef struct JointBackend {
 typedef struct Joint {
     void *native;
     uint64_t handle;
+    uint64_t id; /* counts up in the order of creation */
     Body *bodies[2];
+    Pose frames[2]; /* these three as the engine has them */
+    JointLimits limits;
+    JointMotor motor;
     uint32_t kind;      /* its maker's to use */
     bool in_world;      /* as long as both bodies are */
     bool keeps_passing; /* the second body passes through the first while the joint lasts */
@@ -69,6 +73,7 @@ typedef struct Pass {
 typedef struct Joints {
     ARRAY(Joint *) all;
     ARRAY(Pass) passes;
+    uint64_t ids_taken;
 } Joints;
 
 extern const HandleKind brz_joint_kind;
@@ -98,7 +103,8 @@ void brz_end_clear_passes(Physics *physics);
 /* For the rest of this floor. After a body enters the world, and before the engine removes one: */
 void brz_joints_follow_body(Physics *physics, Body *body);
 /* After brz_move_joints() re-pointed any joint: */
-void brz_joint_changed_body(Physics *physics, void *native_joint, Body *from, Body *to);
+void brz_joint_changed_body(Physics *physics, void *native_joint, Body *from, Body *to,
+                            Pose from_in_to);
 /* Before a body's record goes, and first at the end: */
 void brz_forget_joints(Physics *physics, Body *body);
 void brz_free_joints(Physics *physics);

@@ -42,11 +42,11 @@ static const DefField fields[] = {
     FIELD(brz_material_def, compression_strength, FLOAT, 0, HUGE_VALUE),
     FIELD(brz_material_def, shear_strength, FLOAT, 0, HUGE_VALUE),
 };
-static const DefType def_type = DEF_TYPE(brz_material_def, defaults, fields);
+const DefType brz_material_def_type = DEF_TYPE(brz_material_def, defaults, fields);
 static const HandleKind material_kind = {"material", NULL};
 
 void brz_material_def_init(brz_material_def *def, size_t size) {
-    brz_def_fill(&def_type, def, size);
+    brz_def_fill(&brz_material_def_type, def, size);
 }
 
 /* Replaces the name by the world's one copy of it. */
@@ -75,7 +75,7 @@ static brz_status intern(Physics *physics, const char **name) {
 }
 
 static brz_status read_def(Physics *physics, const brz_material_def *given, brz_material_def *def) {
-    TRY(brz_def_read(physics->context, &def_type, given, def));
+    TRY(brz_def_read(physics->context, &brz_material_def_type, given, def));
     TRY(intern(physics, &def->surface));
     TRY(intern(physics, &def->breakage_effect));
     return intern(physics, &def->destroy_effect);
@@ -92,6 +92,7 @@ brz_status brz_create_material(Physics *physics, const brz_material_def *def, Ma
         return BRZ_ERROR_MEMORY;
     }
     made->def = read;
+    made->id = ++physics->materials.ids_taken;
     made->references = 1;
     ARRAY_APPEND(&physics->materials.all, made);
     *material = made;

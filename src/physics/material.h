@@ -3,6 +3,7 @@
 #define BRZ_PHYSICS_MATERIAL_H
 
 #include "base/array.h"
+#include "base/def.h"
 
 #include <brisance/material.h>
 
@@ -13,6 +14,7 @@ enum { PRESET_COUNT = BRZ_PRESET_RUBBER + 1 };
 typedef struct Material {
     brz_material_def def; /* its strings are never null, and last as long as the world */
     uint64_t handle;      /* lives as long as the material */
+    uint64_t id;          /* counts up in the order of creation */
     uint32_t references;
     uint32_t edits;  /* grows by one with each edit that changes something */
     bool user_owned; /* one of the references is the user's */
@@ -21,8 +23,11 @@ typedef struct Material {
 typedef struct Materials {
     ARRAY(Material *) all; /* in the order of creation, the presets first */
     ARRAY(char *) names;
+    uint64_t ids_taken;
     bool has_new_density;
 } Materials;
+
+extern const DefType brz_material_def_type;
 
 /* Checks the def, and gives the caller one reference. */
 brz_status brz_create_material(Physics *physics, const brz_material_def *def, Material **material);

@@ -64,7 +64,7 @@ struct Physics {
     Body *pool;                         /* records to use again */
     uint32_t batch_depth;
     uint32_t made_count;
-    uint64_t ids_taken;
+    uint64_t ids_taken, flat_numbers_taken;
     uint64_t step; /* substeps completed */
     double time_step;
 };

@@ -8,7 +8,7 @@
 /* Enough that the first touches of a host's bodies, inside a step, allocate nothing. */
 enum { SPARE_RECORDS = 16 };
 
-static const HandleKind body_kind = {"body", NULL};
+const HandleKind brz_body_kind = {"body", NULL};
 
 static uint32_t home_of(const HostTable *table, const void *native) {
     return (uint32_t)(((uint64_t)(uintptr_t)native * 0x9e3779b97f4a7c15U) >> 32) &
@@ -103,7 +103,7 @@ brz_status brz_new_record(Physics *physics, Body **body) {
     TRY(fill_pool(physics, physics->pool ? 0 : 1));
     Body *made = physics->pool;
     uint64_t handle = 0;
-    TRY(brz_handle_add(context, &body_kind, made, &handle));
+    TRY(brz_handle_add(context, &brz_body_kind, made, &handle));
     physics->pool = made->next_pending;
     *made = (Body){.handle = handle, .id = ++physics->ids_taken, .index = physics->bodies.count};
     ARRAY_APPEND(&physics->bodies, made);
@@ -135,11 +135,11 @@ void brz_free_record(Physics *physics, Body *body) {
 }
 
 Body *brz_find_body(Physics *physics, brz_body handle) {
-    return brz_handle_find(physics->context, &body_kind, handle.bits);
+    return brz_handle_find(physics->context, &brz_body_kind, handle.bits);
 }
 
 Body *brz_resolve_body(Physics *physics, brz_body handle, const char *argument) {
-    return brz_handle_resolve(physics->context, &body_kind, handle.bits, argument);
+    return brz_handle_resolve(physics->context, &brz_body_kind, handle.bits, argument);
 }
 
 Body *brz_engine_find_body(Physics *physics, void *native) {

@@ -12,6 +12,8 @@ static inline double mass_share(const Body *body) {
     return body->is_one_way ? ONE_WAY_SHARE : 1;
 }
 
+extern const HandleKind brz_body_kind;
+
 brz_status brz_init_records(Physics *physics);
 void brz_free_records(Physics *physics);
 

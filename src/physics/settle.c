@@ -28,15 +28,15 @@ static const DefField fields[] = {
     FIELD_ANY(brz_debris_def, max_awake, BITS),
     FIELD_ANY(brz_debris_def, one_way, BOOL),
 };
-static const DefType def_type = DEF_TYPE(brz_debris_def, defaults, fields);
+const DefType brz_debris_def_type = DEF_TYPE(brz_debris_def, defaults, fields);
 
 void brz_debris_def_init(brz_debris_def *def, size_t size) {
-    brz_def_fill(&def_type, def, size);
+    brz_def_fill(&brz_debris_def_type, def, size);
 }
 
 brz_status brz_configure_debris(Physics *physics, const brz_debris_def *def) {
     brz_debris_def read;
-    TRY(brz_def_read_optional(physics->context, &def_type, def, &read));
+    TRY(brz_def_read_optional(physics->context, &brz_debris_def_type, def, &read));
     if (read.max_awake > 0 && !read.settle) {
         return FAIL(physics->context, BRZ_ERROR_ARGUMENT,
                     "brz_debris_def.max_awake is %u, which needs `settle` on", read.max_awake);
@@ -85,6 +85,10 @@ static void set_frozen(Physics *physics, Body *body, bool is_frozen) {
                         .is_listed = true,
                         .is_frozen = is_frozen};
     physics->backend->freeze(physics->engine, body, is_frozen);
+}
+
+void brz_freeze(Physics *physics, Body *body) {
+    set_frozen(physics, body, true);
 }
 
 void brz_thaw(Physics *physics, Body *body) {

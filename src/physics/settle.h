@@ -7,10 +7,14 @@
 /* m about a thing that goes away, within which others may have rested on it. */
 #define WAKE_MARGIN 0.01
 
+extern const DefType brz_debris_def_type;
+
 /* Null stands for the defaults. */
 brz_status brz_configure_debris(Physics *physics, const brz_debris_def *def);
 
 void brz_list_debris(Physics *physics, Body *body, bool is_listed);
+/* For one that is listed and awake. */
+void brz_freeze(Physics *physics, Body *body);
 /* Does nothing to a body that is not frozen. */
 void brz_thaw(Physics *physics, Body *body);
 void brz_thaw_all(Physics *physics);

@@ -73,6 +73,10 @@ static void fill_leaves(Shape *shape, const ShapePart *parts, uint32_t count) {
                        has_hulls ? retain_collider(part->collider) : NULL, part->tag, false};
             shape->by_tag[at] = (TaggedLeaf){part->tag, at};
         }
+        shape->parts[part - parts] = *part;
+        if (part->kind == SHAPE_TRIANGLES) {
+            retain_mesh(part->mesh);
+        }
         is_sorted &= part == parts || part[-1].tag <= part->tag;
         shape->has_materials |= part->material != NULL;
         shape->is_concave |= part->kind == SHAPE_TRIANGLES || part->kind == SHAPE_PLANE;
@@ -94,7 +98,8 @@ brz_status brz_create_shape(Physics *physics, const ShapePart *parts, uint32_t c
     if (leaf_count == 0) {
         return FAIL(context, BRZ_ERROR_ARGUMENT, "a shape needs at least one part");
     }
-    size_t bytes = sizeof(Shape) + leaf_count * (sizeof(Leaf) + sizeof(TaggedLeaf));
+    size_t bytes =
+        sizeof(Shape) + count * sizeof *parts + leaf_count * (sizeof(Leaf) + sizeof(TaggedLeaf));
     Shape *made = brz_allocate(context, 1, bytes);
     if (!made) {
         return BRZ_ERROR_MEMORY;
@@ -105,7 +110,9 @@ brz_status brz_create_shape(Physics *physics, const ShapePart *parts, uint32_t c
         brz_free(context, made);
         return status;
     }
-    made->leaves = (Leaf *)(made + 1);
+    made->parts = (ShapePart *)(made + 1);
+    made->part_count = count;
+    made->leaves = (Leaf *)(made->parts + count);
     made->by_tag = (TaggedLeaf *)(made->leaves + leaf_count);
     made->leaf_count = made->leaves_left = leaf_count;
     made->references = 1;
@@ -129,6 +136,11 @@ void brz_release_shape(Physics *physics, Shape *shape) {
     for (uint32_t i = 0; i < shape->leaf_count; i++) {
         brz_release_material(physics, shape->leaves[i].material);
         brz_release_collider(physics->context, shape->leaves[i].collider);
+    }
+    for (uint32_t i = 0; i < shape->part_count; i++) {
+        if (shape->parts[i].kind == SHAPE_TRIANGLES) {
+            brz_release_mesh(physics->context, shape->parts[i].mesh);
+        }
     }
     brz_free(physics->context, shape);
 }

@@ -17,9 +17,10 @@ typedef struct TaggedLeaf {
 
 struct Shape {
     void *native;
+    ShapePart *parts; /* that it was made of, in the order of the leaves */
     Leaf *leaves;
     TaggedLeaf *by_tag;
-    uint32_t leaf_count, leaves_left;
+    uint32_t part_count, leaf_count, leaves_left;
     uint32_t references;
     float thickness; /* m from a leaf's centre to its nearest face, on average */
     float radius;    /* m from the origin to the furthest point, or a little more */

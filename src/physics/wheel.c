@@ -37,6 +37,9 @@ static brz_status add_set(Physics *physics, Body *chassis, void *vehicle,
         brz_free(context, made);
         return status;
     }
+    if (!vehicle) {
+        backend->start(physics->engine, made->native);
+    }
     chassis->joint_count++;
     ARRAY_APPEND(&physics->wheel_sets, made);
     *set = made;
@@ -103,6 +106,9 @@ brz_status brz_add_ray_wheel(Physics *physics, WheelSet *set, Vec3 point, double
 void brz_drive_wheels(Physics *physics, WheelSet *set, double throttle, double steering,
                       double brake) {
     const Drivetrain *drivetrain = &set->drivetrain;
+    set->throttle = throttle;
+    set->steering = steering;
+    set->brake = brake;
     uint32_t driven = 0;
     for (uint32_t i = 0; i < set->duties.count; i++) {
         driven += set->duties.items[i].is_driven;

@@ -41,6 +41,8 @@ typedef struct WheelControl {
 typedef struct WheelBackend {
     /* BRZ_ERROR_UNSUPPORTED if the body can be no chassis. */
     brz_status (*create)(void *engine, Body *chassis, Vec3 up, Vec3 forward, void **set);
+    /* Has a set that we made take part in the step, from now on. */
+    void (*start)(void *engine, void *set);
     /* The engine's object for the chassis of a host's vehicle, and a set for that vehicle. */
     void *(*chassis_of)(void *engine, void *vehicle);
     brz_status (*adopt)(void *engine, void *vehicle, void **set);
@@ -53,6 +55,8 @@ typedef struct WheelBackend {
     uint32_t (*count)(void *engine, void *set);
     void (*read)(void *engine, void *set, uint32_t wheel, WheelReading *reading);
     void (*set_mount)(void *engine, void *set, uint32_t wheel, const WheelMount *mount);
+    /* Makes `read` give this, but for the ground, until the next substep. */
+    void (*write)(void *engine, void *set, uint32_t wheel, const WheelReading *reading);
 } WheelBackend;
 
 typedef struct WheelDuty {
@@ -76,6 +80,7 @@ typedef struct WheelSet {
     bool is_hosts;
     Drivetrain drivetrain;
     ARRAY(WheelDuty) duties;
+    double throttle, steering, brake;
 } WheelSet;
 
 /* Zeroed, it is empty. */

@@ -2,6 +2,7 @@
 #ifndef BRZ_PROP_PROP_H
 #define BRZ_PROP_PROP_H
 
+#include "base/def.h"
 #include "base/random.h"
 #include "prop/kit.h"
 #include "prop/overlap.h"
@@ -82,6 +83,7 @@ struct Prop {
     bool is_lit, is_busy;
 };
 
+extern const DefType brz_prop_def_type;
 extern const Component brz_props_component;
 extern const HandleKind brz_prop_kind;
 

@@ -3,6 +3,7 @@
 #define BRZ_RIGID_RIGIDS_H
 
 #include "base/def.h"
+#include "geometry/affine.h"
 #include "geometry/model.h"
 #include "rigid/rigid.h"
 
@@ -10,7 +11,12 @@ enum { MAX_FRUSTUM_PLANES = 8 };
 #define NO_SLOT UINT32_MAX
 
 typedef ARRAY(Rigid *) RigidList;
-typedef struct Skin Skin;
+typedef struct Skin {
+    double time, earlier_time; /* of the last two poses */
+    uint32_t poses;            /* so far, up to 2 */
+    uint16_t *bones;           /* for each vertex, the joint that moves it most */
+    Affine *joints, *earlier, *next;
+} Skin;
 
 struct Rigids {
     RigidList all;            /* those that have a handle */
@@ -120,6 +126,8 @@ static inline brz_event event_about(const Rigid *rigid, brz_event_kind kind, brz
 
 /* settings.c */
 extern const DefType brz_rigid_def_type;
+/* What the table of ranges cannot say. Of its handles and pointers, only which are null counts. */
+brz_status brz_check_rigid_def(Context *context, const brz_rigid_def *def);
 
 /* rigids.c */
 extern const DefType brz_limits_def_type;
@@ -283,6 +291,8 @@ void brz_watch_fading(Rigid *rigid);
 void brz_stop_fading(Rigid *rigid);
 
 /* skin.c */
+/* One allocation, never posed yet. Null if memory ran out. */
+Skin *brz_allocate_skin(Context *context, const Model *model, uint32_t vertex_count);
 brz_status brz_start_skin(Rigid *rigid);
 void brz_free_skin(Rigid *rigid);
 /* `matrices` is null to take the pose from the clip. */

@@ -181,6 +181,11 @@ static brz_status check_breaking_settings(Context *context, const brz_rigid_def 
     return refuse_first(context, conflicts, COUNT_OF(conflicts));
 }
 
+brz_status brz_check_rigid_def(Context *context, const brz_rigid_def *def) {
+    TRY(check_body_settings(context, def));
+    return check_breaking_settings(context, def);
+}
+
 static brz_status resolve_materials(RigidSettings *settings, const brz_rigid_def *def) {
     Physics *physics = settings->stage->physics;
     Material *material = brz_default_material(physics);
@@ -262,8 +267,7 @@ brz_status brz_make_rigid_settings(Stage *stage, const brz_rigid_def *def,
                                    RigidSettings **settings) {
     RigidSettings wanted = {.stage = stage, .users = 1};
     TRY(brz_def_read(stage->context, &brz_rigid_def_type, def, &wanted.def));
-    TRY(check_body_settings(stage->context, &wanted.def));
-    TRY(check_breaking_settings(stage->context, &wanted.def));
+    TRY(brz_check_rigid_def(stage->context, &wanted.def));
     RigidSettings *made = NEW(stage->context, RigidSettings);
     if (!made) {
         return BRZ_ERROR_MEMORY;

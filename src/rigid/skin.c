@@ -8,13 +8,6 @@
 /* A skin that has not been posed for this long, s, beyond its usual interval, stands still. */
 #define STALE_TIME 0.1
 
-struct Skin {
-    double time, earlier_time; /* of the last two poses */
-    uint32_t poses;            /* so far, up to 2 */
-    uint16_t *bones;           /* for each vertex, the joint that moves it most */
-    Affine *joints, *earlier, *next;
-};
-
 static const Model *model_of(const Rigid *rigid) {
     return rigid->settings->model;
 }
@@ -103,24 +96,32 @@ static brz_status fit_collider(Rigid *rigid) {
     return brz_arena_run(&stage_of(rigid)->context->scratch, fit_bone_hulls, rigid);
 }
 
+Skin *brz_allocate_skin(Context *context, const Model *model, uint32_t vertex_count) {
+    uint32_t count = model->joints.count;
+    size_t size = sizeof(Skin) + 3 * count * sizeof(Affine) + vertex_count * sizeof(uint16_t);
+    Skin *skin = brz_allocate(context, 1, size);
+    if (skin) {
+        skin->joints = (Affine *)(skin + 1);
+        skin->earlier = skin->joints + count;
+        skin->next = skin->earlier + count;
+        skin->bones = (uint16_t *)(skin->next + count);
+        find_bones(model, skin->bones);
+    }
+    return skin;
+}
+
 brz_status brz_start_skin(Rigid *rigid) {
     Context *context = stage_of(rigid)->context;
-    const Model *model = model_of(rigid);
-    uint32_t count = model->joints.count;
     Mesh *own;
     TRY(brz_copy_mesh(context, rigid->visual.mesh, &own));
     brz_release_mesh(context, rigid->visual.mesh);
     rigid->visual.mesh = own;
-    size_t size = sizeof(Skin) + 3 * count * sizeof(Affine) + own->vertex_count * sizeof(uint16_t);
-    Skin *skin = brz_extras_of(rigid) ? brz_allocate(context, 1, size) : NULL;
+    Skin *skin = brz_extras_of(rigid)
+                     ? brz_allocate_skin(context, model_of(rigid), own->vertex_count)
+                     : NULL;
     if (!skin) {
         return BRZ_ERROR_MEMORY;
     }
-    skin->joints = (Affine *)(skin + 1);
-    skin->earlier = skin->joints + count;
-    skin->next = skin->earlier + count;
-    skin->bones = (uint16_t *)(skin->next + count);
-    find_bones(model, skin->bones);
     rigid->extras->skin = skin;
     return fit_collider(rigid);
 }

@@ -6,6 +6,7 @@
 #ifndef BRZ_STRUCTURE_STRUCTURE_H
 #define BRZ_STRUCTURE_STRUCTURE_H
 
+#include "base/def.h"
 #include "graph/graph.h"
 #include "physics/query.h"
 #include "rigid/rigid.h"
@@ -135,6 +136,11 @@ static inline brz_event event_of_structure(const Structure *structure, brz_event
                        .user_data = structure->def.user_data,
                        .structure = {structure->handle}};
 }
+
+/* defs.c */
+
+extern const DefType brz_structure_def_type, brz_cluster_def_type, brz_zone_def_type,
+    brz_collapse_def_type;
 
 /* Lifetime and the step: structure.c */
 

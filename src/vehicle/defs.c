@@ -45,6 +45,7 @@ static const DefField damage_fields[] = {
     FLAG(brz_vehicle_damage_def, use_wheels),
     FLAG(brz_vehicle_damage_def, use_lights),
     FLAG(brz_vehicle_damage_def, use_parts),
+    FIELD_ANY(brz_vehicle_damage_def, mask, BITS),
     AMOUNT(brz_vehicle_damage_def, min_speed),
     AMOUNT(brz_vehicle_damage_def, strength_factor),
     POSITIVE(brz_vehicle_damage_def, reference_mass),
@@ -72,7 +73,8 @@ static const DefField damage_fields[] = {
     AMOUNT(brz_vehicle_damage_def, repair_time),
     FLAG(brz_vehicle_damage_def, reattach),
 };
-static const DefType damage_type = DEF_TYPE(brz_vehicle_damage_def, damage_defaults, damage_fields);
+const DefType brz_vehicle_damage_def_type =
+    DEF_TYPE(brz_vehicle_damage_def, damage_defaults, damage_fields);
 
 static const brz_vehicle_def vehicle_defaults = {
     .pose = IDENTITY, .up = {0, 1, 0}, .scale = 1, .mass = 1500, .auto_install = 1};
@@ -116,7 +118,7 @@ static const DefField part_fields[] = {
     AMOUNT(brz_part_def, multiplier),
     AMOUNT(brz_part_def, deactivate_after),
 };
-static const DefType part_type = DEF_TYPE(brz_part_def, part_defaults, part_fields);
+const DefType brz_part_def_type = DEF_TYPE(brz_part_def, part_defaults, part_fields);
 
 static const brz_light_def light_defaults = {
     .pose = IDENTITY,
@@ -132,9 +134,9 @@ static const DefField light_fields[] = {
     FIELD_ANY(brz_light_def, pose, POSE), FIELD_ANY(brz_light_def, scale, VEC3),
     FLAG(brz_light_def, breakable),       AMOUNT(brz_light_def, strength),
     AMOUNT(brz_light_def, break_point),   AMOUNT(brz_light_def, radius),
-    AMOUNT(brz_light_def, multiplier),
+    AMOUNT(brz_light_def, multiplier),    FIELD_ANY(brz_light_def, broken_material, BITS),
 };
-static const DefType light_type = DEF_TYPE(brz_light_def, light_defaults, light_fields);
+const DefType brz_light_def_type = DEF_TYPE(brz_light_def, light_defaults, light_fields);
 
 static const brz_panel_def panel_defaults = {.pose = IDENTITY, .scale = {1, 1, 1}};
 static const DefField panel_fields[] = {
@@ -152,7 +154,7 @@ static const DefField wheel_fields[] = {
 static const DefType wheel_type = DEF_TYPE(brz_wheel_def, wheel_defaults, wheel_fields);
 
 void brz_vehicle_damage_def_init(brz_vehicle_damage_def *def, size_t size) {
-    brz_def_fill(&damage_type, def, size);
+    brz_def_fill(&brz_vehicle_damage_def_type, def, size);
 }
 
 void brz_vehicle_def_init(brz_vehicle_def *def, size_t size) {
@@ -160,11 +162,11 @@ void brz_vehicle_def_init(brz_vehicle_def *def, size_t size) {
 }
 
 void brz_part_def_init(brz_part_def *def, size_t size) {
-    brz_def_fill(&part_type, def, size);
+    brz_def_fill(&brz_part_def_type, def, size);
 }
 
 void brz_light_def_init(brz_light_def *def, size_t size) {
-    brz_def_fill(&light_type, def, size);
+    brz_def_fill(&brz_light_def_type, def, size);
 }
 
 void brz_panel_def_init(brz_panel_def *def, size_t size) {
@@ -195,8 +197,8 @@ static brz_status check_scale(Context *context, const DefType *type, brz_vec3 sc
 
 brz_status brz_read_damage_def(Context *context, const brz_vehicle_damage_def *given,
                                brz_vehicle_damage_def *def) {
-    TRY(brz_def_read_optional(context, &damage_type, given, def));
-    REQUIRE_ORDER(damage_type, def, max_strength, >=, "no less than", min_strength);
+    TRY(brz_def_read_optional(context, &brz_vehicle_damage_def_type, given, def));
+    REQUIRE_ORDER(brz_vehicle_damage_def_type, def, max_strength, >=, "no less than", min_strength);
     return BRZ_OK;
 }
 
@@ -231,27 +233,29 @@ static brz_status refuse_template(Context *context, const DefType *type) {
 
 brz_status brz_read_part_def(Context *context, const brz_part_def *given, bool is_template,
                              brz_part_def *def) {
-    TRY((is_template ? brz_def_read_optional : brz_def_read)(context, &part_type, given, def));
+    TRY((is_template ? brz_def_read_optional : brz_def_read)(context, &brz_part_def_type, given,
+                                                             def));
     if (is_template && (def->carrier.bits || def->mesh.bits || def->collider.bits)) {
-        return refuse_template(context, &part_type);
+        return refuse_template(context, &brz_part_def_type);
     }
-    REQUIRE_ORDER(part_type, def, loose_point, >=, "no less than", detach_point);
-    REQUIRE_ORDER(part_type, def, strength, >, "more than", detach_point);
-    REQUIRE_ORDER(part_type, def, strength, >=, "no less than", loose_point);
-    return check_scale(context, &part_type, def->scale);
+    REQUIRE_ORDER(brz_part_def_type, def, loose_point, >=, "no less than", detach_point);
+    REQUIRE_ORDER(brz_part_def_type, def, strength, >, "more than", detach_point);
+    REQUIRE_ORDER(brz_part_def_type, def, strength, >=, "no less than", loose_point);
+    return check_scale(context, &brz_part_def_type, def->scale);
 }
 
 brz_status brz_read_light_def(Context *context, const brz_light_def *given, bool is_template,
                               brz_light_def *def) {
-    TRY((is_template ? brz_def_read_optional : brz_def_read)(context, &light_type, given, def));
+    TRY((is_template ? brz_def_read_optional : brz_def_read)(context, &brz_light_def_type, given,
+                                                             def));
     if (is_template && (def->mesh.bits || def->part.bits)) {
-        return refuse_template(context, &light_type);
+        return refuse_template(context, &brz_light_def_type);
     }
     if (!is_template && def->shatter && !def->mesh.bits) {
         return FAIL(context, BRZ_ERROR_ARGUMENT, "brz_light_def.shatter needs a mesh");
     }
-    REQUIRE_ORDER(light_type, def, strength, >, "more than", break_point);
-    return check_scale(context, &light_type, def->scale);
+    REQUIRE_ORDER(brz_light_def_type, def, strength, >, "more than", break_point);
+    return check_scale(context, &brz_light_def_type, def->scale);
 }
 
 brz_status brz_read_panel_def(Context *context, const brz_panel_def *given, brz_panel_def *def) {

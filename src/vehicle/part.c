@@ -27,10 +27,10 @@ static brz_status part_hit(Body *body, const Hit *hit) {
     return is_on_a_chassis(part) ? brz_note_hit(part->vehicle, part, hit) : BRZ_OK;
 }
 
-static const BodyRole part_role = {.touched = part_touched, .hit = part_hit};
+const BodyRole brz_part_role = {.touched = part_touched, .hit = part_hit};
 
 Part *brz_part_of_body(const Body *body) {
-    return body->role == &part_role ? body->owner : NULL;
+    return body->role == &brz_part_role ? body->owner : NULL;
 }
 
 static Joint *joint_of(const Part *part) {
@@ -117,7 +117,7 @@ static brz_status fill_part(Part *part, const Placement *placement, const Collid
     TRY(brz_handle_add(context, &brz_part_kind, part, &part->handle));
     TRY(brz_create_hull_body(vehicle, collider, def->mass, v3_widen(def->centre), &part->home,
                              &part->body));
-    part->body->role = &part_role;
+    part->body->role = &brz_part_role;
     part->body->owner = part;
     part->moments = brz_read_body(vehicle_physics(vehicle), part->body).moments;
     if (material) {

@@ -41,7 +41,7 @@ static void chassis_lost(Body *body) {
     drop_parts(vehicle);
 }
 
-static const BodyRole chassis_role = {
+const BodyRole brz_chassis_role = {
     .touched = chassis_touched, .hit = chassis_hit, .lost = chassis_lost};
 
 Vehicle *brz_vehicle_of_body(const Body *body) {
@@ -49,7 +49,7 @@ Vehicle *brz_vehicle_of_body(const Body *body) {
     if (part) {
         return part_is_attached(part) ? part->vehicle : NULL;
     }
-    return body->role == &chassis_role ? body->owner : NULL;
+    return body->role == &brz_chassis_role ? body->owner : NULL;
 }
 
 bool brz_check_chassis(Vehicle *vehicle) {
@@ -127,7 +127,7 @@ static void take_chassis(Vehicle *vehicle, Body *chassis) {
     vehicle->chassis = chassis;
     vehicle->chassis_handle.bits = chassis->handle;
     if (!chassis->role) {
-        chassis->role = &chassis_role;
+        chassis->role = &brz_chassis_role;
         chassis->owner = vehicle;
     }
 }
@@ -152,7 +152,7 @@ static brz_status resolve_chassis(Physics *physics, Context *context, brz_body h
     }
     if (body->role) {
         return FAIL(context, BRZ_ERROR_STATE, "brz_vehicle_def.chassis %s",
-                    body->role == &chassis_role
+                    body->role == &brz_chassis_role
                         ? "has a vehicle or parts already: make the vehicle once, and first"
                         : "belongs to a Rigid, a structure, a prop or a part");
     }

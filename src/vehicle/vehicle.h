@@ -3,6 +3,7 @@
 #ifndef BRZ_VEHICLE_VEHICLE_H
 #define BRZ_VEHICLE_VEHICLE_H
 
+#include "base/def.h"
 #include "physics/joint.h"
 #include "physics/wheel.h"
 #include "rigid/rigid.h"
@@ -189,6 +190,8 @@ struct Vehicles {
     ARRAY(Vehicle *) list; /* in the order of creation */
 };
 
+extern const DefType brz_vehicle_damage_def_type, brz_part_def_type, brz_light_def_type;
+extern const BodyRole brz_chassis_role, brz_part_role;
 extern const Component brz_vehicles_component;
 extern const HandleKind brz_vehicle_kind, brz_part_kind;
 

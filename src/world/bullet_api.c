@@ -112,6 +112,7 @@ static brz_status finish_body(Physics *physics, Body *body, const brz_bullet_bod
     if (!ARRAY_PUSH(physics->context, &physics->flat, body)) {
         return BRZ_ERROR_MEMORY;
     }
+    body->flat_number = ++physics->flat_numbers_taken;
     backend->set_surface(physics->engine, body, (Surface){def->friction, def->restitution});
     backend->set_damping(physics->engine, body, def->linear_damping, def->angular_damping);
     if (backend->set_ccd) {

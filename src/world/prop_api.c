@@ -1,8 +1,8 @@
 #include "base/def.h"
 #include "geometry/skin.h"
 #include "physics/material.h"
+#include "prop/def.h"
 #include "prop/prop.h"
-#include "world/prop_def.h"
 #include "world/world.h"
 
 brz_status brz_prop_create(brz_world *world, const brz_prop_def *def, brz_prop *prop) {

@@ -1,6 +1,6 @@
 /* The model check of props. */
 #include "base/def.h"
-#include "world/prop_def.h"
+#include "prop/def.h"
 #include "world/world.h"
 
 static void abandon_check(Context *context, void *kit) {

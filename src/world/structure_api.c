@@ -1,83 +1,25 @@
 /* Making, changing and breaking structures. */
 #include "world/structure_api.h"
 
-static const brz_cluster_def cluster_defaults = {
-    .distance = 0.15F, .shard_area = 1, .min_clusters = 3, .max_clusters = 6, .demolishable = 1};
-static const DefField cluster_fields[] = {
-    FIELD(brz_cluster_def, distance, FLOAT, 0, HUGE_VALUE),
-    FIELD(brz_cluster_def, distance_unit, UINT, 0, BRZ_DISTANCE_METRES),
-    FIELD(brz_cluster_def, shard_area, FLOAT, 0, 1),
-    FIELD(brz_cluster_def, min_clusters, UINT, 1, 64),
-    FIELD(brz_cluster_def, max_clusters, UINT, 1, 64),
-    FIELD_ANY(brz_cluster_def, demolishable, BOOL),
-    FIELD_ANY(brz_cluster_def, shard_demolition, BOOL),
-};
-static const DefType cluster_type = DEF_TYPE(brz_cluster_def, cluster_defaults, cluster_fields);
-
-static const brz_structure_def structure_defaults = {.use_known_bonds = 1,
-                                                     .expand = 0.001F,
-                                                     .clusterize = 1,
-                                                     .demolishable = 1,
-                                                     .strength_multiplier = 1,
-                                                     .stress_budget = 200000};
-static const DefField structure_fields[] = {
-    FIELD_ANY(brz_structure_def, key, UINT64),
-    FIELD_ANY(brz_structure_def, seed, UINT64),
-    FIELD(brz_structure_def, kind, UINT, 0, BRZ_STRUCTURE_CLUSTER),
-    FIELD(brz_structure_def, bonding, UINT, 0, BRZ_BONDING_MESH),
-    FIELD_ANY(brz_structure_def, use_known_bonds, BOOL),
-    FIELD(brz_structure_def, expand, FLOAT, 0, 10),
-    FIELD(brz_structure_def, min_area, FLOAT, 0, HUGE_VALUE),
-    FIELD(brz_structure_def, min_size, FLOAT, 0, HUGE_VALUE),
-    FIELD(brz_structure_def, dropped_share, FLOAT, 0, 1),
-    FIELD_ANY(brz_structure_def, clusterize, BOOL),
-    FIELD_ANY(brz_structure_def, demolishable, BOOL),
-    FIELD_ANY(brz_structure_def, use_stress, BOOL),
-    FIELD(brz_structure_def, strength_multiplier, FLOAT, TINY, HUGE_VALUE),
-    FIELD(brz_structure_def, stress_budget, UINT, 100, UINT32_MAX),
-};
-static const DefType structure_type =
-    DEF_TYPE(brz_structure_def, structure_defaults, structure_fields);
-
-static const brz_zone_def zone_defaults = {
-    .pose.rotation.w = 1, .half_extents = {0.5F, 0.5F, 0.5F}, .unyielding = 1};
-static const DefField zone_fields[] = {
-    FIELD_ANY(brz_zone_def, pose, POSE),
-    FIELD(brz_zone_def, half_extents, VEC3, TINY, HUGE_VALUE),
-    FIELD_ANY(brz_zone_def, unyielding, BOOL),
-    FIELD_ANY(brz_zone_def, activatable, BOOL),
-};
-static const DefType zone_type = DEF_TYPE(brz_zone_def, zone_defaults, zone_fields);
-
-static const brz_collapse_def collapse_defaults = {.end = 0.75F, .steps = 10, .duration = 15};
-static const DefField collapse_fields[] = {
-    FIELD(brz_collapse_def, kind, UINT, 0, BRZ_COLLAPSE_RANDOM),
-    FIELD(brz_collapse_def, start, FLOAT, 0, 1),
-    FIELD(brz_collapse_def, end, FLOAT, 0, 1),
-    FIELD(brz_collapse_def, steps, UINT, 1, 10000),
-    FIELD(brz_collapse_def, duration, FLOAT, 0, HUGE_VALUE),
-};
-static const DefType collapse_type = DEF_TYPE(brz_collapse_def, collapse_defaults, collapse_fields);
-
 void brz_cluster_def_init(brz_cluster_def *def, size_t size) {
-    brz_def_fill(&cluster_type, def, size);
+    brz_def_fill(&brz_cluster_def_type, def, size);
 }
 
 void brz_structure_def_init(brz_structure_def *def, size_t size) {
-    brz_def_fill(&structure_type, def, size);
+    brz_def_fill(&brz_structure_def_type, def, size);
 }
 
 void brz_zone_def_init(brz_zone_def *def, size_t size) {
-    brz_def_fill(&zone_type, def, size);
+    brz_def_fill(&brz_zone_def_type, def, size);
 }
 
 void brz_collapse_def_init(brz_collapse_def *def, size_t size) {
-    brz_def_fill(&collapse_type, def, size);
+    brz_def_fill(&brz_collapse_def_type, def, size);
 }
 
 static brz_status read_cluster_def(Context *context, const brz_cluster_def *given,
                                    brz_cluster_def *def) {
-    TRY(brz_def_read_optional(context, &cluster_type, given, def));
+    TRY(brz_def_read_optional(context, &brz_cluster_def_type, given, def));
     if (def->min_clusters > def->max_clusters) {
         return FAIL(context, BRZ_ERROR_ARGUMENT,
                     "brz_cluster_def.min_clusters is %u, which is more than max_clusters, %u",
@@ -92,7 +34,7 @@ brz_status brz_structure_create(brz_world *world, const brz_structure_def *def,
     REQUIRE(&world->context, structure);
     brz_structure_def checked;
     brz_cluster_def cluster;
-    TRY(brz_def_read_optional(&world->context, &structure_type, def, &checked));
+    TRY(brz_def_read_optional(&world->context, &brz_structure_def_type, def, &checked));
     TRY(read_cluster_def(&world->context, checked.cluster, &cluster));
     if (checked.kind == BRZ_STRUCTURE_CLUSTER && (checked.use_stress || !checked.clusterize)) {
         return FAIL(&world->context, BRZ_ERROR_ARGUMENT,
@@ -138,7 +80,7 @@ brz_status brz_structure_add_zone(brz_world *world, brz_structure structure,
     Structure *found;
     TRY(resolve_structure(world, structure, &found));
     brz_zone_def zone;
-    TRY(brz_def_read(&world->context, &zone_type, def, &zone));
+    TRY(brz_def_read(&world->context, &brz_zone_def_type, def, &zone));
     return brz_add_zone(found, &zone);
 }
 
@@ -202,7 +144,7 @@ brz_status brz_structure_start_collapse(brz_world *world, brz_structure structur
     Structure *found;
     TRY(resolve_structure(world, structure, &found));
     TimedCollapse collapse = {.start_time = world->stage.time, .is_running = true};
-    TRY(brz_def_read_optional(&world->context, &collapse_type, def, &collapse.def));
+    TRY(brz_def_read_optional(&world->context, &brz_collapse_def_type, def, &collapse.def));
     if (collapse.def.end < collapse.def.start) {
         return FAIL(&world->context, BRZ_ERROR_ARGUMENT,
                     "brz_collapse_def.end is %g, which is less than start, %g",

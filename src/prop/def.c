@@ -1,4 +1,4 @@
-#include "world/prop_def.h"
+#include "prop/def.h"
 
 #include "base/def.h"
 
@@ -18,6 +18,10 @@ static const brz_prop_def defaults = {.pose.rotation.w = 1,
 #define AMOUNT(name) FIELD(brz_prop_def, name, FLOAT, 0, HUGE_VALUE)
 
 static const DefField fields[] = {
+    FIELD_ANY(brz_prop_def, key, UINT64),
+    FIELD_ANY(brz_prop_def, seed, UINT64),
+    FIELD_ANY(brz_prop_def, group, BITS),
+    FIELD_ANY(brz_prop_def, mask, BITS),
     FIELD_ANY(brz_prop_def, pose, POSE),
     FIELD(brz_prop_def, dead_model_count, UINT, 0, MAX_PROP_PIECES),
     FIELD(brz_prop_def, scale, FLOAT, 1e-6, 1e6),
@@ -40,15 +44,15 @@ static const DefField fields[] = {
     AMOUNT(explosion_impulse),
     AMOUNT(explosion_delay),
 };
-static const DefType type = DEF_TYPE(brz_prop_def, defaults, fields);
+const DefType brz_prop_def_type = DEF_TYPE(brz_prop_def, defaults, fields);
 
 void brz_prop_def_init(brz_prop_def *def, size_t size) {
-    brz_def_fill(&type, def, size);
+    brz_def_fill(&brz_prop_def_type, def, size);
 }
 
 brz_status brz_read_prop_def(Context *context, const brz_prop_def *given, brz_prop_def *def,
                              Model ***models) {
-    TRY(brz_def_read(context, &type, given, def));
+    TRY(brz_def_read(context, &brz_prop_def_type, given, def));
     if (def->explosion_inner_radius > def->explosion_radius) {
         return FAIL(context, BRZ_ERROR_ARGUMENT,
                     "brz_prop_def.explosion_inner_radius (%g) is more than explosion_radius (%g)",

@@ -1,6 +1,6 @@
 /* Reads a caller's brz_prop_def, for props and for the model check. */
-#ifndef BRZ_WORLD_PROP_DEF_H
-#define BRZ_WORLD_PROP_DEF_H
+#ifndef BRZ_PROP_DEF_H
+#define BRZ_PROP_DEF_H
 
 #include "prop/kit.h"
 

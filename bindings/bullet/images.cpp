@@ -1,0 +1,104 @@
+// What snapshots need of Bullet: a body's exact state, and a world with no history.
+#include "engine.h"
+#include "own_pairs.h"
+
+namespace brz {
+namespace shim {
+namespace {
+
+void read_image(void *, Body *body, EngineImage *image) {
+    const btCollisionObject &object = *object_of(body);
+    *image = EngineImage();
+    image->position = from_bullet(object.getWorldTransform().getOrigin());
+    for (int i = 0; i < 3; i++) {
+        image->basis.rows[i] = from_bullet(object.getWorldTransform().getBasis()[i]);
+    }
+    image->idle_time = object.getDeactivationTime();
+    image->is_asleep = object.getActivationState() == ISLAND_SLEEPING ||
+                       (object.isStaticObject() && !object.isKinematicObject());
+    if (body->is_made) {
+        image->surface = Surface{object.getFriction(), object.getRestitution()};
+        image->linear_damping = rigid_of(body)->getLinearDamping();
+        image->angular_damping = rigid_of(body)->getAngularDamping();
+        image->ccd_radius = object.getCcdSweptSphereRadius();
+        image->ccd_threshold = object.getCcdMotionThreshold();
+    }
+}
+
+void write_image(void *, Body *body, const EngineImage *image) {
+    btCollisionObject &object = *object_of(body);
+    btTransform transform;
+    transform.setOrigin(to_bullet(image->position));
+    for (int i = 0; i < 3; i++) {
+        transform.getBasis()[i] = to_bullet(image->basis.rows[i]);
+    }
+    object.setWorldTransform(transform);
+    object.setInterpolationWorldTransform(transform);
+    object.setHitFraction(1);
+    object.setDeactivationTime(btScalar(image->idle_time));
+    // Does nothing to a body that may not sleep, or is not simulated.
+    object.setActivationState(image->is_asleep ? ISLAND_SLEEPING : ACTIVE_TAG);
+    btRigidBody *rigid = rigid_of(body);
+    if (!rigid) {
+        return;
+    }
+    rigid->updateInertiaTensor();
+    if (rigid->getMotionState()) {
+        rigid->getMotionState()->setWorldTransform(transform);
+    }
+    if (body->is_made) {
+        rigid->setFriction(btScalar(image->surface.friction));
+        rigid->setRestitution(btScalar(image->surface.restitution));
+        rigid->setDamping(btScalar(image->linear_damping), btScalar(image->angular_damping));
+        rigid->setCcdSweptSphereRadius(btScalar(image->ccd_radius));
+        rigid->setCcdMotionThreshold(btScalar(image->ccd_threshold));
+    }
+}
+
+void restart(void *state) {
+    Engine &engine = engine_of(state);
+    if (engine.world->getNumCollisionObjects() == 0) {
+        engine.world->getBroadphase()->resetPool(engine.dispatcher);
+        engine.world->getConstraintSolver()->reset();
+    }
+}
+
+// Bullet looks only at pairs of which one is active, so each is made so for its turn. The host's
+// callbacks are asked as in a substep, and the bodies' owners hear nothing.
+void find_frozen_contacts(void *state) {
+    Engine &engine = engine_of(state);
+    if (engine.frozen.size() == 0) {
+        return;
+    }
+    engine.world->computeOverlappingPairs();
+    btBroadphasePairArray &pairs = engine.world->getPairCache()->getOverlappingPairArray();
+    for (int i = 0; i < pairs.size(); i++) {
+        auto *first = static_cast<btCollisionObject *>(pairs[i].m_pProxy0->m_clientObject);
+        auto *second = static_cast<btCollisionObject *>(pairs[i].m_pProxy1->m_clientObject);
+        OwnBody *owns[2] = {own_body(engine, first), own_body(engine, second)};
+        OwnBody *frozen = owns[0] && owns[0]->frozen_index >= 0 ? owns[0] : owns[1];
+        if (!frozen || frozen->frozen_index < 0 ||
+            (owns[0] && owns[1] && owns[0]->record->is_one_way && owns[1]->record->is_one_way)) {
+            continue;
+        }
+        if (!pairs[i].m_algorithm && engine.has_own_contacts) {
+            pairs[i].m_algorithm = make_own_algorithm(engine, *first, *second);
+        }
+        frozen->forceActivationState(ACTIVE_TAG);
+        engine.dispatcher->getNearCallback()(pairs[i], *engine.dispatcher,
+                                             engine.world->getDispatchInfo());
+        frozen->forceActivationState(ISLAND_SLEEPING);
+    }
+}
+
+} // namespace
+
+void fill_image_entries(Backend &backend) {
+    backend.read_image = read_image;
+    backend.write_image = write_image;
+    backend.restart = restart;
+    backend.find_frozen_contacts = find_frozen_contacts;
+}
+
+} // namespace shim
+} // namespace brz
