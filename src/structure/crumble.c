@@ -105,8 +105,7 @@ static brz_status crumble(Arena *arena, void *data) {
     const brz_cluster_def *def = &structure->cluster_defs.items[first->cluster_def];
     double distance = def->distance;
     if (def->distance_unit == BRZ_DISTANCE_RATIO) {
-        distance *= cluster ? cluster->first_size
-                            : v3_length(box_extent(brz_bounds_of_structure(structure)));
+        distance *= cluster ? cluster->first_size : structure->size;
     }
     Ring ring = {0};
     uint32_t count = list_candidates(arena, crumbling, &ring.shards);

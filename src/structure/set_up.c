@@ -188,7 +188,7 @@ static BondList find_bonds(Arena *arena, const SetUp *set_up) {
 
 static void leave_out(Structure *structure, uint32_t index) {
     const Shard *shard = &structure->shards.items[index];
-    if (!shard->rigid || (shard->status == BRZ_SHARD_LOOSE && shard->was_bonded)) {
+    if (!shard->rigid || shard->status == BRZ_SHARD_LOOSE) {
         return;
     }
     brz_event event = event_of_structure(structure, BRZ_EVENT_WARNING, BRZ_CAUSE_NONE);
@@ -217,6 +217,7 @@ static void enrol_shards(const SetUp *set_up, const Graph *graph) {
     for (uint32_t i = 0; i < graph->bond_count; i++) {
         widen_range(&structure->areas, graph->bonds[i].area);
     }
+    Box bounds = box_empty();
     for (uint32_t i = 0; i < structure->shards.count; i++) {
         Shard *shard = &structure->shards.items[i];
         const Placement *placement = &set_up->placements[i];
@@ -231,12 +232,14 @@ static void enrol_shards(const SetUp *set_up, const Graph *graph) {
         shard->was_bonded = true;
         structure->bonded_count++;
         widen_range(&structure->sizes, brz_size_of_rigid(shard->rigid));
-        if (structure->def.kind == BRZ_STRUCTURE_CLUSTER) {
-            brz_set_shard_status(structure, i, BRZ_SHARD_CLUSTERED);
-        } else if (!has_fallen(structure, shard)) {
-            brz_set_shard_status(structure, i, BRZ_SHARD_STANDING);
+        if (!has_fallen(structure, shard)) {
+            bool stands = structure->def.kind == BRZ_STRUCTURE_CONNECTIVITY;
+            brz_set_shard_status(structure, i, stands ? BRZ_SHARD_STANDING : BRZ_SHARD_CLUSTERED);
+            bounds = box_union(bounds,
+                               box_transform(brz_bounds_of_rigid(shard->rigid), placement->pose));
         }
     }
+    structure->size = v3_length(box_extent(bounds));
 }
 
 void brz_install_graph(Structure *structure, const Graph *graph, Loading *loading) {

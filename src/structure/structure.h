@@ -98,6 +98,7 @@ struct Structure {
     Graph graph; /* empty until the set-up */
     Pose frame;
     Range areas, sizes;
+    double size; /* m, of all that the set-up took in */
     uint32_t bonded_count;
     Loading *loading; /* null without stress */
     TimedCollapse collapse;

@@ -19,6 +19,8 @@ brz_status brz_structure_get_state_sized(brz_world *world, brz_structure structu
     REQUIRE(&world->context, state);
     Box bounds = brz_bounds_of_structure(found);
     uint32_t standing = found->counts[BRZ_SHARD_STANDING];
+    uint32_t intact =
+        found->def.kind == BRZ_STRUCTURE_CLUSTER ? found->counts[BRZ_SHARD_CLUSTERED] : standing;
     bool has_root = brz_handle_find(&world->context, &brz_rigid_kind, found->root.bits) != NULL;
     brz_structure_state result = {
         .id = found->id,
@@ -32,7 +34,7 @@ brz_status brz_structure_get_state_sized(brz_world *world, brz_structure structu
         .left_out_count = found->counts[BRZ_SHARD_LEFT_OUT],
         .bond_count = found->graph.bond_count,
         .broken_count = found->graph.broken_count,
-        .integrity = found->is_set_up ? (float)((double)standing / found->bonded_count) : 1,
+        .integrity = found->is_set_up ? (float)((double)intact / found->bonded_count) : 1,
         .smallest_area = found->areas.low,
         .largest_area = found->areas.high,
         .smallest_size = found->sizes.low,

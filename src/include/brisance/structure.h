@@ -21,11 +21,10 @@ typedef struct brz_cluster_def {
     float distance;                  /* shards this near to an impact are freed, 0 or more [0.15] */
     brz_distance_unit distance_unit; /* [RATIO] */
     float shard_area; /* the share of that distance in which they come loose singly, 0 to 1 [1] */
-    uint32_t min_clusters; /* the ring beyond is divided into at least so many, 1 to 64 [3] */
-    uint32_t max_clusters; /* and at most so many, up to 64 [6] */
-    brz_bool demolishable; /* those small clusters can break again [1] */
-    brz_bool
-        shard_demolition; /* a loose shard can break, at run time if its def says no more [0] */
+    uint32_t min_clusters;     /* the ring beyond is divided into at least so many, 1 to 64 [3] */
+    uint32_t max_clusters;     /* and at most so many, up to 64 [6] */
+    brz_bool demolishable;     /* those small clusters can break again [1] */
+    brz_bool shard_demolition; /* a loose shard can break: as its def says, or at run time [0] */
     uint32_t reserved;
 } brz_cluster_def;
 
@@ -185,7 +184,7 @@ typedef struct brz_structure_state {
     uint32_t standing_count, clustered_count, left_out_count;
     uint32_t cluster_count;
     uint32_t bond_count, broken_count; /* the first counts the broken ones too */
-    float integrity;                   /* the share of the shards that still stand, 0 to 1 */
+    float integrity; /* the share that still stands; of a cluster, that is not loose */
     float smallest_area, largest_area; /* of its bonds, m^2 */
     float smallest_size, largest_size; /* of its shards, m */
     float worst_load;                  /* the greatest of its bonds' */
