@@ -1,6 +1,7 @@
 #include "app/render/overlays.h"
 
 #include <brisance/bullet.h>
+#include <brisance/structure.h>
 
 #define CONTACT_COLOR 0xff2010U
 #define CONTACT_LENGTH 0.03F /* of the distance to the camera's target */
@@ -42,6 +43,9 @@ brz_status brz_add_overlays(const Gallery *gallery, uint32_t overlays, Frame *fr
     } sources[] = {
         {OVERLAY_COLLIDERS, BRZ_BULLET_DRAW_COLLIDERS, brz_bullet_draw},
         {OVERLAY_CONTACTS, BRZ_BULLET_DRAW_CONTACTS, brz_bullet_draw},
+        {OVERLAY_BONDS, BRZ_DRAW_BONDS, brz_world_draw_structures},
+        {OVERLAY_ANCHORS, BRZ_DRAW_ANCHORS, brz_world_draw_structures},
+        {OVERLAY_LOAD, BRZ_DRAW_LOAD, brz_world_draw_structures},
     };
     brz_world *world = gallery->subject.world;
     for (size_t i = 0; i < COUNT_OF(sources); i++) {
