@@ -3,11 +3,10 @@ set(folders base geometry graph fracture physics rigid structure vehicle prop tr
 list(TRANSFORM folders APPEND /*.c OUTPUT_VARIABLE patterns)
 file(GLOB sources CONFIGURE_DEPENDS ${patterns})
 
-add_library(brisance_core ${sources})
-add_library(brisance::core ALIAS brisance_core)
-brz_configure_target(brisance_core)
-set_target_properties(brisance_core PROPERTIES OUTPUT_NAME brisance EXPORT_NAME core)
-target_include_directories(brisance_core
-    PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
-    PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
-target_link_libraries(brisance_core PRIVATE $<BUILD_INTERFACE:brz_cglm> $<$<BOOL:${UNIX}>:m>)
+brz_add_library(core SOURCES ${sources})
+
+# The shim and the file library call inner functions, so the compiler may not hide them.
+set_target_properties(brisance_core PROPERTIES C_VISIBILITY_PRESET default)
+if(CMAKE_C_COMPILER_ID MATCHES "GNU|Clang" AND CMAKE_EXECUTABLE_FORMAT STREQUAL ELF)
+    target_compile_options(brisance_core PRIVATE -fno-semantic-interposition)
+endif()

@@ -3,7 +3,6 @@ if(NOT TARGET brisance::io)
     message(FATAL_ERROR "BRZ_BUILD_APP needs BRZ_BUILD_IO")
 endif()
 find_package(Threads REQUIRED)
-include(GNUInstallDirs)
 include(cmake/scene_test.cmake)
 add_subdirectory(render)
 
@@ -60,13 +59,8 @@ target_link_libraries(brisance PRIVATE brz_app)
 set_target_properties(brisance PROPERTIES
     RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR} ENABLE_EXPORTS ON EXPORT_NAME command)
 # A user's scene finds the whole public API in the command.
-if(NOT BUILD_SHARED_LIBS)
-    target_link_options(brisance PRIVATE "LINKER:--whole-archive,$<TARGET_FILE:brisance::io>,\
+target_link_options(brisance PRIVATE "LINKER:--whole-archive,$<TARGET_FILE:brisance::io>,\
 $<TARGET_FILE:brisance::bullet>,$<TARGET_FILE:brisance::core>,--no-whole-archive")
-endif()
-
-install(TARGETS brisance RUNTIME COMPONENT command)
-install(DIRECTORY ${PROJECT_SOURCE_DIR}/src/include/brisance TYPE INCLUDE COMPONENT command)
 
 if(BRZ_BUILD_TESTS)
     foreach(name ${scene_names})

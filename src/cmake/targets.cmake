@@ -5,12 +5,18 @@ function(brz_configure_target target)
         C_STANDARD 11 C_STANDARD_REQUIRED ON C_EXTENSIONS OFF
         CXX_STANDARD 11 CXX_STANDARD_REQUIRED ON CXX_EXTENSIONS OFF
         C_VISIBILITY_PRESET hidden CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON
-        POSITION_INDEPENDENT_CODE ON)
+        POSITION_INDEPENDENT_CODE ON UNITY_BUILD OFF)
     if(CMAKE_C_COMPILER_ID MATCHES "GNU|Clang")
-        # Without fused multiply-adds, piece geometry is the same on every compiler and CPU.
+        if(brisance_IS_TOP_LEVEL OR BRZ_WERROR)
+            target_compile_options(${target} PRIVATE -Wall -Wextra -Wconversion -Wshadow)
+        endif()
+        # These follow an enclosing project's flags, and so overrule them. With plain IEEE
+        # arithmetic in the libraries, piece geometry is the same on every compiler and CPU.
+        if(target MATCHES "^brisance_")
+            target_compile_options(${target} PRIVATE -fno-fast-math)
+        endif()
         target_compile_options(${target} PRIVATE
-            -Wall -Wextra -Wconversion -Wshadow -ffp-contract=off -fno-math-errno
-            $<$<BOOL:${BRZ_WERROR}>:-Werror>)
+            -ffp-contract=off -fno-math-errno $<$<BOOL:${BRZ_WERROR}>:-Werror>)
     endif()
     if(BRZ_SANITIZE)
         target_compile_options(${target} PRIVATE

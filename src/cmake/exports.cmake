@@ -1,0 +1,43 @@
+# Writes OUTPUT, the linker's version script for the shared form of ARCHIVE. It exports what
+# HEADERS declare. What the archives CALLERS need besides is tied to this exact VERSION, so that
+# libraries of two releases refuse to load together.
+cmake_minimum_required(VERSION 3.21)
+
+function(read_symbols result option)
+    execute_process(COMMAND ${NM} -g ${option} ${ARGN} OUTPUT_VARIABLE text COMMAND_ERROR_IS_FATAL ANY)
+    string(REGEX MATCHALL " brz_[a-z0-9_]+\n" names "${text}")
+    list(TRANSFORM names STRIP)
+    list(SORT names)
+    set(${result} ${names} PARENT_SCOPE)
+endfunction()
+
+set(declared "")
+file(GLOB headers ${HEADERS}/*)
+foreach(header ${headers})
+    file(READ ${header} text)
+    string(REGEX MATCHALL "\nBRZ_API[^;(]+" names "${text}")
+    list(TRANSFORM names REPLACE "^.*[ *\n]" "")
+    list(APPEND declared ${names})
+endforeach()
+
+read_symbols(defined --defined-only ${ARCHIVE})
+set(called "")
+if(CALLERS)
+    read_symbols(called --undefined-only ${CALLERS})
+endif()
+
+set(public "")
+set(private "")
+foreach(name ${defined})
+    if(name IN_LIST declared)
+        string(APPEND public "    ${name};\n")
+    elseif(name IN_LIST called)
+        string(APPEND private "    ${name};\n")
+    endif()
+endforeach()
+
+string(REGEX MATCH "^[0-9]+" major ${VERSION})
+file(WRITE ${OUTPUT} "brz_${major} {\nglobal:\n${public}local:\n    *;\n};\n")
+if(private)
+    file(APPEND ${OUTPUT} "brz_private_${VERSION} {\nglobal:\n${private}};\n")
+endif()
