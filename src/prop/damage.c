@@ -2,6 +2,7 @@
 #include "prop/prop.h"
 
 #include "rigid/blast.h"
+#include "rigid/journal.h"
 
 /* m/s. Anything slower is resting, sliding or rolling. */
 #define LEAST_SPEED 0.5
@@ -45,6 +46,9 @@ static Vec3 killing_impulse(const Prop *prop, const Contact *contact, double ene
 static bool judge(const Contact *contact) {
     Prop *prop = contact->body->owner;
     Stage *stage = prop->props->stage;
+    if (is_follower(stage)) {
+        return false;
+    }
     if (prop->phase != PROP_ALIVE || contact->other->is_one_way || contact->speed < LEAST_SPEED) {
         return prop->phase == PROP_DYING && prop->blow.cause == BRZ_CAUSE_COLLISION;
     }
@@ -178,7 +182,7 @@ void brz_bury_props(void *state, double time_step) {
     Props *props = state;
     for (uint32_t i = 0; i < props->busy.count; i++) {
         Prop *prop = props->busy.items[i];
-        if (prop->phase == PROP_DYING) {
+        if (prop->phase == PROP_DYING && !is_follower(props->stage)) {
             prop->phase = PROP_ALIVE;
             brz_warn(props->stage, brz_kill_prop(prop, &prop->blow),
                      event_of_prop(prop, BRZ_EVENT_WARNING));
@@ -204,7 +208,9 @@ void brz_age_particles(void *state, double time_step) {
             PropPiece *piece = &prop->pieces[k];
             if (piece->role == BRZ_PROP_PARTICLE && piece->body && !is_held(prop, piece->body)) {
                 piece->life -= time_step;
-                if (piece->life < time_step / 2) {
+                if (piece->life < time_step / 2 && !is_follower(props->stage)) {
+                    brz_note_indices(props->stage, RECORD_EXPIRY, prop->visual.id, BRZ_CAUSE_AGE,
+                                     &k, 1);
                     brz_remove_piece(prop, piece);
                 }
             }

@@ -3,6 +3,7 @@
 
 #include "physics/material.h"
 #include "physics/query.h"
+#include "prop/replay.h"
 
 enum { VOLUME_POINTS = 32 };
 
@@ -269,6 +270,7 @@ static brz_status die(Arena *arena, void *data) {
     brz_remove_body(stage->physics, prop->body);
     prop->phase = PROP_DEAD;
     prop->death_pose = death->pose;
+    brz_note_death(prop, death->blow);
     prop->is_lit = prop->def.explosion_radius > 0;
     prop->fuse = prop->def.explosion_delay;
     brz_mark_prop_busy(prop);

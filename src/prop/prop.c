@@ -4,6 +4,7 @@
 #include "geometry/skin.h"
 #include "physics/material.h"
 #include "physics/query.h"
+#include "rigid/journal.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -343,6 +344,7 @@ brz_status brz_reset_prop(Prop *prop) {
     prop->damage = 0;
     prop->knock = (Knock){0};
     prop->is_lit = false;
+    brz_note(stage, &(Record){.kind = RECORD_PROP_RESET, .id = prop->visual.id});
     brz_emit(stage, event_of_prop(prop, BRZ_EVENT_RESET));
     return BRZ_OK;
 }

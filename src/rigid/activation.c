@@ -42,7 +42,7 @@ brz_status brz_activate_rigid(Rigid *rigid, brz_cause cause) {
     Velocity velocity = brz_velocity_of_rigid(rigid);
     if (rigid->holder) {
         TRY(brz_treat_as_debris(rigid));
-        rigid->holder->lose(rigid->holder, rigid, cause, false);
+        brz_leave_holder(rigid, cause, false);
     }
     brz_status status = brz_unstow_rigid(rigid, BRZ_SIMULATION_DYNAMIC);
     if (status != BRZ_OK) {
@@ -56,6 +56,7 @@ brz_status brz_activate_rigid(Rigid *rigid, brz_cause cause) {
     brz_event event = event_about(rigid, BRZ_EVENT_ACTIVATION, cause);
     event.point = brz_centre_of_rigid(rigid);
     brz_emit(stage, event);
+    brz_note_rigid(rigid, RECORD_ACTIVATION, cause);
     return BRZ_OK;
 }
 
@@ -105,7 +106,7 @@ static void slow_down(Rigid *rigid, Velocity velocity) {
 void brz_watch_for_activation(Rigid *rigid) {
     Velocity velocity = brz_velocity_of_rigid(rigid);
     brz_cause cause = find_cause(rigid, velocity);
-    if (cause != BRZ_CAUSE_NONE) {
+    if (cause != BRZ_CAUSE_NONE && !is_follower(stage_of(rigid))) {
         brz_warn_about(rigid, brz_activate_rigid(rigid, cause));
     } else if (rigid->body && brz_motion_of_rigid(rigid) == MOTION_DYNAMIC) {
         slow_down(rigid, velocity);

@@ -180,6 +180,7 @@ static brz_status swap(Arena *arena, void *data) {
     }
     hand_over_joints(demolition);
     announce(demolition);
+    brz_note_demolition(rigid, demolition->order, &demolition->pieces);
     brz_event subject = event_about(rigid, BRZ_EVENT_WARNING, BRZ_CAUSE_NONE);
     bool was_dynamic = rigid->body && brz_motion_of_rigid(rigid) == MOTION_DYNAMIC;
     brz_drop_prepared(rigid, brz_keeps_piece_meshes(rigid));
@@ -194,21 +195,35 @@ static brz_status swap(Arena *arena, void *data) {
     return BRZ_OK;
 }
 
+static brz_status get_pieces(Rigid *rigid, const Order *order, RigidList *pieces) {
+    RigidList *spares = &rigid->extras->spares;
+    if (order->plane_count == 0 && spares->count > 0) {
+        TRY(order->record ? brz_compare_pieces(rigid, order->record, spares) : BRZ_OK);
+        *pieces = *spares;
+        *spares = (RigidList){0};
+        return BRZ_OK;
+    }
+    brz_status status = brz_make_pieces(rigid, order, pieces);
+    rigid->is_unbreakable = status == BRZ_ERROR_MESH;
+    TRY(status);
+    return order->record ? brz_compare_pieces(rigid, order->record, pieces) : BRZ_OK;
+}
+
 brz_status brz_carry_out_order(Rigid *rigid, const Order *order) {
     Stage *stage = stage_of(rigid);
+    RigidExtras *extras = rigid->extras;
     Demolition demolition = {.rigid = rigid, .order = order};
-    if (order->plane_count == 0 && rigid->extras->spares.count > 0) {
-        demolition.pieces = rigid->extras->spares;
-        rigid->extras->spares = (RigidList){0};
-    } else {
-        brz_status status = brz_make_pieces(rigid, order, &demolition.pieces);
-        rigid->is_unbreakable = status == BRZ_ERROR_MESH;
-        TRY(status);
-    }
+    bool was_prepared = extras->prepared || extras->job || extras->spares.count > 0;
+    brz_status status = get_pieces(rigid, order, &demolition.pieces);
     brz_begin_batch(stage->physics);
-    brz_status status = brz_arena_run(&stage->context->scratch, swap, &demolition);
+    if (status == BRZ_OK) {
+        status = brz_arena_run(&stage->context->scratch, swap, &demolition);
+    }
     if (status != BRZ_OK) {
         brz_discard_pieces(stage->context, &demolition.pieces);
+    }
+    if (status != BRZ_OK && !was_prepared) {
+        brz_drop_prepared(rigid, false); /* the next order may be for another point */
     }
     brz_end_batch(stage->physics);
     ARRAY_FREE(stage->context, &demolition.pieces);

@@ -45,25 +45,24 @@ static Vec3 way_down(const Rigid *rigid) {
     return v3_scale(down, size * (0.75 + (is_found ? ground.fraction * GROUND_SEARCH : 0)));
 }
 
-static void begin_fading(Rigid *rigid) {
+brz_status brz_begin_fading(Rigid *rigid) {
     Stage *stage = stage_of(rigid);
     brz_fade fade = def_of(rigid)->fade;
     bool is_gradual = fade == BRZ_FADE_MOVE_DOWN || fade == BRZ_FADE_SCALE_DOWN;
     if (is_gradual && !brz_extras_of(rigid)) {
-        return; /* until there is memory again */
+        return BRZ_ERROR_MEMORY;
     }
+    brz_note_rigid(rigid, RECORD_FADE, BRZ_CAUSE_AGE);
     brz_event event = event_about(rigid, BRZ_EVENT_FADE, BRZ_CAUSE_AGE);
     event.point = brz_centre_of_rigid(rigid);
     brz_emit(stage, event);
     rigid->life = INFINITY;
     if (fade == BRZ_FADE_DESTROY) {
         brz_retire_rigid(rigid, BRZ_CAUSE_AGE);
-        return;
+        return BRZ_OK;
     }
     brz_cancel_order(rigid);
-    if (rigid->holder && is_whole(rigid)) {
-        rigid->holder->lose(rigid->holder, rigid, BRZ_CAUSE_AGE, false);
-    }
+    brz_leave_holder(rigid, BRZ_CAUSE_AGE, false);
     if (fade != BRZ_FADE_SCALE_DOWN || !rigid->body || adoption_of(rigid)) {
         brz_drop_rigid_body(rigid, false);
     }
@@ -75,6 +74,7 @@ static void begin_fading(Rigid *rigid) {
                      .position = rigid->visual.pose.position,
                      .way = fade == BRZ_FADE_MOVE_DOWN ? way_down(rigid) : v3(0, 0, 0)};
     }
+    return brz_watch_rigid(rigid);
 }
 
 /* About its centre of mass, which is where its body is. */
@@ -93,17 +93,20 @@ static void shrink(Rigid *rigid, double done) {
 
 void brz_watch_fading(Rigid *rigid) {
     double now = stage_of(rigid)->time;
+    bool decides = !is_follower(stage_of(rigid));
     if (rigid->phase != BRZ_RIGID_FADING) {
-        if (brz_needs_fade_watch(rigid) && now - rigid->born >= rigid->life) {
-            begin_fading(rigid);
+        if (decides && brz_needs_fade_watch(rigid) && now - rigid->born >= rigid->life) {
+            (void)brz_begin_fading(rigid); /* or else once there is memory again */
         }
         return;
     }
     const Fading *fading = &rigid->extras->fading;
     double elapsed = now - fading->start;
     if (elapsed >= def_of(rigid)->fade_time) {
-        brz_stop_fading(rigid);
-        brz_retire_rigid(rigid, BRZ_CAUSE_AGE);
+        if (decides) {
+            brz_note_rigid(rigid, RECORD_REMOVAL, BRZ_CAUSE_AGE);
+            brz_retire_rigid(rigid, BRZ_CAUSE_AGE);
+        }
     } else if (def_of(rigid)->fade == BRZ_FADE_SCALE_DOWN) {
         shrink(rigid, elapsed / def_of(rigid)->fade_time);
     } else {

@@ -1,5 +1,7 @@
 #include "rigid/hit.h"
 
+#include "rigid/journal.h"
+
 uint32_t brz_group_found(Arena *arena, const FoundList *found, Reached **reached) {
     Found *parts = SCRATCH(arena, Found, found->count);
     uint32_t *tags = SCRATCH(arena, uint32_t, found->count);
@@ -18,7 +20,7 @@ uint32_t brz_group_found(Arena *arena, const FoundList *found, Reached **reached
 
 void brz_deliver_hit(Stage *stage, const Reached *reached, Hit hit) {
     Body *body = brz_find_body(stage->physics, reached->body);
-    if (body && !body->is_leaving && body->role && body->role->hit) {
+    if (body && !body->is_leaving && body->role && body->role->hit && !is_follower(stage)) {
         hit.tags = reached->tags;
         hit.tag_count = reached->count;
         brz_warn(stage, body->role->hit(body, &hit), (brz_event){.source = hit.source});

@@ -16,7 +16,8 @@ typedef struct Reached {
 /* Copies the list into the arena, body by body, and returns how many bodies there are. */
 uint32_t brz_group_found(Arena *arena, const FoundList *found, Reached **reached);
 
-/* Fills in the tags and calls the body's role, if it is still there. A failure is a warning. */
+/* Fills in the tags and calls the body's role, if it is still there. A failure is a warning.
+ * In a follower, hits do nothing. */
 void brz_deliver_hit(Stage *stage, const Reached *reached, Hit hit);
 
 #endif

@@ -175,7 +175,7 @@ static bool add_damage(Rigid *rigid, double amount) {
 
 bool brz_judge_rigid(Rigid *rigid, const Contact *contact) {
     const brz_rigid_def *def = def_of(rigid);
-    if (!is_whole(rigid)) {
+    if (!is_whole(rigid) || is_follower(stage_of(rigid))) {
         return false;
     }
     bool breaks = collision_breaks(rigid, contact);

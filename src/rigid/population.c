@@ -54,18 +54,15 @@ static brz_status thin_out(Arena *arena, void *data) {
     brz_sort_keyed(arena, order, small);
     for (uint32_t i = 0; i < excess; i++) {
         Rigid *piece = pieces[order[i].item];
-        brz_event event = event_about(piece, BRZ_EVENT_FADE, BRZ_CAUSE_LIMIT);
-        event.point = brz_centre_of_rigid(piece);
-        brz_emit(stage, event);
+        brz_note_rigid(piece, RECORD_REMOVAL, BRZ_CAUSE_LIMIT);
         brz_retire_rigid(piece, BRZ_CAUSE_LIMIT);
     }
-    rigids->counters.pieces_removed += excess;
     return BRZ_OK;
 }
 
 void brz_thin_out_pieces(Stage *stage) {
     const Rigids *rigids = stage->rigids;
-    if (rigids->pieces.count > rigids->limits.max_pieces &&
+    if (rigids->pieces.count > rigids->limits.max_pieces && !is_follower(stage) &&
         rigids->limits.when_full == BRZ_WHEN_FULL_REMOVE_OLDEST) {
         brz_warn(stage, brz_arena_run(&stage->context->scratch, thin_out, stage), (brz_event){0});
     }

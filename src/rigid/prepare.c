@@ -72,7 +72,7 @@ static brz_fracture_def fracture_def_of(const Rigid *rigid, const Order *order) 
     }
     if (order && order->has_point) {
         def.has_impact = true;
-        def.impact = order->point;
+        def.impact = v3_widen(v3_narrow(order->point)); /* as a record holds it */
     }
     if (order && order->plane_count > 0) {
         def.pattern = BRZ_PATTERN_SLICES;
@@ -164,6 +164,21 @@ static brz_status list_reference(Rigid *rigid, const Order *order, FormList *for
     return status;
 }
 
+static void drop_job(RigidExtras *extras) {
+    if (extras->job) {
+        brz_fracture_job_free(extras->job);
+        extras->job = NULL;
+    }
+}
+
+static brz_status advance_job(RigidExtras *extras, uint32_t cells) {
+    brz_status status = brz_fracture_job_advance(extras->job, cells, &extras->prepared);
+    if (status != BRZ_OK || extras->prepared) {
+        drop_job(extras);
+    }
+    return status;
+}
+
 brz_status brz_list_piece_forms(Rigid *rigid, const Order *order, FormList *forms) {
     Context *context = stage_of(rigid)->context;
     brz_fracture_def def = fracture_def_of(rigid, order);
@@ -175,6 +190,10 @@ brz_status brz_list_piece_forms(Rigid *rigid, const Order *order, FormList *form
     }
     if (rigid->object == BRZ_OBJECT_NESTED_CLUSTER) {
         return brz_list_cluster_children(rigid, forms);
+    }
+    /* A follower's job may be behind its authority's. */
+    while (rigid->extras->job) {
+        TRY(advance_job(rigid->extras, brz_fracture_job_cells_left(rigid->extras->job)));
     }
     if (!rigid->extras->prepared) {
         TRY(brz_fracture_mesh(context, rigid->visual.mesh, &def, &rigid->extras->prepared));
@@ -207,13 +226,6 @@ brz_status brz_prepare_rigid(Rigid *rigid) {
     return status;
 }
 
-static void drop_job(RigidExtras *extras) {
-    if (extras->job) {
-        brz_fracture_job_free(extras->job);
-        extras->job = NULL;
-    }
-}
-
 brz_status brz_start_caching(Rigid *rigid, const Order *order) {
     Context *context = stage_of(rigid)->context;
     const brz_rigid_def *settings = def_of(rigid);
@@ -240,11 +252,7 @@ brz_status brz_continue_caching(Rigid *rigid) {
             return BRZ_OK;
         }
     }
-    brz_status status = brz_fracture_job_advance(extras->job, cells, &extras->prepared);
-    if (status != BRZ_OK || extras->prepared) {
-        drop_job(extras);
-    }
-    return status;
+    return advance_job(extras, cells);
 }
 
 void brz_drop_prepared(Rigid *rigid, bool keep_meshes) {

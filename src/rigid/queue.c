@@ -47,6 +47,7 @@ static brz_status run_or_enqueue(Rigid *rigid, const Order *order, bool defer, b
     if (needs_caching(rigid, order)) {
         bool only_prepares = brz_order_only_prepares(rigid, order);
         TRY(brz_start_caching(rigid, order));
+        brz_note_preparation(rigid, order);
         if (only_prepares) {
             return BRZ_OK;
         }

@@ -87,12 +87,14 @@ brz_status brz_reset_rigid(Rigid *rigid, uint32_t keep) {
                     "the Rigid cannot be reset: the host took its body out of the world");
     }
     brz_begin_batch(stage->physics);
+    mute_journal(stage);
     brz_status status = reset_all(rigid, keep);
     brz_status told = tell_holders(rigid);
     status = status == BRZ_OK ? told : status;
     brz_end_batch(stage->physics);
-    if (status == BRZ_OK) {
-        brz_emit(stage, event_about(rigid, BRZ_EVENT_RESET, BRZ_CAUSE_CALL));
-    }
-    return status;
+    TRY(brz_note_outcome(
+        stage, status,
+        &(Record){.kind = RECORD_RIGID_RESET, .state = keep, .id = rigid->visual.id}));
+    brz_emit(stage, event_about(rigid, BRZ_EVENT_RESET, BRZ_CAUSE_CALL));
+    return BRZ_OK;
 }

@@ -4,6 +4,8 @@
  * still find their root and their model. */
 #include "rigid/rigids.h"
 
+#include "rigid/follower.h"
+
 const HandleKind brz_rigid_kind = {"Rigid", NULL};
 
 Rigid *brz_resolve_rigid(Stage *stage, brz_rigid handle, const char *argument) {
@@ -46,6 +48,9 @@ brz_status brz_enlist_rigid(Rigid *rigid, Rigid *parent) {
     }
     TRY(brz_handle_add(context, &brz_rigid_kind, rigid, &rigid->handle));
     rigid->visual.rigid.bits = rigid->handle;
+    if (is_follower(stage_of(rigid))) {
+        brz_enter_id(context, &stage_of(rigid)->follower->rigids, rigid->visual.id, rigid->handle);
+    }
     rigid->slot = all->count;
     ARRAY_APPEND(all, rigid);
     if (parent) {
@@ -73,10 +78,16 @@ Model *brz_model_of_rigid(const Rigid *rigid) {
     return rigid->settings->model;
 }
 
-void brz_withdraw_rigid(Rigid *rigid, brz_cause cause, bool is_destroyed) {
+void brz_leave_holder(Rigid *rigid, brz_cause cause, bool is_destroyed) {
     if (rigid->holder && (is_whole(rigid) || is_destroyed)) {
+        mute_journal(stage_of(rigid));
         rigid->holder->lose(rigid->holder, rigid, cause, is_destroyed);
+        unmute_journal(stage_of(rigid));
     }
+}
+
+void brz_withdraw_rigid(Rigid *rigid, brz_cause cause, bool is_destroyed) {
+    brz_leave_holder(rigid, cause, is_destroyed);
     brz_cancel_order(rigid);
     brz_unwatch_rigid(rigid);
     brz_uncount_piece(rigid);
@@ -149,6 +160,13 @@ void brz_finish_broken(Rigid *rigid, brz_cause cause) {
 }
 
 void brz_retire_rigid(Rigid *rigid, brz_cause cause) {
+    if (cause == BRZ_CAUSE_LIMIT) {
+        brz_event event = event_about(rigid, BRZ_EVENT_FADE, cause);
+        event.point = brz_centre_of_rigid(rigid);
+        brz_emit(stage_of(rigid), event);
+        stage_of(rigid)->rigids->counters.pieces_removed++;
+    }
+    brz_stop_fading(rigid);
     if (rigid->is_piece) {
         brz_destroy_rigid(rigid);
     } else {

@@ -23,6 +23,7 @@ brz_status brz_create_rigids(Stage *stage) {
 }
 
 void brz_destroy_rigids(Stage *stage) {
+    (void)brz_set_role(stage, &(brz_replication_def){.role = BRZ_ROLE_ALONE});
     Rigids *rigids = stage->rigids;
     if (!rigids) {
         return;
@@ -96,6 +97,8 @@ static void advance(Rigid *rigid) {
         if (status != BRZ_OK) {
             brz_warn_about(rigid, status);
             brz_unwatch_rigid(rigid);
+        } else {
+            brz_note_rigid(rigid, RECORD_INITIALIZATION, BRZ_CAUSE_NONE);
         }
         return;
     }
@@ -119,7 +122,7 @@ void brz_step_rigids(Stage *stage, Phase phase) {
     RigidList *watched = &stage->rigids->watched;
     if (phase == PHASE_DAMAGE) {
         visit_watched(watched, advance);
-    } else if (phase == PHASE_BREAK) {
+    } else if (phase == PHASE_BREAK && !is_follower(stage)) {
         brz_run_orders(stage);
     } else if (phase == PHASE_FADE) {
         brz_thin_out_pieces(stage);

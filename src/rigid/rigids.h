@@ -5,6 +5,7 @@
 #include "base/def.h"
 #include "geometry/affine.h"
 #include "geometry/model.h"
+#include "rigid/journal.h"
 #include "rigid/rigid.h"
 
 enum { MAX_FRUSTUM_PLANES = 8 };
@@ -50,8 +51,9 @@ typedef struct Order {
     bool is_late;    /* it has been through the queue */
     bool is_passing; /* `contact` was kept from the solver in this substep */
     Contact contact;
-    double energy; /* that breaking takes out of the contact */
-    Hit hit;       /* whose push its pieces are owed, if they come too late for it */
+    double energy;        /* that breaking takes out of the contact */
+    Hit hit;              /* whose push its pieces are owed, if they come too late for it */
+    const Record *record; /* that a follower is carrying out; such an order never waits */
 } Order;
 
 /* The host's body, and how to leave it as we found it. */
@@ -147,9 +149,12 @@ Rigid *brz_allocate_rigid(RigidSettings *settings, uint64_t id);
 brz_status brz_enlist_rigid(Rigid *rigid, Rigid *parent);
 /* Null if memory ran out. */
 RigidExtras *brz_extras_of(Rigid *rigid);
+/* Tells its holder, if it has one, that it leaves. */
+void brz_leave_holder(Rigid *rigid, brz_cause cause, bool is_destroyed);
 /* Takes it out of sight, out of the simulation and off every list but its parent's. */
 void brz_withdraw_rigid(Rigid *rigid, brz_cause cause, bool is_destroyed);
-/* Withdraws it for good. A piece is freed; anything else stays, for a reset. */
+/* Withdraws it for good. A piece is freed; anything else stays, for a reset. For BRZ_CAUSE_LIMIT
+ * it sends the event of a fade. */
 void brz_retire_rigid(Rigid *rigid, brz_cause cause);
 /* Withdraws one whose pieces have taken its place. It may be freed by this. */
 void brz_finish_broken(Rigid *rigid, brz_cause cause);
@@ -287,6 +292,7 @@ void brz_thin_out_pieces(Stage *stage);
 brz_status brz_schedule_fading(Rigid *rigid);
 bool brz_needs_fade_watch(const Rigid *rigid);
 void brz_watch_fading(Rigid *rigid);
+brz_status brz_begin_fading(Rigid *rigid);
 /* Gives it its size back, and calls off any fading to come. */
 void brz_stop_fading(Rigid *rigid);
 
@@ -300,5 +306,17 @@ brz_status brz_pose_skin(Rigid *rigid, const float *matrices, uint32_t count, ui
                          double time);
 /* Of the skin at a point, both in the Rigid's frame. */
 Velocity brz_velocity_of_skin(const Rigid *rigid, Vec3 point);
+/* 0 if it has no skin. */
+uint32_t brz_count_skin_joints(const Rigid *rigid);
+/* Its pose, as one Affine for each joint; none if it has never been posed. */
+const void *brz_joints_of_skin(const Rigid *rigid, uint32_t *count);
+brz_status brz_give_skin_joints(Rigid *rigid, const void *joints);
+
+/* replay.c */
+void brz_note_rigid(const Rigid *rigid, RecordKind kind, brz_cause cause);
+void brz_note_preparation(const Rigid *rigid, const Order *order);
+void brz_note_demolition(const Rigid *rigid, const Order *order, const RigidList *pieces);
+/* Fails unless the pieces can stand for those that the record tells of. */
+brz_status brz_compare_pieces(const Rigid *rigid, const Record *record, const RigidList *pieces);
 
 #endif

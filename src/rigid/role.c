@@ -13,6 +13,9 @@ static bool judge(const Contact *contact) {
 
 static void touched(const Contact *contact) {
     Rigid *rigid = contact->body->owner;
+    if (is_follower(stage_of(rigid))) {
+        return;
+    }
     if (rigid->phase == BRZ_RIGID_WHOLE && rigid->simulation == BRZ_SIMULATION_SLEEPING) {
         brz_warn_about(rigid, brz_activate_rigid(rigid, BRZ_CAUSE_COLLISION));
     }
@@ -36,6 +39,7 @@ static void lost(Body *body) {
             rigid->extras->parked = NULL;
         }
     }
+    brz_note_rigid(rigid, RECORD_DESTRUCTION, BRZ_CAUSE_CALL);
     brz_destroy_rigid(rigid);
 }
 

@@ -133,21 +133,10 @@ void brz_free_skin(Rigid *rigid) {
     }
 }
 
-brz_status brz_pose_skin(Rigid *rigid, const float *matrices, uint32_t count, uint32_t clip,
-                         double time) {
+static brz_status take_next_pose(Rigid *rigid) {
     Stage *stage = stage_of(rigid);
     const Model *model = model_of(rigid);
-    if (!rigid->extras || !rigid->extras->skin || !is_whole(rigid)) {
-        return FAIL(stage->context, BRZ_ERROR_STATE,
-                    "the Rigid is not a skinned mesh that is initialized and whole");
-    }
     Skin *skin = rigid->extras->skin;
-    if (matrices) {
-        TRY(brz_read_joint_matrices(stage->context, model, matrices, count, skin->next));
-    } else {
-        TRY(brz_check_index(stage->context, "clip", clip, model->clips.count));
-        TRY(brz_sample_clip(stage->context, model, clip, time, skin->next));
-    }
     size_t size = model->joints.count * sizeof(Affine);
     if (skin->poses == 0 || stage->time > skin->time) {
         memcpy(skin->earlier, skin->joints, size);
@@ -165,6 +154,39 @@ brz_status brz_pose_skin(Rigid *rigid, const float *matrices, uint32_t count, ui
     brz_mark_visual_changed(&rigid->visual, 0, mesh->vertex_count);
     TRY(fit_collider(rigid));
     return rigid->body && !adoption_of(rigid) ? brz_reshape_rigid(rigid) : BRZ_OK;
+}
+
+brz_status brz_pose_skin(Rigid *rigid, const float *matrices, uint32_t count, uint32_t clip,
+                         double time) {
+    Stage *stage = stage_of(rigid);
+    const Model *model = model_of(rigid);
+    if (!rigid->extras || !rigid->extras->skin || !is_whole(rigid)) {
+        return FAIL(stage->context, BRZ_ERROR_STATE,
+                    "the Rigid is not a skinned mesh that is initialized and whole");
+    }
+    Skin *skin = rigid->extras->skin;
+    if (matrices) {
+        TRY(brz_read_joint_matrices(stage->context, model, matrices, count, skin->next));
+    } else {
+        TRY(brz_check_index(stage->context, "clip", clip, model->clips.count));
+        TRY(brz_sample_clip(stage->context, model, clip, time, skin->next));
+    }
+    return take_next_pose(rigid);
+}
+
+uint32_t brz_count_skin_joints(const Rigid *rigid) {
+    return rigid->extras && rigid->extras->skin ? model_of(rigid)->joints.count : 0;
+}
+
+const void *brz_joints_of_skin(const Rigid *rigid, uint32_t *count) {
+    const Skin *skin = rigid->extras ? rigid->extras->skin : NULL;
+    *count = skin && skin->poses > 0 ? brz_count_skin_joints(rigid) : 0;
+    return skin ? skin->joints : NULL;
+}
+
+brz_status brz_give_skin_joints(Rigid *rigid, const void *joints) {
+    memcpy(rigid->extras->skin->next, joints, brz_count_skin_joints(rigid) * sizeof(Affine));
+    return take_next_pose(rigid);
 }
 
 static uint32_t nearest_vertex(const Mesh *mesh, Vec3 point) {

@@ -6,6 +6,8 @@
 #include "physics/contact.h"
 #include "rigid/events.h"
 
+typedef struct Follower Follower;
+typedef struct Journal Journal;
 typedef struct Rigids Rigids;
 typedef struct Visual Visual;
 
@@ -19,6 +21,12 @@ typedef struct Stage {
     double time_step; /* of the latest substep */
     uint64_t step;    /* substeps completed */
     uint64_t ids_taken;
+
+    /* See journal.h. */
+    Journal *journal;   /* of an authority, or null */
+    Follower *follower; /* of a follower, or null */
+    uint64_t next_record;
+    uint32_t muted;
 } Stage;
 
 /* The id of something that the user makes: from its key, or if that is 0 from its place in the

@@ -1,5 +1,7 @@
 #include "rigid/visual.h"
 
+#include "rigid/follower.h"
+
 const HandleKind brz_visual_kind = {"visual", NULL};
 
 static void announce(Stage *stage, const Visual *visual, brz_event_kind kind) {
@@ -18,6 +20,9 @@ brz_status brz_show_visual(Stage *stage, Visual *visual) {
         return BRZ_ERROR_MEMORY;
     }
     TRY(brz_handle_add(stage->context, &brz_visual_kind, visual, &visual->handle));
+    if (is_follower(stage)) {
+        brz_enter_id(stage->context, &stage->follower->visuals, visual->id, visual->handle);
+    }
     visual->slot = stage->visuals.count;
     ARRAY_APPEND(&stage->visuals, visual);
     announce(stage, visual, BRZ_EVENT_APPEAR);

@@ -3,6 +3,7 @@
 
 #include "base/random.h"
 #include "physics/material.h"
+#include "structure/replay.h"
 
 typedef struct Crumbling {
     Structure *structure;
@@ -131,6 +132,7 @@ static brz_status crumble(Arena *arena, void *data) {
     event->name = struck->rigid->settings->material->def.surface;
     event->effect = struck->rigid->settings->material->def.breakage_effect;
     brz_emit(structure->stage, *event);
+    brz_note_crumbling(structure, arena, crumbling->seed, event);
     return BRZ_OK;
 }
 

@@ -2,6 +2,7 @@
 #include "base/sort.h"
 #include "physics/material.h"
 #include "rigid/blast.h"
+#include "rigid/journal.h"
 #include "structure/loading.h"
 
 static Shard *shard_at(const Body *body, uint32_t tag) {
@@ -20,7 +21,8 @@ static uint64_t subject(const Body *body, uint32_t tag) {
 static bool note_strike(const Contact *contact) {
     Structure *structure = ((Carrier *)contact->body->owner)->structure;
     Strike strike = {*contact, {contact->body->handle}, {contact->other->handle}};
-    return ARRAY_PUSH(context_of_structure(structure), &structure->strikes, strike);
+    return !is_follower(structure->stage) &&
+           ARRAY_PUSH(context_of_structure(structure), &structure->strikes, strike);
 }
 
 static bool gives_way(const Shard *shard) {
@@ -66,6 +68,9 @@ static uint32_t find_tag(Structure *structure, const Body *body, Vec3 point) {
 
 static void pressed(Body *body, Body *other, uint32_t tag, Vec3 point, Vec3 impulse) {
     Structure *structure = ((Carrier *)body->owner)->structure;
+    if (is_follower(structure->stage)) {
+        return;
+    }
     tag = tag == NO_INDEX ? find_tag(structure, body, point) : tag;
     if (shard_at(body, tag)) {
         brz_burden_shard(structure, tag, (brz_body){other->handle}, point, impulse);
@@ -209,6 +214,8 @@ static brz_status let_give_way(Structure *structure, uint32_t index) {
     TRY(brz_unstow_rigid(shard->rigid, BRZ_SIMULATION_INACTIVE));
     brz_leave_carrier(structure, index);
     ARRAY_APPEND(&structure->made, shard->rigid->body);
+    brz_note_indices(structure->stage, RECORD_GIVING_WAY, structure->id, BRZ_CAUSE_COLLISION,
+                     &index, 1);
     return BRZ_OK;
 }
 

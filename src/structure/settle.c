@@ -1,6 +1,8 @@
 /* Makes the bodies follow the bond graph. */
 #include "structure/loading.h"
 
+#include "rigid/journal.h"
+
 typedef struct Group {
     Structure *structure;
     uint32_t island;
@@ -163,7 +165,10 @@ brz_status brz_settle_structure(Structure *structure) {
     brz_begin_batch(structure->stage->physics);
     /* A shard can be on one carrier's list of leavers only. */
     brz_tidy_carriers(structure, false);
+    brz_note(structure->stage, &(Record){.kind = RECORD_SETTLING, .id = structure->id});
+    mute_journal(structure->stage);
     brz_status status = settle_islands(structure);
+    unmute_journal(structure->stage);
     if (status == BRZ_OK && structure->has_homeless) {
         status =
             brz_arena_run(&context_of_structure(structure)->scratch, house_homeless, structure);

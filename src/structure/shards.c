@@ -1,6 +1,8 @@
 /* How shards join a structure, and the ways in which they leave it. */
 #include "structure/loading.h"
 
+#include "structure/replay.h"
+
 #include <string.h>
 
 void brz_set_shard_status(Structure *structure, uint32_t index, brz_shard_status status) {
@@ -50,6 +52,7 @@ void brz_sever_bond(Structure *structure, uint32_t bond, brz_cause cause) {
         note_standing_changed(structure);
     }
     brz_break_bond(&structure->graph, bond);
+    brz_note_bond(structure, bond, cause);
     Pose frame = brz_frame_at_shard(structure, broken->first);
     brz_event event = event_of_structure(structure, BRZ_EVENT_BOND_BROKEN, cause);
     event.index = bond;
@@ -109,7 +112,10 @@ brz_status brz_loosen_shard(Structure *structure, uint32_t index, brz_cause caus
     TRY(brz_treat_as_debris(rigid));
     TRY(brz_embody_shard(structure, index));
     TRY(brz_unstow_rigid(rigid, BRZ_SIMULATION_DYNAMIC));
+    brz_note_indices(structure->stage, RECORD_LOOSENING, structure->id, cause, &index, 1);
+    mute_journal(structure->stage);
     unbond(structure, index, cause, BRZ_SHARD_LOOSE);
+    unmute_journal(structure->stage);
     return BRZ_OK;
 }
 

@@ -3,6 +3,7 @@
 
 #include "base/random.h"
 #include "physics/physics.h"
+#include "rigid/journal.h"
 #include "structure/loading.h"
 
 #include <string.h>
@@ -222,7 +223,7 @@ static void run_damage_phase(void *state, double time_step) {
     for (uint32_t i = 0; i < structures->all.count; i++) {
         Structure *structure = structures->all.items[i];
         prepare(structure);
-        if (structure->collapse.is_running) {
+        if (structure->collapse.is_running && !is_follower(structure->stage)) {
             brz_advance_collapse(structure);
         }
     }
@@ -243,7 +244,7 @@ static void run_split_phase(void *state, double time_step) {
     for (uint32_t i = 0; i < structures->all.count; i++) {
         Structure *structure = structures->all.items[i];
         brz_status status = brz_settle_structure(structure);
-        if (status == BRZ_OK && structure->loading) {
+        if (status == BRZ_OK && structure->loading && !is_follower(structure->stage)) {
             status = brz_advance_loading(structure, time_step);
         }
         brz_warn_of_structure(structure, status);

@@ -1,6 +1,7 @@
 #include "trigger/activator.h"
 
 #include "base/sort.h"
+#include "rigid/journal.h"
 #include "rigid/rigid.h"
 
 static const brz_activator_def defaults = {
@@ -250,7 +251,7 @@ static void activate_due(Stage *stage, Activator *activator) {
         Rigid *rigid = find_subject(stage, meeting.rigid.bits);
         if (rigid && meeting.due > stage->time + 1e-6) {
             activator->meetings.items[kept++] = meeting;
-        } else if (rigid) {
+        } else if (rigid && !is_follower(stage)) {
             brz_warn(stage, activate(stage, activator, rigid),
                      (brz_event){.rigid = meeting.rigid, .source = activator->tool.handle});
         }

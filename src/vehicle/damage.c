@@ -40,21 +40,45 @@ static brz_status show_all_dents(Vehicle *vehicle, double fraction) {
     return BRZ_OK;
 }
 
-static brz_status dent_panels(Vehicle *vehicle, const Blow *blow) {
-    const brz_vehicle_damage_def *damage = &vehicle->damage;
-    Dent dent = brz_dent_of_blow(vehicle, blow);
+/* Dents the panels that are on `swinging`, or with null those that are fixed to the chassis.
+ * Neither depends on where any body is, so a follower gets the same bits. */
+static brz_status dent_panels(Vehicle *vehicle, const Part *swinging, const Dent *dent) {
     Part *part = NULL;
     Panel *panel = NULL;
-    vehicle->ease_left = damage->dent_mode == BRZ_DENT_ACCURATE ? damage->dent_time : 0;
     for (uint32_t i = 0; (panel = brz_panel_at(vehicle, i, &part)); i++) {
-        if (panel->dents.source && (!part || part_is_attached(part))) {
-            TRY(brz_dent_mesh(vehicle_context(vehicle), &panel->dents,
-                              brz_pose_of_panel(vehicle, panel), v3_widen(panel->visual.scale),
-                              &dent, damage->subdivision));
+        bool is_meant = swinging ? part == swinging : !part || part_is_welded(part);
+        if (panel->dents.source && is_meant) {
+            Pose pose = part ? pose_mul(part->home, panel->visual.pose) : panel->visual.pose;
+            TRY(brz_dent_mesh(vehicle_context(vehicle), &panel->dents, pose,
+                              v3_widen(panel->visual.scale), dent, vehicle->damage.subdivision));
             TRY(vehicle->ease_left > 0 ? BRZ_OK : brz_show_panel_dents(vehicle, panel, 1));
         }
     }
-    return damage->dent_collider ? brz_dent_shell(vehicle, &dent) : BRZ_OK;
+    return BRZ_OK;
+}
+
+brz_status brz_dent_loose_part(Part *part, const Blow *blow) {
+    Dent dent = brz_dent_of_blow(part->vehicle, blow);
+    return dent_panels(part->vehicle, part, &dent);
+}
+
+static brz_status dent_loose_parts(Vehicle *vehicle, const Blow *blow, Pose chassis) {
+    for (uint32_t i = 0; i < vehicle->parts.count; i++) {
+        Part *part = vehicle->parts.items[i];
+        if (!part_is_attached(part) || part_is_welded(part)) {
+            continue;
+        }
+        Pose body = brz_read_body_pose(vehicle_physics(vehicle), part->body);
+        Pose back = pose_mul(part->home, pose_mul(pose_inverse(body), chassis));
+        Blow own = *blow;
+        own.point = pose_apply(back, blow->point);
+        own.direction = quat_rotate(back.rotation, blow->direction);
+        Record record = brz_record_of_blow(RECORD_PART_DENT, part->id, &own);
+        own = brz_blow_of_record(&record);
+        mute_journal(vehicle->stage);
+        TRY(brz_note_outcome(vehicle->stage, brz_dent_loose_part(part, &own), &record));
+    }
+    return BRZ_OK;
 }
 
 static void damage_parts(Vehicle *vehicle, const Blow *blow, Vec3 point) {
@@ -75,13 +99,18 @@ static void damage_parts(Vehicle *vehicle, const Blow *blow, Vec3 point) {
     }
 }
 
-static void cancel_repair(Vehicle *vehicle) {
+void brz_stop_repair(Vehicle *vehicle, float share) {
     Part *part = NULL;
     Panel *panel = NULL;
-    for (uint32_t i = 0; vehicle->is_repairing && (panel = brz_panel_at(vehicle, i, &part)); i++) {
-        brz_cancel_dent_repair(&panel->dents);
+    for (uint32_t i = 0; (panel = brz_panel_at(vehicle, i, &part)); i++) {
+        brz_cancel_dent_repair(&panel->dents, share);
     }
     vehicle->is_repairing = false;
+    brz_note(vehicle->stage,
+             &(Record){.kind = RECORD_REPAIR_STOP, .id = vehicle->id, .strength = share});
+    for (uint32_t i = 0; i < vehicle->wheels.count; i++) {
+        brz_note_wheel(vehicle, i);
+    }
 }
 
 static void report_blow(Vehicle *vehicle, const Blow *blow, Pose chassis) {
@@ -98,6 +127,21 @@ static void report_blow(Vehicle *vehicle, const Blow *blow, Pose chassis) {
     brz_emit(vehicle->stage, event);
 }
 
+brz_status brz_dent_vehicle(Vehicle *vehicle, const Blow *blow) {
+    const brz_vehicle_damage_def *damage = &vehicle->damage;
+    if (vehicle->handle) {
+        report_blow(vehicle, blow, brz_read_body_pose(vehicle_physics(vehicle), vehicle->chassis));
+    }
+    vehicle->is_damaged = true;
+    if (!damage->use_dents) {
+        return BRZ_OK;
+    }
+    Dent dent = brz_dent_of_blow(vehicle, blow);
+    vehicle->ease_left = damage->dent_mode == BRZ_DENT_ACCURATE ? damage->dent_time : 0;
+    TRY(dent_panels(vehicle, NULL, &dent));
+    return damage->dent_collider ? brz_dent_shell(vehicle, &dent) : BRZ_OK;
+}
+
 brz_status brz_apply_blow(Vehicle *vehicle, Blow blow) {
     const brz_vehicle_damage_def *damage = &vehicle->damage;
     if (!damage->use_damage) {
@@ -106,12 +150,17 @@ brz_status brz_apply_blow(Vehicle *vehicle, Blow blow) {
     Pose chassis = brz_read_body_pose(vehicle_physics(vehicle), vehicle->chassis);
     blow.strength = within_limits(vehicle, blow.strength);
     if (blow.strength > 0) {
-        if (vehicle->handle) {
-            report_blow(vehicle, &blow, chassis);
+        if (vehicle->is_repairing) {
+            double left = smaller(vehicle->ease_left / vehicle->repair_length, 1);
+            brz_stop_repair(vehicle, (float)(left * left));
         }
-        cancel_repair(vehicle);
-        vehicle->is_damaged = true;
-        TRY(damage->use_dents ? dent_panels(vehicle, &blow) : BRZ_OK);
+        Record record = brz_record_of_blow(RECORD_DENT, vehicle->id, &blow);
+        Blow rounded = brz_blow_of_record(&record);
+        rounded.source = blow.source;
+        rounded.other = blow.other;
+        mute_journal(vehicle->stage);
+        TRY(brz_note_outcome(vehicle->stage, brz_dent_vehicle(vehicle, &rounded), &record));
+        TRY(damage->use_dents ? dent_loose_parts(vehicle, &blow, chassis) : BRZ_OK);
         TRY(damage->use_wheels ? brz_shift_wheels(vehicle, &blow) : BRZ_OK);
         TRY(damage->use_lights ? brz_damage_lights(vehicle, &blow) : BRZ_OK);
     }
@@ -119,7 +168,7 @@ brz_status brz_apply_blow(Vehicle *vehicle, Blow blow) {
     return BRZ_OK;
 }
 
-static brz_status finish_repair(Vehicle *vehicle) {
+brz_status brz_finish_repair(Vehicle *vehicle) {
     const brz_vehicle_damage_def *damage = &vehicle->damage;
     TRY(show_all_dents(vehicle, 1));
     TRY(damage->use_dents ? brz_repair_shell(vehicle) : BRZ_OK);
@@ -129,6 +178,7 @@ static brz_status finish_repair(Vehicle *vehicle) {
         TRY(brz_restore_part(vehicle->parts.items[i], damage->reattach));
     }
     vehicle->is_repairing = vehicle->is_damaged = false;
+    vehicle->ease_left = 0;
     brz_emit(vehicle->stage, brz_vehicle_event(vehicle, BRZ_EVENT_REPAIR));
     return BRZ_OK;
 }
@@ -144,8 +194,12 @@ brz_status brz_begin_repair(Vehicle *vehicle) {
         brz_begin_dent_repair(&panel->dents);
     }
     vehicle->ease_left = damage->dent_mode == BRZ_DENT_ACCURATE ? damage->repair_time : 0;
+    vehicle->repair_length = vehicle->ease_left;
     vehicle->is_repairing = vehicle->ease_left > 0;
-    return vehicle->is_repairing ? BRZ_OK : finish_repair(vehicle);
+    mute_journal(vehicle->stage);
+    return brz_note_outcome(vehicle->stage,
+                            vehicle->is_repairing ? BRZ_OK : brz_finish_repair(vehicle),
+                            &(Record){.kind = RECORD_REPAIR_START, .id = vehicle->id});
 }
 
 brz_status brz_ease_vehicle(Vehicle *vehicle, double time_step) {
@@ -154,10 +208,15 @@ brz_status brz_ease_vehicle(Vehicle *vehicle, double time_step) {
         return BRZ_OK;
     }
     double after = before < 1.5 * time_step ? 0 : before - time_step;
-    vehicle->ease_left = after;
     if (after == 0 && vehicle->is_repairing) {
-        return finish_repair(vehicle);
+        if (is_follower(vehicle->stage)) {
+            return BRZ_OK;
+        }
+        mute_journal(vehicle->stage);
+        return brz_note_outcome(vehicle->stage, brz_finish_repair(vehicle),
+                                &(Record){.kind = RECORD_REPAIR_END, .id = vehicle->id});
     }
+    vehicle->ease_left = after;
     /* What is left of the way goes with the square of the time left: fast at first, then gentle. */
     double fraction = 1 - (after * after) / (before * before);
     if (vehicle->is_repairing && vehicle->damage.use_wheels) {

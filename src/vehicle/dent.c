@@ -198,31 +198,24 @@ brz_status brz_dent_mesh(Context *context, DentMesh *mesh, Pose pose, Vec3 scale
 }
 
 void brz_begin_dent_repair(DentMesh *mesh) {
-    if (!mesh->is_dented) {
-        return;
+    if (mesh->is_dented) {
+        memset(mesh->index->is_stale, true, mesh->index->block_count);
+        mesh->is_repairing = mesh->is_easing = true;
     }
-    DentIndex *index = mesh->index;
-    for (uint32_t b = 0; b < index->block_count; b++) {
-        memcpy(index->blocks[b].goal, index->blocks[b].rest, sizeof index->blocks[b].goal);
-        brz_fit_dent_box(index, b);
-        index->is_stale[b] = true;
-    }
-    mesh->is_repairing = mesh->is_easing = true;
 }
 
-void brz_cancel_dent_repair(DentMesh *mesh) {
+void brz_cancel_dent_repair(DentMesh *mesh, float share) {
     if (!mesh->is_repairing) {
         return;
     }
     DentIndex *index = mesh->index;
     for (uint32_t b = 0; b < index->block_count; b++) {
-        for (uint32_t lane = 0; lane < DENT_LANES; lane++) {
-            uint32_t node = b * DENT_LANES + lane;
-            node = node < index->node_count ? node : index->node_count - 1;
-            brz_vec3 shown = mesh->own->positions[index->nodes[node].vertex];
-            index->blocks[b].goal[0][lane] = shown.x;
-            index->blocks[b].goal[1][lane] = shown.y;
-            index->blocks[b].goal[2][lane] = shown.z;
+        DentBlock *block = &index->blocks[b];
+        for (int axis = 0; axis < 3; axis++) {
+            for (int i = 0; i < DENT_LANES; i++) {
+                float rest = block->rest[axis][i];
+                block->goal[axis][i] = rest + (block->goal[axis][i] - rest) * share;
+            }
         }
         brz_fit_dent_box(index, b);
     }

@@ -35,7 +35,7 @@ typedef struct DentMesh {
     Mesh *own;         /* the copy that dents */
     DentIndex *index;  /* over `rest` */
     bool is_dented;    /* `own` differs from `rest`, or is about to */
-    bool is_repairing; /* every goal is at rest */
+    bool is_repairing; /* the vertices head for rest, not for their goals */
     bool is_easing;    /* some vertex is not at its goal */
 } DentMesh;
 
@@ -54,10 +54,10 @@ brz_status brz_dent_mesh(Context *context, DentMesh *mesh, Pose pose, Vec3 scale
                          double longest_edge);
 /* Moves the vertices `fraction` of the way to their goals, and updates normals and bounds. */
 VertexRange brz_show_dents(DentMesh *mesh, double fraction);
-/* Sets every goal at rest. Once that is shown in full, the mesh is undented. */
+/* Once it is shown in full, the mesh is undented. */
 void brz_begin_dent_repair(DentMesh *mesh);
-/* Keeps what is shown. */
-void brz_cancel_dent_repair(DentMesh *mesh);
+/* Keeps `share` of the dents that the repair began with. */
+void brz_cancel_dent_repair(DentMesh *mesh, float share);
 /* The furthest that a shown vertex is from where it began, after `scale`. */
 double brz_deepest_dent(const DentMesh *mesh, Vec3 scale);
 /* Releases the source too. */

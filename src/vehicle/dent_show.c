@@ -15,6 +15,7 @@ typedef struct Showing {
     Mesh *mesh;
     uint32_t queued;
     VertexRange range;
+    bool is_repairing;
 } Showing;
 
 static inline void widen(VertexRange *range, uint32_t vertex) {
@@ -26,6 +27,7 @@ static inline void widen(VertexRange *range, uint32_t vertex) {
 static void move_block(Showing *showing, uint32_t number, float fraction) {
     DentIndex *index = showing->index;
     const DentBlock *block = &index->blocks[number];
+    const float(*goals)[DENT_LANES] = showing->is_repairing ? block->rest : block->goal;
     brz_vec3 *positions = showing->mesh->positions;
     uint32_t *queue = index->queue;
     uint8_t *is_moved = index->is_moved;
@@ -37,7 +39,7 @@ static void move_block(Showing *showing, uint32_t number, float fraction) {
     for (uint32_t lane = 0; lane < count; lane++) {
         uint32_t vertex = nodes[lane].vertex;
         brz_vec3 now = positions[vertex];
-        brz_vec3 goal = {block->goal[0][lane], block->goal[1][lane], block->goal[2][lane]};
+        brz_vec3 goal = {goals[0][lane], goals[1][lane], goals[2][lane]};
         uint32_t moves = (goal.x != now.x) | (goal.y != now.y) | (goal.z != now.z);
         if (fraction < 1) {
             goal =
@@ -148,6 +150,7 @@ static Box bounds_of_goals(const DentIndex *index) {
 }
 
 static VertexRange finish_repair(DentMesh *mesh) {
+    brz_cancel_dent_repair(mesh, 0);
     uint32_t count = mesh->rest->vertex_count;
     memcpy(mesh->own->positions, mesh->rest->positions, count * sizeof(brz_vec3));
     memcpy(mesh->own->normals, mesh->rest->normals, count * sizeof(brz_vec3));
@@ -166,7 +169,7 @@ VertexRange brz_show_dents(DentMesh *mesh, double fraction) {
         return finish_repair(mesh);
     }
     DentIndex *index = mesh->index;
-    Showing showing = {index, mesh->own, 0, {UINT32_MAX, 0}};
+    Showing showing = {index, mesh->own, 0, {UINT32_MAX, 0}, mesh->is_repairing};
     for (uint32_t b = 0; b < index->block_count; b++) {
         if (index->is_stale[b]) {
             move_block(&showing, b, (float)fraction);
@@ -184,7 +187,7 @@ VertexRange brz_show_dents(DentMesh *mesh, double fraction) {
         index->is_moved[index->nodes[index->queue[i]].vertex] = 0;
     }
     /* On their way, vertices lie between where they were and their goals. */
-    Box goals = bounds_of_goals(index);
+    Box goals = mesh->is_repairing ? mesh->rest->bounds : bounds_of_goals(index);
     mesh->own->bounds = arrives ? goals : box_union(mesh->own->bounds, goals);
     mesh->is_easing = !arrives;
     return showing.queued ? showing.range : (VertexRange){0, 0};

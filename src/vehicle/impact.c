@@ -118,7 +118,7 @@ static Pose frame_of_contact(const Vehicle *vehicle, const Part *part, const Con
 void brz_note_contact(Vehicle *vehicle, Part *part, const Contact *contact) {
     double needed = vehicle->impact_count > 0 ? smaller(APPROACHING, vehicle->damage.min_speed)
                                               : vehicle->damage.min_speed;
-    if (!vehicle->damage.use_damage || contact->speed < needed) {
+    if (!vehicle->damage.use_damage || contact->speed < needed || is_follower(vehicle->stage)) {
         return;
     }
     Pose frame = frame_of_contact(vehicle, part, contact);
@@ -201,6 +201,11 @@ static brz_status flush_blast(Vehicle *vehicle) {
 }
 
 brz_status brz_close_impacts(Vehicle *vehicle, double time_step) {
+    if (is_follower(vehicle->stage)) {
+        /* A snapshot may have brought some, and their records are on the way. */
+        vehicle->impact_count = 0;
+        vehicle->has_blast = false;
+    }
     TRY(flush_blast(vehicle));
     for (uint32_t i = 0; i < vehicle->impact_count;) {
         Impact *open = &vehicle->impacts[i];

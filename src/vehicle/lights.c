@@ -114,10 +114,20 @@ static void report_light(Vehicle *vehicle, uint32_t index) {
     brz_emit(vehicle->stage, event);
 }
 
-/* The shards start inside the vehicle's collider. Each gets a nudge of its own, of `scatter` m/s,
- * or they would fly in the shape of the pane. */
-static brz_status let_shards_fall(Vehicle *vehicle, const Rigid *rigid, double scatter) {
+/* The shards start inside the vehicle's collider. Each gets a nudge of its own, or they would fly
+ * in the shape of the pane. */
+brz_status brz_scatter_shards(Vehicle *vehicle, uint32_t index, double strength) {
     Physics *physics = vehicle_physics(vehicle);
+    const Rigid *rigid = brz_handle_find(vehicle_context(vehicle), &brz_rigid_kind,
+                                         vehicle->lights.items[index]->shards);
+    if (!rigid) {
+        return BRZ_OK;
+    }
+    brz_note(vehicle->stage, &(Record){.kind = RECORD_SCATTERING,
+                                       .id = vehicle->id,
+                                       .index = index,
+                                       .strength = (float)strength});
+    double scatter = SCATTER * strength;
     Random random = random_from(rigid->visual.id);
     for (uint32_t i = 0; i < brz_count_children(rigid); i++) {
         Body *body = brz_child_of(rigid, i)->body;
@@ -130,11 +140,12 @@ static brz_status let_shards_fall(Vehicle *vehicle, const Rigid *rigid, double s
             brz_set_body_velocity(physics, body, velocity);
         }
     }
-    return rigid->body ? brz_pass_until_clear(vehicle, rigid->body) : BRZ_OK;
+    return BRZ_OK;
 }
 
 /* The undented mesh breaks: its solid is shared by every vehicle that has it. */
-static brz_status shatter(Vehicle *vehicle, Light *light, const Blow *blow) {
+static brz_status shatter(Vehicle *vehicle, uint32_t index, const Blow *blow) {
+    Light *light = vehicle->lights.items[index];
     Physics *physics = vehicle_physics(vehicle);
     const Visual *visual = &light->panel.visual;
     RigidForm form = {.mesh = light->panel.dents.source,
@@ -153,11 +164,28 @@ static brz_status shatter(Vehicle *vehicle, Light *light, const Blow *blow) {
     Vec3 fling = v3_scale(quat_rotate(chassis.rotation, blow->direction), -FLING * blow->strength);
     Vec3 linear = v3_add(velocity_at(carrier.velocity, carrier.pose.position, centre), fling);
     brz_set_body_velocity(physics, rigid->body, (Velocity){linear, carrier.velocity.angular});
+    TRY(brz_pass_until_clear(vehicle, rigid->body));
+    if (is_follower(vehicle->stage)) {
+        return BRZ_OK;
+    }
     Vec3 point = pose_apply(chassis, blow->point);
     brz_status status = brz_demolish_rigid(rigid, &point, blow->cause);
-    TRY(let_shards_fall(vehicle, rigid, SCATTER * blow->strength));
+    TRY(brz_scatter_shards(vehicle, index, blow->strength));
     /* A limit, such as that on size, leaves it to fall whole. */
     return status == BRZ_ERROR_LIMIT ? BRZ_OK : status;
+}
+
+brz_status brz_break_light(Vehicle *vehicle, uint32_t index, const Blow *blow) {
+    Light *light = vehicle->lights.items[index];
+    Record record = brz_record_of_blow(RECORD_LIGHT, vehicle->id, blow);
+    record.index = index;
+    brz_note(vehicle->stage, &record);
+    light->strength = smaller(light->strength, light->def.break_point);
+    light->is_lit = false;
+    report_light(vehicle, index);
+    brz_status status = light->shatter ? shatter(vehicle, index, blow) : BRZ_OK;
+    brz_warn(vehicle->stage, status, brz_vehicle_event(vehicle, BRZ_EVENT_WARNING));
+    return brz_update_light_visual(vehicle, light);
 }
 
 brz_status brz_damage_lights(Vehicle *vehicle, const Blow *blow) {
@@ -172,11 +200,7 @@ brz_status brz_damage_lights(Vehicle *vehicle, const Blow *blow) {
                       falloff_at(distance, light->def.radius);
         light->strength = larger(light->strength - loss, 0);
         if (light->is_lit && light->strength <= light->def.break_point) {
-            light->is_lit = false;
-            report_light(vehicle, i);
-            brz_status status = light->shatter ? shatter(vehicle, light, blow) : BRZ_OK;
-            brz_warn(vehicle->stage, status, brz_vehicle_event(vehicle, BRZ_EVENT_WARNING));
-            TRY(brz_update_light_visual(vehicle, light));
+            TRY(brz_break_light(vehicle, i, blow));
         }
     }
     return BRZ_OK;

@@ -199,20 +199,34 @@ void brz_detach_part(Part *part) {
     enter_phase(part, BRZ_PART_DETACHED);
 }
 
-void brz_damage_part(Part *part, double amount) {
-    if (!part->def.breakable || !part_is_attached(part) || amount <= 0) {
+void brz_weaken_part(Part *part, double strength, brz_part_phase phase) {
+    if (!part_is_attached(part)) {
         return;
     }
     part->vehicle->is_damaged = true;
-    part->strength = larger(part->strength - amount, 0);
+    part->strength = strength;
     Joint *joint = joint_of(part);
-    if (joint && part->phase == BRZ_PART_LOCKED && part->strength <= part->def.loose_point) {
+    if (joint && part->phase == BRZ_PART_LOCKED && phase != BRZ_PART_LOCKED) {
         JointSetup setup = joint_setup(part, BRZ_PART_LOOSE);
         brz_reshape_joint(vehicle_physics(part->vehicle), joint, setup.frames, &setup.limits);
         enter_phase(part, BRZ_PART_LOOSE);
     }
-    if (part->strength <= part->def.detach_point) {
+    if (phase == BRZ_PART_DETACHED) {
         brz_detach_part(part);
+    }
+    brz_note(part->vehicle->stage, &(Record){.kind = RECORD_PART_DAMAGE,
+                                             .state = phase,
+                                             .id = part->id,
+                                             .strength = (float)strength});
+}
+
+void brz_damage_part(Part *part, double amount) {
+    if (part->def.breakable && amount > 0) {
+        double strength = larger(part->strength - amount, 0);
+        brz_weaken_part(part, strength,
+                        strength <= part->def.detach_point  ? BRZ_PART_DETACHED
+                        : strength <= part->def.loose_point ? BRZ_PART_LOOSE
+                                                            : part->phase);
     }
 }
 
@@ -247,6 +261,27 @@ brz_status brz_restore_part(Part *part, bool reattaches) {
     return update_visuals(part);
 }
 
+brz_status brz_repair_part(Part *part) {
+    Vehicle *vehicle = part->vehicle;
+    mute_journal(vehicle->stage);
+    brz_status status = brz_restore_part(part, true);
+    if (status == BRZ_OK) {
+        brz_begin_dent_repair(&part->panel.dents);
+        status = brz_show_panel_dents(vehicle, &part->panel, 1);
+    }
+    return brz_note_outcome(vehicle->stage, status,
+                            &(Record){.kind = RECORD_PART_REPAIR, .id = part->id});
+}
+
+void brz_disable_part(Part *part) {
+    if (part->phase == BRZ_PART_DETACHED) {
+        brz_remove_body(vehicle_physics(part->vehicle), part->body);
+        enter_phase(part, BRZ_PART_DISABLED);
+        (void)update_visuals(part); /* hiding cannot fail */
+        brz_note(part->vehicle->stage, &(Record){.kind = RECORD_PART_DISABLING, .id = part->id});
+    }
+}
+
 /* Wind is from outside the vehicle, so the chassis gets no opposite torque. */
 static void apply_torque(Part *part, double time_step) {
     Physics *physics = vehicle_physics(part->vehicle);
@@ -269,14 +304,13 @@ void brz_update_part(Part *part, double time_step) {
         v3_length(v3_widen(part->def.torque)) > 0) {
         apply_torque(part, time_step);
     }
-    if (part->phase != BRZ_PART_DETACHED || part->time_left <= 0) {
+    if (part->phase != BRZ_PART_DETACHED || part->time_left <= 0 ||
+        is_follower(part->vehicle->stage)) {
         return;
     }
     part->time_left -= time_step;
     if (part->time_left < time_step / 2) {
-        brz_remove_body(vehicle_physics(part->vehicle), part->body);
-        enter_phase(part, BRZ_PART_DISABLED);
-        (void)update_visuals(part); /* hiding cannot fail */
+        brz_disable_part(part);
     }
 }
 

@@ -6,6 +6,7 @@
 #include "base/def.h"
 #include "physics/joint.h"
 #include "physics/wheel.h"
+#include "rigid/journal.h"
 #include "rigid/rigid.h"
 #include "vehicle/dent.h"
 
@@ -180,7 +181,8 @@ struct Vehicle {
     bool is_welding; /* the lump is that of this substep */
     bool was_absent; /* the host had taken the chassis out of its world */
 
-    double ease_left; /* s until the dents, or the repair, have eased in */
+    double ease_left;     /* s until the dents, or the repair, have eased in */
+    double repair_length; /* s that the repair in hand takes in all */
     bool is_damaged, is_repairing;
     bool has_stability_control;
 };
@@ -293,7 +295,13 @@ void brz_remove_part(Part *part);
 /* Null if the body is no part's. */
 Part *brz_part_of_body(const Body *body);
 void brz_damage_part(Part *part, double amount);
+/* Gives an attached part this strength, and moves it on to `phase` unless it is there already. */
+void brz_weaken_part(Part *part, double strength, brz_part_phase phase);
 void brz_detach_part(Part *part);
+/* Takes one that has fallen out of the world. */
+void brz_disable_part(Part *part);
+/* Puts it back, and takes its dents out. */
+brz_status brz_repair_part(Part *part);
 /* Without `reattaches`, one that has fallen is only enabled. Its dents are not touched. */
 brz_status brz_restore_part(Part *part, bool reattaches);
 /* From a point in the world to its collider; 0 inside it. */
@@ -327,6 +335,10 @@ void brz_unpair_wheels(Vehicle *vehicle);
 /* Pairs ray-cast wheels that are new, and poses the visuals. */
 brz_status brz_update_wheels(Vehicle *vehicle);
 brz_status brz_shift_wheels(Vehicle *vehicle, const Blow *blow);
+/* A wheel's phase only gets worse by this. */
+brz_status brz_set_wheel(Vehicle *vehicle, uint32_t index, brz_wheel_phase phase, Vec3 shift);
+/* Tells followers its phase and its shift. */
+void brz_note_wheel(Vehicle *vehicle, uint32_t index);
 void brz_deflate_wheel(Vehicle *vehicle, uint32_t index);
 /* Takes this share off each wheel's shift. */
 void brz_align_wheels(Vehicle *vehicle, double fraction);
@@ -340,6 +352,9 @@ void brz_remove_light(Vehicle *vehicle, uint32_t index);
 /* In the world. */
 Vec3 brz_position_of_light(const Vehicle *vehicle, const Light *light);
 brz_status brz_damage_lights(Vehicle *vehicle, const Blow *blow);
+/* In a follower, one that shatters is left whole, for the next records to break and scatter. */
+brz_status brz_break_light(Vehicle *vehicle, uint32_t index, const Blow *blow);
+brz_status brz_scatter_shards(Vehicle *vehicle, uint32_t index, double strength);
 brz_status brz_restore_lights(Vehicle *vehicle);
 /* Shows or hides its mesh, as it and its part require. */
 brz_status brz_update_light_visual(Vehicle *vehicle, Light *light);
@@ -355,12 +370,24 @@ brz_status brz_close_impacts(Vehicle *vehicle, double time_step);
 
 /* Applies the limits on strength, and then the blow. */
 brz_status brz_apply_blow(Vehicle *vehicle, Blow blow);
+/* The event of a blow, and its dents in all that is fixed to the chassis. */
+brz_status brz_dent_vehicle(Vehicle *vehicle, const Blow *blow);
+/* Dents a part that swings, with its lights. The blow is given as if the part were in its place. */
+brz_status brz_dent_loose_part(Part *part, const Blow *blow);
 /* What a part loses when it is struck itself with this strength. */
 double brz_harm_to_part(const Part *part, double strength);
 /* The dent of a blow, with the vehicle's settings for meshes. */
 Dent brz_dent_of_blow(const Vehicle *vehicle, const Blow *blow);
 brz_status brz_begin_repair(Vehicle *vehicle);
+/* Ends a repair early, with this share of each dent left. */
+void brz_stop_repair(Vehicle *vehicle, float share);
+brz_status brz_finish_repair(Vehicle *vehicle);
 /* Moves dents and repairs on. */
 brz_status brz_ease_vehicle(Vehicle *vehicle, double time_step);
+
+/* replay.c. A blow is rounded on its way through a record. */
+
+Record brz_record_of_blow(RecordKind kind, uint64_t id, const Blow *blow);
+Blow brz_blow_of_record(const Record *record);
 
 #endif

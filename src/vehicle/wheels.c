@@ -234,6 +234,30 @@ static brz_status detach(Vehicle *vehicle, uint32_t index) {
     return BRZ_OK;
 }
 
+void brz_note_wheel(Vehicle *vehicle, uint32_t index) {
+    const Wheel *wheel = vehicle->wheels.items[index];
+    brz_note(vehicle->stage, &(Record){.kind = RECORD_WHEEL,
+                                       .state = wheel->phase,
+                                       .id = vehicle->id,
+                                       .index = index,
+                                       .point = v3_narrow(wheel->shift)});
+}
+
+brz_status brz_set_wheel(Vehicle *vehicle, uint32_t index, brz_wheel_phase phase, Vec3 shift) {
+    Wheel *wheel = vehicle->wheels.items[index];
+    if (phase == BRZ_WHEEL_DETACHED && wheel->phase != BRZ_WHEEL_DETACHED) {
+        TRY(detach(vehicle, index));
+    } else if (phase == BRZ_WHEEL_DEFLATED && wheel->phase == BRZ_WHEEL_INFLATED) {
+        enter_phase(vehicle, index, BRZ_WHEEL_DEFLATED);
+    }
+    vehicle->is_damaged = true;
+    wheel->shift = shift;
+    update_mount(vehicle, wheel);
+    pose_visual(vehicle, wheel);
+    brz_note_wheel(vehicle, index);
+    return BRZ_OK;
+}
+
 brz_status brz_shift_wheels(Vehicle *vehicle, const Blow *blow) {
     const brz_vehicle_damage_def *damage = &vehicle->damage;
     Dent dent = brz_dent_of_blow(vehicle, blow);
@@ -247,13 +271,9 @@ brz_status brz_shift_wheels(Vehicle *vehicle, const Blow *blow) {
             continue;
         }
         Vec3 shift = v3_sub(brz_dent_point(&dent, wheel->centre, now), wheel->centre);
-        if (damage->wheel_detachment && damage->max_wheel_shift > 0 &&
-            v3_length(shift) > damage->max_wheel_shift) {
-            TRY(detach(vehicle, i));
-        }
-        wheel->shift = shift;
-        update_mount(vehicle, wheel);
-        pose_visual(vehicle, wheel);
+        bool comes_off = damage->wheel_detachment && damage->max_wheel_shift > 0 &&
+                         v3_length(shift) > damage->max_wheel_shift;
+        TRY(brz_set_wheel(vehicle, i, comes_off ? BRZ_WHEEL_DETACHED : wheel->phase, shift));
     }
     return BRZ_OK;
 }
@@ -261,8 +281,9 @@ brz_status brz_shift_wheels(Vehicle *vehicle, const Blow *blow) {
 void brz_deflate_wheel(Vehicle *vehicle, uint32_t index) {
     if (vehicle->damage.use_damage && vehicle->damage.use_wheels &&
         vehicle->wheels.items[index]->phase == BRZ_WHEEL_INFLATED) {
-        vehicle->is_damaged = true;
-        enter_phase(vehicle, index, BRZ_WHEEL_DEFLATED);
+        /* Only a wheel that comes off needs memory. */
+        (void)brz_set_wheel(vehicle, index, BRZ_WHEEL_DEFLATED,
+                            vehicle->wheels.items[index]->shift);
     }
 }
 

@@ -2,6 +2,7 @@
 
 #include "base/def.h"
 #include "physics/material.h"
+#include "rigid/journal.h"
 
 static brz_status open_part(brz_world *world, brz_part handle, Part **part) {
     REQUIRE_PHYSICS(world);
@@ -100,6 +101,7 @@ brz_status brz_part_get_state_sized(brz_world *world, brz_part part, brz_part_st
 brz_status brz_part_apply_damage(brz_world *world, brz_part part, float amount) {
     Part *found = NULL;
     TRY(open_part(world, part, &found));
+    TRY(brz_require_say(&world->stage));
     TRY(brz_check_range(&world->context, "amount", amount, 0, HUGE_VALUE));
     if (found->vehicle->damage.use_damage && found->vehicle->damage.use_parts) {
         brz_damage_part(found, amount);
@@ -110,12 +112,11 @@ brz_status brz_part_apply_damage(brz_world *world, brz_part part, float amount) 
 brz_status brz_part_repair(brz_world *world, brz_part part) {
     Part *found = NULL;
     TRY(open_part(world, part, &found));
+    TRY(brz_require_say(&world->stage));
     Vehicle *vehicle = found->vehicle;
     TRY(brz_require_chassis(vehicle));
     if (!vehicle->damage.use_damage || !vehicle->damage.use_parts) {
         return BRZ_OK;
     }
-    TRY(brz_restore_part(found, true));
-    brz_begin_dent_repair(&found->panel.dents);
-    return brz_show_panel_dents(vehicle, &found->panel, 1);
+    return brz_repair_part(found);
 }

@@ -32,12 +32,15 @@ brz_status brz_rigid_set_def(brz_world *world, brz_rigid rigid, const brz_rigid_
 brz_status brz_rigid_initialize(brz_world *world, brz_rigid rigid) {
     Rigid *found;
     TRY(find(world, rigid, &found));
-    return brz_initialize_rigid(found, true);
+    TRY(brz_initialize_rigid(found, true));
+    brz_note_rigid(found, RECORD_INITIALIZATION, BRZ_CAUSE_CALL);
+    return BRZ_OK;
 }
 
 brz_status brz_rigid_destroy(brz_world *world, brz_rigid rigid) {
     Rigid *found;
     TRY(find(world, rigid, &found));
+    brz_note_rigid(found, RECORD_DESTRUCTION, BRZ_CAUSE_CALL);
     brz_begin_batch(world->physics);
     brz_destroy_rigid(found);
     brz_end_batch(world->physics);
@@ -160,6 +163,7 @@ typedef brz_status Action(Rigid *rigid, const void *arguments);
 
 /* On a root it succeeds if it does on any child; otherwise the last child's failure stands. */
 static brz_status act(Rigid *rigid, Action *action, const void *arguments) {
+    TRY(brz_require_say(stage_of(rigid)));
     Physics *physics = stage_of(rigid)->physics;
     brz_begin_batch(physics);
     bool is_group = is_root(rigid) && brz_count_children(rigid) > 0;
@@ -274,5 +278,6 @@ brz_status brz_rigid_reset(brz_world *world, brz_rigid rigid, uint32_t keep) {
     Rigid *found;
     TRY(find(world, rigid, &found));
     TRY(brz_check_range(&world->context, "keep", keep, 0, ALL_RESET_FLAGS));
+    TRY(brz_require_say(&world->stage));
     return brz_reset_rigid(found, keep);
 }

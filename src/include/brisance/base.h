@@ -30,17 +30,18 @@ typedef struct brz_world brz_world;
 /* A call that does not return BRZ_OK has changed nothing, and brz_world_error() says why. */
 typedef enum brz_status {
     BRZ_OK = 0,
-    BRZ_ERROR_ARGUMENT = 1,    /* null, NaN, out of range, or settings that contradict each other */
-    BRZ_ERROR_HANDLE = 2,      /* null, stale, of another kind or of another world */
-    BRZ_ERROR_DEF = 3,         /* a def that did not start from its _default() function */
-    BRZ_ERROR_MEMORY = 4,      /* the allocator returned null */
-    BRZ_ERROR_MESH = 5,        /* geometry that cannot be used */
-    BRZ_ERROR_LIMIT = 6,       /* a limit stopped the call; the message names it */
-    BRZ_ERROR_STATE = 7,       /* not possible in the object's present state */
-    BRZ_ERROR_MISMATCH = 8,    /* the host's Bullet is not the one the shim was built for */
-    BRZ_ERROR_FILE = 9,        /* a file cannot be read or written */
-    BRZ_ERROR_FORMAT = 10,     /* stored data is damaged, or of an unknown version */
-    BRZ_ERROR_UNSUPPORTED = 11 /* the physics engine cannot do it */
+    BRZ_ERROR_ARGUMENT = 1, /* null, NaN, out of range, or settings that contradict each other */
+    BRZ_ERROR_HANDLE = 2,   /* null, stale, of another kind or of another world */
+    BRZ_ERROR_DEF = 3,      /* a def that did not start from its _default() function */
+    BRZ_ERROR_MEMORY = 4,   /* the allocator returned null */
+    BRZ_ERROR_MESH = 5,     /* geometry that cannot be used */
+    BRZ_ERROR_LIMIT = 6,    /* a limit stopped the call; the message names it */
+    BRZ_ERROR_STATE = 7,    /* not possible in the object's present state */
+    BRZ_ERROR_MISMATCH = 8, /* another Bullet than the shim's, or data from another level */
+    BRZ_ERROR_FILE = 9,     /* a file cannot be read or written */
+    BRZ_ERROR_FORMAT = 10,  /* stored data is damaged, or of an unknown version */
+    BRZ_ERROR_UNSUPPORTED = 11, /* the physics engine cannot do it */
+    BRZ_ERROR_GAP = 12          /* a record came before an earlier one */
 } brz_status;
 
 /* Where the calls that create a world leave their message, since there is no world yet. */

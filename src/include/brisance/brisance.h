@@ -15,6 +15,7 @@
 #include <brisance/model.h>
 #include <brisance/part.h>
 #include <brisance/prop.h>
+#include <brisance/replication.h>
 #include <brisance/rigid.h>
 #include <brisance/snapshot.h>
 #include <brisance/structure.h>
