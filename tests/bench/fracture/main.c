@@ -150,16 +150,26 @@ static double time_once(Setup *setup, double (*now)(void), bool read) {
     return time;
 }
 
-static double time_ours(Setup *setup, double (*now)(void)) {
-    double times[MOST_REPEATS], total = 0;
-    for (uint32_t i = 0; i < setup->work.repeats; i++) {
-        times[i] = time_once(setup, now, i == 0);
+static double time_repeatedly(Setup *setup, double (*now)(void), uint32_t repeats) {
+    double times[MOST_REPEATS];
+    for (uint32_t i = 0; i < repeats; i++) {
+        times[i] = time_once(setup, now, false);
     }
+    return bench_median(times, repeats);
+}
+
+static void check_ours(Setup *setup) {
+    (void)time_once(setup, bench_cpu_ms, true);
+    double total = 0;
     for (uint32_t i = 0; i < setup->cloud.count; i++) {
         total += setup->ours[i];
     }
     bench_require(fabs(total / setup->volume - 1) < 1e-5, "our volumes do not add up");
-    return bench_median(times, setup->work.repeats);
+}
+
+static double time_ours(Setup *setup, double (*now)(void)) {
+    check_ours(setup);
+    return time_repeatedly(setup, now, setup->work.repeats);
 }
 
 static double time_voro_grid(Setup *setup, int blocks, uint32_t repeats) {
@@ -215,26 +225,36 @@ static Comparison compare(Workload work) {
     return result;
 }
 
-/* Ours against ten times our own time at the plain size, with the peak memory of both. */
+/* Ours against ten times our own time at the plain size, with the peak memory of both. The sizes
+ * take turns, so that a change in the machine's speed meets both. */
 static Comparison compare_tenfold(Workload work) {
+    enum { TURNS = 5 };
     static char peer[96];
-    double times[2], peaks[2];
+    Ledger ledgers[2] = {{0}};
+    Setup setups[2];
+    double times[2][TURNS], peaks[2];
     for (int large = 0; large < 2; large++) {
-        Ledger ledger = {0};
-        brz_world_def world_def = world_def_with_ledger(&ledger);
-        Setup setup = set_up(work, &world_def);
-        brz_arena_free(&context_of(setup.world)->scratch);
-        size_t before = ledger.peak_bytes = ledger.live_bytes;
-        times[large] = time_ours(&setup, bench_cpu_ms);
-        peaks[large] = (double)(ledger.peak_bytes - before) / 1e6;
-        tear_down(&setup);
+        Ledger *ledger = &ledgers[large];
+        brz_world_def world_def = world_def_with_ledger(ledger);
+        setups[large] = set_up(work, &world_def);
+        brz_arena_free(&context_of(setups[large].world)->scratch);
+        size_t before = ledger->peak_bytes = ledger->live_bytes;
+        check_ours(&setups[large]);
+        peaks[large] = (double)(ledger->peak_bytes - before) / 1e6;
         work.triangles *= 10;
         work.sites *= 10;
-        work.repeats = work.repeats / 10 + 2;
+        work.repeats /= 10;
     }
+    for (int turn = 0; turn < 2 * TURNS; turn++) {
+        Setup *setup = &setups[turn % 2];
+        times[turn % 2][turn / 2] =
+            time_repeatedly(setup, bench_cpu_ms, setup->work.repeats / TURNS + 1);
+    }
+    tear_down(&setups[0]);
+    tear_down(&setups[1]);
     (void)snprintf(peer, sizeof peer, "ten runs at the plain size; peak %.1f MB against %.1f MB",
                    peaks[1], peaks[0]);
-    return (Comparison){times[1], peer, 10 * times[0]};
+    return (Comparison){bench_median(times[1], TURNS), peer, 10 * bench_median(times[0], TURNS)};
 }
 
 static double time_elapsed(const brz_world_def *world_def) {
