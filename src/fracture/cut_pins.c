@@ -4,7 +4,7 @@
 #include "fracture/cut.h"
 
 /* In depths. Enough to outweigh a wall that is not quite flat, as between rows of bricks. */
-#define MIDDLE_DEPTH 8.0
+#define MIDDLE_DEPTH 24.0
 
 static double depth_of(const Cut *cut, uint32_t point, Vec3 normal) {
     return v3_dot(normal, v3_sub(cut->points[point], cut->probes[point])) / cut->probe_depth;

@@ -7,11 +7,16 @@
 
 enum { MOST_PASSES = 8, LARGEST_FAN = 64, ATTRIBUTES = 9 };
 
+/* The share of the volume that all slides together may gain or lose, which matters in a thin piece.
+ */
+#define VOLUME_DRIFT 3e-6
+
 #define LOOK_GONE ((uint64_t)1 << 34)
 
 typedef struct Simplifier {
     PieceDraft *draft;
     double tolerance;
+    double drift, most_drift;               /* of the volume, times 6 */
     uint32_t *first_corners, *next_corners; /* the corners at each point; some may be gone */
     uint32_t fan[LARGEST_FAN];              /* the live corners at the point in hand */
     uint32_t replacements[LARGEST_FAN];
@@ -118,6 +123,30 @@ static bool find_sides(Simplifier *simplifier, uint32_t target, Side sides[2]) {
     return count == 2;
 }
 
+/* Takes the slide's change of volume into the drift, unless that grows too large, or the area
+ * grows: a sliver that faced the wrong way would then become a fold. */
+static bool book_slide(Simplifier *simplifier, uint32_t point, uint32_t target, double reach) {
+    const PieceDraft *draft = simplifier->draft;
+    Vec3 slide = v3_sub(v3_widen(draft->points[target]), v3_widen(draft->points[point]));
+    double drift = simplifier->drift, growth = 0;
+    for (uint32_t i = 0; i < simplifier->fan_count; i++) {
+        uint32_t vertices[3];
+        vertices_from(draft, simplifier->fan[i], vertices);
+        Vec3 area = area_of(draft, vertices);
+        drift += v3_dot(area, slide);
+        growth -= v3_length(area);
+        if (simplifier->replacements[i] != NONE) {
+            vertices[0] = simplifier->replacements[i];
+            growth += v3_length(area_of(draft, vertices));
+        }
+    }
+    if (fabs(drift) > simplifier->most_drift || growth > 8 * simplifier->tolerance * reach) {
+        return false;
+    }
+    simplifier->drift = drift;
+    return true;
+}
+
 static bool can_slide(Simplifier *simplifier, uint32_t point, uint32_t target) {
     const PieceDraft *draft = simplifier->draft;
     Side sides[2];
@@ -143,7 +172,8 @@ static bool can_slide(Simplifier *simplifier, uint32_t point, uint32_t target) {
         draft->looks[sides[0].corner / 3] != draft->looks[sides[1].corner / 3] ||
         !is_blend(draft, sides[0].target,
                   (uint32_t[]){sides[1].target, sides[1].target, sides[1].target}, v3(1, 0, 0));
-    return !is_seam || v3_length(sides[0].lost_area) <= 4 * simplifier->tolerance * reach;
+    return (!is_seam || v3_length(sides[0].lost_area) <= 4 * simplifier->tolerance * reach) &&
+           book_slide(simplifier, point, target, reach);
 }
 
 static void slide(Simplifier *simplifier, uint32_t point, uint32_t target) {
@@ -185,7 +215,10 @@ static bool try_to_remove(Simplifier *simplifier, uint32_t point) {
 }
 
 void brz_remove_collinear(Arena *arena, PieceDraft *draft, double tolerance) {
-    Simplifier simplifier = {.draft = draft, .tolerance = tolerance};
+    double volume =
+        brz_mass_of_triangles(draft->points, draft->triangle_points, draft->triangle_count).mass;
+    Simplifier simplifier = {
+        .draft = draft, .tolerance = tolerance, .most_drift = 6 * VOLUME_DRIFT * volume};
     simplifier.first_corners = SCRATCH(arena, uint32_t, draft->point_count);
     simplifier.next_corners = SCRATCH(arena, uint32_t, 3 * (size_t)draft->triangle_count);
     memset(simplifier.first_corners, 0xff, draft->point_count * sizeof(uint32_t));

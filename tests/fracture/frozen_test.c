@@ -14,9 +14,9 @@ static const Hashes PATTERNS[] = {
     [BRZ_PATTERN_SPLINTERS] = {0x48facb66dc424c7bU, 0xb0161e4e255f604eU},
     [BRZ_PATTERN_SLABS] = {0xb3df68c0c84735c3U, 0xa69cc73d62abda7dU},
     [BRZ_PATTERN_RADIAL] = {0xa90517d97c9b2f68U, 0x85128bc399538228U},
-    [BRZ_PATTERN_BRICKS] = {0x8d4b26a7219a92a2U, 0xdc486f383d6718c9U},
-    [BRZ_PATTERN_VOXELS] = {0xb7ae7c66a6b53f29U, 0x3cf4c9ede2cefaccU},
-    [BRZ_PATTERN_HEXAGONS] = {0x4f67f2fcb1558fdaU, 0xc8befc7c4c1b489bU},
+    [BRZ_PATTERN_BRICKS] = {0x80d5b952d7c2613eU, 0x6ce925ed7336a9d3U},
+    [BRZ_PATTERN_VOXELS] = {0x61cec21bda880924U, 0xb100c88f4039dae4U},
+    [BRZ_PATTERN_HEXAGONS] = {0x8cd7fb8075971eeaU, 0xec32923d77bdb4ecU},
     [BRZ_PATTERN_POINTS] = {0x501a99462abd639fU, 0x0661d2f60bff214dU},
     [BRZ_PATTERN_SLICES] = {0xa5555a35ae3681dfU, 0x3513aa18f6253ee9U}};
 static const Hashes REPAIRED = {0x43229e47cab6ded1U, 0x385e75cea37c4e20U};
@@ -66,7 +66,11 @@ static Hashes hash_pattern(brz_world *world, brz_pattern pattern) {
     add_fracture(&hashes, world, shape_blob(world, 1, 600, 1), &def);
     add_fracture(&hashes, world, shape_cup(world, 0.5F, 1, 0.01F), &def);
     add_fracture(&hashes, world, shape_boxes(world, lows, highs, 3), &def);
-    add_fracture(&hashes, world, shape_voxels(world, "#..##..#", 2, 2, 2, 0.25F), &def);
+    /* Cubes that share only edges, with walls in their faces. */
+    brz_fracture_def aligned = def;
+    aligned.brick_size = (brz_vec3){0.3F, 0.25F, 0.25F};
+    aligned.cell_size = 0.25F;
+    add_fracture(&hashes, world, shape_voxels(world, "#..##..#", 2, 2, 2, 0.25F), &aligned);
 
     def.chunks = 3;
     Broken chunks = add(&hashes, break_mesh(world, shape_box(world, 1, 0.5F, 0.25F), &def));

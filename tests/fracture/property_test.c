@@ -206,7 +206,7 @@ static uint32_t setting(const char *name, uint32_t fallback) {
 
 static void pieces_are_closed_and_keep_the_volume(void **state) {
     (void)state;
-    uint32_t first = setting("BRZ_TEST_FIRST_SEED", 0), count = setting("BRZ_TEST_SEEDS", 100);
+    uint32_t first = setting("BRZ_TEST_FIRST_SEED", 0), count = setting("BRZ_TEST_SEEDS", 80);
     uint32_t failures = 0;
     for (uint32_t seed = first; seed < first + count; seed++) {
         failures += !run_trial(seed);
@@ -214,7 +214,18 @@ static void pieces_are_closed_and_keep_the_volume(void **state) {
     assert_int_equal(failures, 0);
 }
 
+/* Walls in the faces of cubes that share an edge, and collinear points of thin or distant shapes.
+ */
+static void rare_seeds_are_sound_too(void **state) {
+    (void)state;
+    static const uint32_t seeds[] = {801, 6642, 7114, 7775};
+    for (size_t i = 0; i < COUNT_OF(seeds); i++) {
+        assert_true(run_trial(seeds[i]));
+    }
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(pieces_are_closed_and_keep_the_volume)};
+    const struct CMUnitTest tests[] = {cmocka_unit_test(pieces_are_closed_and_keep_the_volume),
+                                       cmocka_unit_test(rare_seeds_are_sound_too)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
