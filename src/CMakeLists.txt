@@ -5,6 +5,13 @@ file(GLOB sources CONFIGURE_DEPENDS ${patterns})
 
 brz_add_library(core SOURCES ${sources})
 
+# With these sanitizers, optimising takes longer than it saves, except where numbers are crunched.
+if(BRZ_SANITIZE MATCHES address)
+    list(FILTER sources INCLUDE REGEX "/(base|geometry|graph|fracture|physics)/[^/]*$")
+    list(FILTER sources EXCLUDE REGEX "/(save|archive|restore)[^/]*$")
+    set_source_files_properties(${sources} PROPERTIES COMPILE_OPTIONS -O1)
+endif()
+
 # The shim and the file library call inner functions, so the compiler may not hide them.
 set_target_properties(brisance_core PROPERTIES C_VISIBILITY_PRESET default)
 if(CMAKE_C_COMPILER_ID MATCHES "GNU|Clang" AND CMAKE_EXECUTABLE_FORMAT STREQUAL ELF)

@@ -2,6 +2,9 @@ find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
 pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
 
+# A test spends its time in the libraries, so its own code is not worth a slow compilation.
+add_compile_options($<$<AND:$<CONFIG:Release>,$<C_COMPILER_ID:GNU,Clang>>:-O1>)
+
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.c)
 add_library(brz_test_support STATIC ${support_sources})
 brz_configure_target(brz_test_support)

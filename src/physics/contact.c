@@ -91,7 +91,8 @@ static void report_loads(Physics *physics, Touch *touches, uint32_t count) {
 
 void brz_report_touches(Physics *physics, Touch *touches, uint32_t count) {
     report_loads(physics, touches, count);
-    for (Touch *touch = touches; touch < touches + count; touch++) {
+    for (uint32_t i = 0; i < count; i++) {
+        Touch *touch = &touches[i];
         for (int side = 0; side < 2; side++) {
             const BodyRole *role = role_in(touch, side);
             const Body *other = touch->bodies[!side];

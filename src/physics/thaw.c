@@ -122,7 +122,8 @@ void brz_engine_stir(Physics *physics, Body *body) {
 void brz_spread_pushes(Physics *physics, const Touch *touches, uint32_t count) {
     const Debris *debris = &physics->debris;
     double hold = 0.5 * debris->gravity * physics->time_step; /* N s a kilogram */
-    for (const Touch *touch = touches; touch < touches + count && debris->def.settle; touch++) {
+    for (uint32_t i = 0; i < count && debris->def.settle; i++) {
+        const Touch *touch = &touches[i];
         for (int side = 0; side < 2; side++) {
             Body *body = touch->bodies[side];
             const Body *other = touch->bodies[!side];

@@ -182,7 +182,8 @@ static void add_overlap(Meeting *meeting, const Facet *first, const Facet *secon
 static uint32_t list_in_box(Facets facets, Box box, const Facet **list) {
     brz_vec3 low = v3_narrow(box.low), high = v3_narrow(box.high);
     uint32_t count = 0;
-    for (const Facet *facet = facets.items; facet < facets.items + facets.count; facet++) {
+    for (uint32_t i = 0; i < facets.count; i++) {
+        const Facet *facet = &facets.items[i];
         list[count] = facet;
         count += (uint32_t)((facet->low.x <= high.x) & (facet->high.x >= low.x) &
                             (facet->low.y <= high.y) & (facet->high.y >= low.y) &

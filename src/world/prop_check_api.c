@@ -48,7 +48,7 @@ static brz_status find(brz_world *world, brz_prop_check check, const void *resul
 }
 
 brz_status brz_prop_check_destroy(brz_world *world, brz_prop_check check) {
-    Kit *kit;
+    Kit *kit = NULL;
     TRY(find(world, check, &kit, &kit));
     brz_handle_remove(&world->context, check.bits);
     brz_free_kit(kit);
