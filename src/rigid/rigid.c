@@ -153,7 +153,10 @@ void brz_destroy_rigid(Rigid *rigid) {
 void brz_finish_broken(Rigid *rigid, brz_cause cause) {
     brz_withdraw_rigid(rigid, cause, false);
     rigid->phase = BRZ_RIGID_BROKEN;
-    if (rigid->is_piece && !rigid->holder) {
+    if (rigid->is_piece) {
+        /* No reset brings a piece back, so a structure that held it lets go for good. */
+        brz_leave_holder(rigid, cause, true);
+        rigid->holder = NULL;
         strip(rigid);
         prune(rigid);
     }
