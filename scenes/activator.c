@@ -66,7 +66,7 @@ static void check_trail(brz_scene *scene, void *user) {
     for (uint32_t i = structure_state_of(scene, run->floor).shard_count; i-- > 0;) {
         brz_shard_state shard = shard_of(scene, run->floor, i);
         brz_dvec3 centre = state_of(scene, shard.rigid).centre;
-        bool stands = shard.status == BRZ_SHARD_STANDING;
+        bool stands = shard.phase == BRZ_SHARD_STANDING;
         fallen += !stands;
         missed +=
             stands && fabs(centre.z - run->lane) < 0.7 * reach && centre.x < ball.x - reach - 1.2;

@@ -97,7 +97,7 @@ void brz_forget_carrier_body(Carrier *carrier) {
         if (shard->carrier == carrier) {
             brz_stow_rigid(shard->rigid, NULL);
             brz_leave_carrier(structure, i);
-            if (shard->status == BRZ_SHARD_CLUSTERED) {
+            if (shard->phase == BRZ_SHARD_CLUSTERED) {
                 mark_island_changed(&structure->graph, structure->graph.nodes[i].island);
             }
         }
@@ -200,10 +200,10 @@ static brz_status house_layer(Structure *structure, Arena *arena, const Keyed *s
 }
 
 static bool needs_static_carrier(const Structure *structure, const Shard *shard) {
-    bool waits = shard->status == BRZ_SHARD_WAITING && !shard->rigid->body &&
+    bool waits = shard->phase == BRZ_SHARD_WAITING && !shard->rigid->body &&
                  shard->rigid->phase == BRZ_RIGID_WHOLE;
     return !shard->carrier && structure->def.kind == BRZ_STRUCTURE_CONNECTIVITY &&
-           (shard->status == BRZ_SHARD_STANDING || waits);
+           (shard->phase == BRZ_SHARD_STANDING || waits);
 }
 
 brz_status brz_house_standing(Structure *structure, Arena *arena) {
@@ -297,7 +297,7 @@ brz_status brz_house_cluster(Structure *structure, Arena *arena, const uint32_t 
                      .born = structure->stage->time};
     bool has_parent = leader->carrier && leader->carrier->is_cluster;
     model.first_size = has_parent ? leader->carrier->first_size : model.size;
-    if (!leader->carrier && leader->status == BRZ_SHARD_CLUSTERED) {
+    if (!leader->carrier && leader->phase == BRZ_SHARD_CLUSTERED) {
         model.born = -INFINITY; /* a cluster from the start is no new piece */
     }
     return make_carrier(structure, arena, shards, count, set_up_body(&totals, leader->rigid),

@@ -78,7 +78,7 @@ static void cut_ring(Structure *structure, Ring *ring, const brz_cluster_def *de
 
 static uint32_t list_candidates(Arena *arena, const Crumbling *crumbling, uint32_t **list) {
     Structure *structure = crumbling->structure;
-    if (structure->shards.items[crumbling->seed].status == BRZ_SHARD_CLUSTERED) {
+    if (structure->shards.items[crumbling->seed].phase == BRZ_SHARD_CLUSTERED) {
         uint32_t island = structure->graph.nodes[crumbling->seed].island;
         *list = SCRATCH(arena, uint32_t, structure->graph.islands[island].node_count);
         brz_list_island(&structure->graph, island, *list);
@@ -87,7 +87,7 @@ static uint32_t list_candidates(Arena *arena, const Crumbling *crumbling, uint32
     *list = SCRATCH(arena, uint32_t, structure->counts[BRZ_SHARD_STANDING]);
     uint32_t count = 0;
     for (uint32_t i = 0; i < structure->graph.node_count; i++) {
-        if (structure->shards.items[i].status == BRZ_SHARD_STANDING &&
+        if (structure->shards.items[i].phase == BRZ_SHARD_STANDING &&
             !structure->graph.nodes[i].is_anchor) {
             (*list)[count++] = i;
         }

@@ -51,14 +51,14 @@ static void draw_box(Pen pen, Box box, Pose pose, brz_vec3 color) {
     }
 }
 
-static void draw_shard(Pen pen, const Structure *structure, uint32_t index, uint32_t switches) {
+static void draw_shard(Pen pen, const Structure *structure, uint32_t index, uint32_t flags) {
     const Rigid *rigid = structure->shards.items[index].rigid;
-    for (int axis = 0; axis < 3 && (switches & BRZ_DRAW_NODES); axis++) {
+    for (int axis = 0; axis < 3 && (flags & BRZ_DRAW_NODES); axis++) {
         Vec3 centre = brz_centre_of_shard(structure, index);
         Vec3 arm = v3_scale(v3_axis(axis), 0.08 * brz_size_of_rigid(rigid));
         pen.line(pen.user, v3_sub(centre, arm), v3_add(centre, arm), NODE_COLOR);
     }
-    if ((switches & BRZ_DRAW_ANCHORS) && structure->graph.nodes[index].is_anchor) {
+    if ((flags & BRZ_DRAW_ANCHORS) && structure->graph.nodes[index].is_anchor) {
         draw_box(pen, brz_bounds_of_rigid(rigid), brz_pose_of_rigid(rigid), ANCHOR_COLOR);
     }
 }
@@ -69,11 +69,11 @@ static brz_vec3 color_of_load(double share) {
         v3(clamp(heat - 2, 0, 1), clamp(smaller(heat, 4 - heat), 0, 1), clamp(2 - heat, 0, 1)));
 }
 
-static void draw_bond(Pen pen, const Structure *structure, uint32_t index, uint32_t switches) {
+static void draw_bond(Pen pen, const Structure *structure, uint32_t index, uint32_t flags) {
     const Bond *bond = &structure->graph.bonds[index];
-    const BondLoad *load = switches & BRZ_DRAW_LOAD ? load_of_bond(structure, index) : NULL;
-    if (load || (switches & BRZ_DRAW_BONDS)) {
-        bool stands = structure->shards.items[bond->first].status == BRZ_SHARD_STANDING;
+    const BondLoad *load = flags & BRZ_DRAW_LOAD ? load_of_bond(structure, index) : NULL;
+    if (load || (flags & BRZ_DRAW_BONDS)) {
+        bool stands = structure->shards.items[bond->first].phase == BRZ_SHARD_STANDING;
         pen.line(pen.user, brz_centre_of_shard(structure, bond->first),
                  brz_centre_of_shard(structure, bond->second),
                  load     ? color_of_load(load->share)
@@ -82,27 +82,25 @@ static void draw_bond(Pen pen, const Structure *structure, uint32_t index, uint3
     }
 }
 
-void brz_draw_structure(const Structure *structure, uint32_t switches, brz_line_fn *line,
-                        void *user) {
+void brz_draw_structure(const Structure *structure, uint32_t flags, brz_line_fn *line, void *user) {
     Pen pen = {line, user};
     const Graph *graph = &structure->graph;
-    for (uint32_t i = 0; (switches & BRZ_DRAW_BOUNDS) && i < structure->carriers.count; i++) {
+    for (uint32_t i = 0; (flags & BRZ_DRAW_BOUNDS) && i < structure->carriers.count; i++) {
         const Carrier *carrier = structure->carriers.items[i];
         if (carrier->body && carrier->shard_count > 0) {
             draw_box(pen, brz_body_bounds(structure->stage->physics, carrier->body),
                      pose_identity(), BOUNDS_COLOR);
         }
     }
-    for (uint32_t i = 0; (switches & (BRZ_DRAW_NODES | BRZ_DRAW_ANCHORS)) && i < graph->node_count;
+    for (uint32_t i = 0; (flags & (BRZ_DRAW_NODES | BRZ_DRAW_ANCHORS)) && i < graph->node_count;
          i++) {
         if (is_bonded(&structure->shards.items[i])) {
-            draw_shard(pen, structure, i, switches);
+            draw_shard(pen, structure, i, flags);
         }
     }
-    for (uint32_t i = 0; (switches & (BRZ_DRAW_BONDS | BRZ_DRAW_LOAD)) && i < graph->bond_count;
-         i++) {
+    for (uint32_t i = 0; (flags & (BRZ_DRAW_BONDS | BRZ_DRAW_LOAD)) && i < graph->bond_count; i++) {
         if (!graph->is_broken[i]) {
-            draw_bond(pen, structure, i, switches);
+            draw_bond(pen, structure, i, flags);
         }
     }
 }

@@ -115,10 +115,10 @@ static brz_status hit_shard(Structure *structure, uint32_t index, const Hit *hit
     const Shard *shard = &structure->shards.items[index];
     Hit own = hit_on_shard(hit, shard->rigid);
     TRY(brz_hit_rigid(shard->rigid, &own));
-    if (shard->status == BRZ_SHARD_STANDING) {
+    if (shard->phase == BRZ_SHARD_STANDING) {
         brz_burden_shard(structure, index, (brz_body){0}, own.point,
                          v3_scale(own.direction, own.impulse));
-    } else if (shard->status == BRZ_SHARD_CLUSTERED && shard->rigid->phase == BRZ_RIGID_WHOLE &&
+    } else if (shard->phase == BRZ_SHARD_CLUSTERED && shard->rigid->phase == BRZ_RIGID_WHOLE &&
                knocks_loose(hit, shard)) {
         return brz_loosen_shard(structure, index, brz_cause_of_hit(hit));
     }
@@ -211,8 +211,7 @@ static brz_status let_give_way(Structure *structure, uint32_t index) {
     if (!ARRAY_RESERVE(context_of_structure(structure), &structure->made, 1)) {
         return BRZ_ERROR_MEMORY;
     }
-    TRY(brz_unstow_rigid(shard->rigid, BRZ_SIMULATION_INACTIVE));
-    brz_leave_carrier(structure, index);
+    TRY(brz_unstow_shard(structure, index, BRZ_SIMULATION_INACTIVE));
     ARRAY_APPEND(&structure->made, shard->rigid->body);
     brz_note_indices(structure->stage, RECORD_GIVING_WAY, structure->id, BRZ_CAUSE_COLLISION,
                      &index, 1);

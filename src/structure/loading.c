@@ -62,7 +62,7 @@ void brz_destroy_loading(Structure *structure, Loading *loading) {
 void brz_burden_shard(Structure *structure, uint32_t shard, brz_body body, Vec3 point,
                       Vec3 impulse) {
     Loading *loading = structure->loading;
-    if (!loading || structure->shards.items[shard].status != BRZ_SHARD_STANDING ||
+    if (!loading || structure->shards.items[shard].phase != BRZ_SHARD_STANDING ||
         structure->graph.nodes[shard].is_anchor) {
         return;
     }
@@ -112,7 +112,7 @@ static double average_burdens(Structure *structure, double time_step) {
                                            burden.impulse, share / time_step);
         }
         double size = v3_length(burden.load.linear);
-        if (size > least && structure->shards.items[burden.shard].status == BRZ_SHARD_STANDING) {
+        if (size > least && structure->shards.items[burden.shard].phase == BRZ_SHARD_STANDING) {
             total += size;
             loading->burdens.items[kept] =
                 (Burden){burden.body, burden.shard, loading->first_burdens[burden.shard],
@@ -195,7 +195,7 @@ static brz_status describe_nodes(Structure *structure) {
     forget_materials(structure, loading);
     for (uint32_t i = 0; i < structure->graph.node_count; i++) {
         const Shard *shard = &structure->shards.items[i];
-        if (shard->status != BRZ_SHARD_STANDING) {
+        if (shard->phase != BRZ_SHARD_STANDING) {
             continue;
         }
         Material *material = shard->rigid->settings->material;

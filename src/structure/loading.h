@@ -52,7 +52,7 @@ static inline void note_standing_changed(Structure *structure) {
 /* Null unless the bond stands and is under stress. */
 static inline const BondLoad *load_of_bond(const Structure *structure, uint32_t bond) {
     const Shard *first = &structure->shards.items[structure->graph.bonds[bond].first];
-    bool stands = !structure->graph.is_broken[bond] && first->status == BRZ_SHARD_STANDING;
+    bool stands = !structure->graph.is_broken[bond] && first->phase == BRZ_SHARD_STANDING;
     return structure->loading && stands ? &structure->loading->stress->bond_loads[bond] : NULL;
 }
 

@@ -46,13 +46,12 @@ static void sever_between(Structure *structure, uint32_t first, uint32_t second,
 static brz_status replay_on_shard(Structure *structure, uint32_t index, const Record *record) {
     const Shard *shard = &structure->shards.items[index];
     if (record->kind == RECORD_LOOSENING) {
-        return shard->status == BRZ_SHARD_CLUSTERED
+        return shard->phase == BRZ_SHARD_CLUSTERED
                    ? brz_loosen_shard(structure, index, record->cause)
                    : BRZ_OK;
     }
     if (shard->carrier && !shard->carrier->is_cluster) {
-        TRY(brz_unstow_rigid(shard->rigid, BRZ_SIMULATION_INACTIVE));
-        brz_leave_carrier(structure, index);
+        TRY(brz_unstow_shard(structure, index, BRZ_SIMULATION_INACTIVE));
     }
     return BRZ_OK;
 }

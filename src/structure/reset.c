@@ -16,7 +16,7 @@ static bool bonds_still_fit(const Structure *structure) {
     Pose frame = structure->frame;
     for (uint32_t i = 0; i < structure->shards.count; i++) {
         const Shard *shard = &structure->shards.items[i];
-        if (!shard->is_regained || shard->status == BRZ_SHARD_LEFT_OUT) {
+        if (!shard->is_regained || shard->phase == BRZ_SHARD_LEFT_OUT) {
             continue;
         }
         frame = has_frame ? frame : brz_frame_at_shard(structure, i);
@@ -29,7 +29,7 @@ static bool bonds_still_fit(const Structure *structure) {
 }
 
 static bool has_come_back(const Shard *shard) {
-    return shard->is_regained && shard->was_bonded && shard->status != BRZ_SHARD_LEFT_OUT;
+    return shard->is_regained && shard->was_bonded && shard->phase != BRZ_SHARD_LEFT_OUT;
 }
 
 /* A bond needs both its shards in one place: back from the reset, or standing all along. */
@@ -39,8 +39,8 @@ static bool is_whole_after_reset(const Structure *structure, uint32_t bond) {
     if (!has_come_back(a) && !has_come_back(b)) {
         return !structure->graph.is_broken[bond];
     }
-    return (has_come_back(a) || a->status == BRZ_SHARD_STANDING) &&
-           (has_come_back(b) || b->status == BRZ_SHARD_STANDING) &&
+    return (has_come_back(a) || a->phase == BRZ_SHARD_STANDING) &&
+           (has_come_back(b) || b->phase == BRZ_SHARD_STANDING) &&
            !(structure->graph.is_broken[bond] && (structure->reset_keeps & BRZ_RESET_KEEP_BONDS));
 }
 
@@ -58,7 +58,7 @@ static brz_status restore_bonds(Structure *structure) {
     for (uint32_t i = 0; i < graph.node_count; i++) {
         if (has_come_back(&structure->shards.items[i])) {
             bool stands = structure->def.kind == BRZ_STRUCTURE_CONNECTIVITY;
-            brz_set_shard_status(structure, i, stands ? BRZ_SHARD_STANDING : BRZ_SHARD_CLUSTERED);
+            brz_set_shard_phase(structure, i, stands ? BRZ_SHARD_STANDING : BRZ_SHARD_CLUSTERED);
         }
     }
     brz_install_graph(structure, &graph, loading);
@@ -73,7 +73,7 @@ static void drop_regained(Structure *structure) {
             if (is_bonded(shard)) {
                 brz_remove_node(&structure->graph, i);
             }
-            brz_set_shard_status(structure, i, BRZ_SHARD_WAITING);
+            brz_set_shard_phase(structure, i, BRZ_SHARD_WAITING);
         }
     }
     note_standing_changed(structure);
@@ -96,7 +96,13 @@ brz_status brz_finish_reset(Structure *structure) {
     structure->has_regained = false;
     structure->has_homeless = true;
     if (!keeps_graph && structure->is_set_up) {
+        /* The shards are back whether or not they can be bonded, so that does not fail the reset.
+         */
         status = brz_set_up_structure(structure);
+        if (status != BRZ_ERROR_MEMORY) {
+            brz_warn_of_structure(structure, status);
+            status = BRZ_OK;
+        }
     }
     brz_status settled = brz_settle_structure(structure);
     return status == BRZ_OK ? settled : status;
@@ -139,10 +145,10 @@ brz_status brz_clear_structure(Structure *structure) {
     structure->has_homeless = status != BRZ_OK;
     for (uint32_t i = 0; i < structure->shards.count; i++) {
         const Shard *shard = &structure->shards.items[i];
-        if (status != BRZ_OK && shard->status == BRZ_SHARD_CLUSTERED) {
+        if (status != BRZ_OK && shard->phase == BRZ_SHARD_CLUSTERED) {
             mark_island_changed(&structure->graph, structure->graph.nodes[i].island);
-        } else if (status == BRZ_OK && (is_bonded(shard) || shard->status == BRZ_SHARD_LEFT_OUT)) {
-            brz_set_shard_status(structure, i, BRZ_SHARD_WAITING);
+        } else if (status == BRZ_OK && (is_bonded(shard) || shard->phase == BRZ_SHARD_LEFT_OUT)) {
+            brz_set_shard_phase(structure, i, BRZ_SHARD_WAITING);
         }
     }
     TRY(status);

@@ -25,7 +25,7 @@ static const char *find_fault(const Structure *structure, const Shard *shard) {
     if (rigid->body && !brz_body_is_reachable(structure->stage->physics, rigid->body)) {
         return "the host took its body out of the world; add it again";
     }
-    if (structure->def.kind == BRZ_STRUCTURE_CLUSTER || shard->status == BRZ_SHARD_CLUSTERED) {
+    if (structure->def.kind == BRZ_STRUCTURE_CLUSTER || shard->phase == BRZ_SHARD_CLUSTERED) {
         return NULL;
     }
     if (rigid->simulation != BRZ_SIMULATION_INACTIVE &&
@@ -38,8 +38,7 @@ static const char *find_fault(const Structure *structure, const Shard *shard) {
 }
 
 static bool has_fallen(const Structure *structure, const Shard *shard) {
-    return structure->def.kind == BRZ_STRUCTURE_CONNECTIVITY &&
-           shard->status == BRZ_SHARD_CLUSTERED;
+    return structure->def.kind == BRZ_STRUCTURE_CONNECTIVITY && shard->phase == BRZ_SHARD_CLUSTERED;
 }
 
 static brz_status explain_failure(const Structure *structure, bool has_fit_shard) {
@@ -188,7 +187,7 @@ static BondList find_bonds(Arena *arena, const SetUp *set_up) {
 
 static void leave_out(Structure *structure, uint32_t index) {
     const Shard *shard = &structure->shards.items[index];
-    if (!shard->rigid || shard->status == BRZ_SHARD_LOOSE) {
+    if (!shard->rigid || shard->phase == BRZ_SHARD_LOOSE) {
         return;
     }
     brz_event event = event_of_structure(structure, BRZ_EVENT_WARNING, BRZ_CAUSE_NONE);
@@ -201,7 +200,7 @@ static void leave_out(Structure *structure, uint32_t index) {
         brz_stow_rigid(shard->rigid, NULL);
         brz_leave_carrier(structure, index);
     }
-    brz_set_shard_status(structure, index, BRZ_SHARD_LEFT_OUT);
+    brz_set_shard_phase(structure, index, BRZ_SHARD_LEFT_OUT);
 }
 
 static void widen_range(Range *range, double value) {
@@ -223,6 +222,7 @@ static void enrol_shards(const SetUp *set_up, const Graph *graph) {
         const Placement *placement = &set_up->placements[i];
         if (!placement->mesh) {
             leave_out(structure, i);
+            structure->bonded_count += shard->phase == BRZ_SHARD_LOOSE;
             shard->was_bonded = false;
             continue;
         }
@@ -234,7 +234,7 @@ static void enrol_shards(const SetUp *set_up, const Graph *graph) {
         widen_range(&structure->sizes, brz_size_of_rigid(shard->rigid));
         if (!has_fallen(structure, shard)) {
             bool stands = structure->def.kind == BRZ_STRUCTURE_CONNECTIVITY;
-            brz_set_shard_status(structure, i, stands ? BRZ_SHARD_STANDING : BRZ_SHARD_CLUSTERED);
+            brz_set_shard_phase(structure, i, stands ? BRZ_SHARD_STANDING : BRZ_SHARD_CLUSTERED);
             bounds = box_union(bounds,
                                box_transform(brz_bounds_of_rigid(shard->rigid), placement->pose));
         }
@@ -252,7 +252,7 @@ void brz_install_graph(Structure *structure, const Graph *graph, Loading *loadin
         const Shard *shard = &structure->shards.items[i];
         if (!is_bonded(shard)) {
             brz_remove_node(&structure->graph, i);
-        } else if (shard->status == BRZ_SHARD_STANDING) {
+        } else if (shard->phase == BRZ_SHARD_STANDING) {
             brz_set_anchor(&structure->graph, i, shard->rigid->is_unyielding);
         } else {
             shard->rigid->simulation = BRZ_SIMULATION_DYNAMIC;

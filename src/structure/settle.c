@@ -34,15 +34,9 @@ static brz_status activate_each(const Group *group) {
 }
 
 static void activate_in_place(Structure *structure, uint32_t index) {
-    Rigid *rigid = structure->shards.items[index].rigid;
-    rigid->simulation = BRZ_SIMULATION_DYNAMIC;
-    brz_set_shard_status(structure, index, BRZ_SHARD_CLUSTERED);
-    brz_emit(structure->stage, (brz_event){.kind = BRZ_EVENT_ACTIVATION,
-                                           .cause = BRZ_CAUSE_CONNECTIVITY,
-                                           .id = rigid->visual.id,
-                                           .user_data = rigid->visual.user_data,
-                                           .rigid = {rigid->handle},
-                                           .point = brz_centre_of_shard(structure, index)});
+    structure->shards.items[index].rigid->simulation = BRZ_SIMULATION_DYNAMIC;
+    brz_set_shard_phase(structure, index, BRZ_SHARD_CLUSTERED);
+    brz_announce_activation(structure, index, BRZ_CAUSE_CONNECTIVITY);
 }
 
 static brz_status make_cluster(Arena *arena, const Group *group) {
@@ -97,7 +91,7 @@ static brz_status settle_island(Arena *arena, void *data) {
     group->shards = SCRATCH(arena, uint32_t, group->count);
     brz_list_island(&structure->graph, group->island, group->shards);
     const Shard *first = &structure->shards.items[group->shards[0]];
-    bool is_standing = first->status == BRZ_SHARD_STANDING;
+    bool is_standing = first->phase == BRZ_SHARD_STANDING;
     if (!ARRAY_RESERVE(context_of_structure(structure), &structure->made,
                        is_standing && !structure->def.clusterize ? group->count : 1)) {
         return BRZ_ERROR_MEMORY;

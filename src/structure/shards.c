@@ -1,15 +1,16 @@
 /* How shards join a structure, and the ways in which they leave it. */
 #include "structure/loading.h"
 
+#include "rigid/rigids.h"
 #include "structure/replay.h"
 
 #include <string.h>
 
-void brz_set_shard_status(Structure *structure, uint32_t index, brz_shard_status status) {
+void brz_set_shard_phase(Structure *structure, uint32_t index, brz_shard_phase phase) {
     Shard *shard = &structure->shards.items[index];
-    structure->counts[shard->status]--;
-    structure->counts[status]++;
-    shard->status = (uint8_t)status;
+    structure->counts[shard->phase]--;
+    structure->counts[phase]++;
+    shard->phase = (uint8_t)phase;
 }
 
 Pose brz_frame_at_shard(const Structure *structure, uint32_t index) {
@@ -22,7 +23,7 @@ Pose brz_frame_at_shard(const Structure *structure, uint32_t index) {
 
 Vec3 brz_centre_of_shard(const Structure *structure, uint32_t index) {
     const Shard *shard = &structure->shards.items[index];
-    if (shard->status == BRZ_SHARD_STANDING && shard->carrier) {
+    if (shard->phase == BRZ_SHARD_STANDING && shard->carrier) {
         return pose_apply(structure->frame, v3_widen(shard->centre));
     }
     return pose_apply(brz_pose_of_rigid(shard->rigid), v3_widen(shard->rigid->centre));
@@ -48,7 +49,7 @@ void brz_sever_bond(Structure *structure, uint32_t bond, brz_cause cause) {
         return;
     }
     const Bond *broken = &structure->graph.bonds[bond];
-    if (structure->shards.items[broken->first].status == BRZ_SHARD_STANDING) {
+    if (structure->shards.items[broken->first].phase == BRZ_SHARD_STANDING) {
         note_standing_changed(structure);
     }
     brz_break_bond(&structure->graph, bond);
@@ -70,35 +71,51 @@ void brz_sever_shard(Structure *structure, uint32_t index, brz_cause cause) {
 }
 
 /* The Rigid still rides on its carrier afterwards, so its pose and velocity can be read. */
-static void unbond(Structure *structure, uint32_t index, brz_cause cause, brz_shard_status status) {
+static void unbond(Structure *structure, uint32_t index, brz_cause cause, brz_shard_phase phase) {
     if (is_bonded(&structure->shards.items[index])) {
         brz_sever_shard(structure, index, cause);
         brz_remove_node(&structure->graph, index);
     }
     brz_leave_carrier(structure, index);
-    brz_set_shard_status(structure, index, status);
+    brz_set_shard_phase(structure, index, phase);
 }
 
-static brz_status give_body(Structure *structure, uint32_t index) {
+brz_status brz_unstow_shard(Structure *structure, uint32_t index, brz_simulation simulation) {
+    const Shard *shard = &structure->shards.items[index];
+    Rigid *rigid = shard->rigid;
+    uint8_t before = rigid->simulation;
+    brz_status status = brz_unstow_rigid(rigid, simulation);
+    if (status != BRZ_OK) {
+        brz_stow_rigid(rigid, shard->carrier ? shard->carrier->body : NULL);
+        rigid->simulation = before;
+        return status;
+    }
+    brz_leave_carrier(structure, index);
+    return BRZ_OK;
+}
+
+brz_status brz_embody_shard(Structure *structure, uint32_t index) {
     const Shard *shard = &structure->shards.items[index];
     Rigid *rigid = shard->rigid;
     bool is_whole = rigid->phase == BRZ_RIGID_WHOLE || rigid->phase == BRZ_RIGID_BREAKING;
     if (rigid->body || !is_whole) {
+        brz_leave_carrier(structure, index);
         return BRZ_OK;
     }
     bool is_fresh = !rigid->visual.body && rigid->simulation == BRZ_SIMULATION_DYNAMIC;
     Velocity velocity = brz_velocity_of_shard(shard);
-    TRY(brz_unstow_rigid(rigid, rigid->simulation));
+    TRY(brz_unstow_shard(structure, index, rigid->simulation));
     if (is_fresh) {
         brz_set_body_velocity(structure->stage->physics, rigid->body, velocity);
     }
     return BRZ_OK;
 }
 
-brz_status brz_embody_shard(Structure *structure, uint32_t index) {
-    TRY(give_body(structure, index));
-    brz_leave_carrier(structure, index);
-    return BRZ_OK;
+void brz_announce_activation(const Structure *structure, uint32_t index, brz_cause cause) {
+    const Rigid *rigid = structure->shards.items[index].rigid;
+    brz_event event = event_about(rigid, BRZ_EVENT_ACTIVATION, cause);
+    event.point = brz_centre_of_shard(structure, index);
+    brz_emit(structure->stage, event);
 }
 
 brz_status brz_loosen_shard(Structure *structure, uint32_t index, brz_cause cause) {
@@ -110,12 +127,15 @@ brz_status brz_loosen_shard(Structure *structure, uint32_t index, brz_cause caus
         rigid->demolition = BRZ_DEMOLITION_RUNTIME;
     }
     TRY(brz_treat_as_debris(rigid));
-    TRY(brz_embody_shard(structure, index));
-    TRY(brz_unstow_rigid(rigid, BRZ_SIMULATION_DYNAMIC));
+    TRY(rigid->body ? brz_unstow_rigid(rigid, BRZ_SIMULATION_DYNAMIC)
+                    : brz_embody_shard(structure, index));
     brz_note_indices(structure->stage, RECORD_LOOSENING, structure->id, cause, &index, 1);
     mute_journal(structure->stage);
     unbond(structure, index, cause, BRZ_SHARD_LOOSE);
     unmute_journal(structure->stage);
+    if (cause != BRZ_CAUSE_CONNECTIVITY) {
+        brz_announce_activation(structure, index, cause);
+    }
     return BRZ_OK;
 }
 
@@ -123,7 +143,7 @@ static void lose(RigidHolder *holder, Rigid *rigid, brz_cause cause, bool is_des
     Structure *structure = (Structure *)holder;
     Shard *shard = &structure->shards.items[rigid->holder_index];
     bool was_carried = shard->carrier != NULL;
-    if (is_destroyed || shard->status != BRZ_SHARD_LEFT_OUT) {
+    if (is_destroyed || shard->phase != BRZ_SHARD_LEFT_OUT) {
         unbond(structure, rigid->holder_index, cause,
                is_destroyed ? BRZ_SHARD_GONE : BRZ_SHARD_LOOSE);
     }
@@ -153,11 +173,11 @@ static brz_status regained(RigidHolder *holder) {
 static brz_status move(RigidHolder *holder, Rigid *rigid) {
     Structure *structure = (Structure *)holder;
     const Shard *shard = &structure->shards.items[rigid->holder_index];
-    if (shard->status == BRZ_SHARD_LOOSE || shard->status == BRZ_SHARD_LEFT_OUT) {
+    if (shard->phase == BRZ_SHARD_LOOSE || shard->phase == BRZ_SHARD_LEFT_OUT) {
         return BRZ_OK;
     }
     TRY(brz_embody_shard(structure, rigid->holder_index));
-    if (shard->status == BRZ_SHARD_CLUSTERED) {
+    if (shard->phase == BRZ_SHARD_CLUSTERED) {
         unbond(structure, rigid->holder_index, BRZ_CAUSE_CALL, BRZ_SHARD_LOOSE);
     }
     brz_tidy_carriers(structure, false);

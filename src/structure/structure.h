@@ -17,7 +17,7 @@ typedef struct Structure Structure;
 typedef struct Carrier Carrier;
 typedef struct Loading Loading;
 
-enum { SHARD_STATUS_COUNT = BRZ_SHARD_GONE + 1 };
+enum { SHARD_PHASE_COUNT = BRZ_SHARD_GONE + 1 };
 
 typedef struct Shard {
     Rigid *rigid;     /* null once it is gone */
@@ -29,7 +29,7 @@ typedef struct Shard {
     uint32_t next_leaving; /* in its last carrier's list */
     uint32_t label;        /* NO_INDEX, but for a moment while a cluster breaks */
     uint32_t cluster_def;
-    uint8_t status;   /* brz_shard_status */
+    uint8_t phase;    /* brz_shard_phase */
     bool was_bonded;  /* the last set-up took it in */
     bool is_regained; /* a reset has put it back, and the bonds are still to follow */
     bool is_sturdy;   /* it is in a small cluster that does not break again */
@@ -92,15 +92,15 @@ struct Structure {
     Carrier *first_stale;
     ARRAY(Strike) strikes;
     ARRAY(Body *) made; /* by the settling in hand, or the last */
-    uint32_t counts[SHARD_STATUS_COUNT];
+    uint32_t counts[SHARD_PHASE_COUNT];
     uint32_t made_count; /* the first shards are those that it made */
 
     Graph graph; /* empty until the set-up */
     Pose frame;
     Range areas, sizes;
-    double size; /* m, of all that the set-up took in */
-    uint32_t bonded_count;
-    Loading *loading; /* null without stress */
+    double size;           /* m, of all that the set-up took in */
+    uint32_t bonded_count; /* shards that the set-up took in, or found loose already */
+    Loading *loading;      /* null without stress */
     TimedCollapse collapse;
     uint64_t breaks; /* of clusters so far, which seeds the next */
     uint32_t debug_draw;
@@ -122,7 +122,7 @@ static inline const brz_rigid_def *def_of_shard(const Shard *shard) {
 }
 
 static inline bool is_bonded(const Shard *shard) {
-    return shard->status == BRZ_SHARD_STANDING || shard->status == BRZ_SHARD_CLUSTERED;
+    return shard->phase == BRZ_SHARD_STANDING || shard->phase == BRZ_SHARD_CLUSTERED;
 }
 
 static inline Pose local_pose_of(const Shard *shard) {
@@ -161,13 +161,16 @@ extern const RigidHolder brz_structure_holder;
 /* `cluster` has been checked, or is null for the structure's. */
 brz_status brz_add_shards(Structure *structure, Rigid *rigid, const brz_cluster_def *cluster);
 brz_status brz_remove_shards(Structure *structure, Rigid *rigid);
-void brz_set_shard_status(Structure *structure, uint32_t index, brz_shard_status status);
+void brz_set_shard_phase(Structure *structure, uint32_t index, brz_shard_phase phase);
 /* Breaks a bond and sends the event. */
 void brz_sever_bond(Structure *structure, uint32_t bond, brz_cause cause);
 void brz_sever_shard(Structure *structure, uint32_t index, brz_cause cause);
 /* Takes a shard out of its cluster and gives it its own body. */
 brz_status brz_loosen_shard(Structure *structure, uint32_t index, brz_cause cause);
-/* Gives a shard its own body, of the type that it has now. It keeps its bonds. */
+void brz_announce_activation(const Structure *structure, uint32_t index, brz_cause cause);
+/* Gives a shard that has no body of its own one, or changes nothing. It keeps its bonds. */
+brz_status brz_unstow_shard(Structure *structure, uint32_t index, brz_simulation simulation);
+/* The same for any shard, with the type that it has now. */
 brz_status brz_embody_shard(Structure *structure, uint32_t index);
 /* Where the structure's frame is, as seen by a shard that may have moved. */
 Pose brz_frame_at_shard(const Structure *structure, uint32_t index);
@@ -200,7 +203,7 @@ brz_status brz_clear_structure(Structure *structure);
 /* Makes a graph, with its loading if the structure has stress. */
 brz_status brz_prepare_graph(Structure *structure, uint32_t node_count, const Bond *bonds,
                              uint32_t bond_count, Graph *graph, Loading **loading);
-/* Takes both over, and gives the nodes what the shards' statuses say. Settle afterwards. */
+/* Takes both over, and gives the nodes what the shards' phases say. Settle afterwards. */
 void brz_install_graph(Structure *structure, const Graph *graph, Loading *loading);
 /* Whether its mesh has this pose, but for rounding. */
 bool brz_is_at(const Rigid *rigid, Pose pose);
@@ -231,7 +234,6 @@ void brz_advance_collapse(Structure *structure);
 /* draw.c */
 
 Box brz_bounds_of_structure(const Structure *structure);
-void brz_draw_structure(const Structure *structure, uint32_t switches, brz_line_fn *line,
-                        void *user);
+void brz_draw_structure(const Structure *structure, uint32_t flags, brz_line_fn *line, void *user);
 
 #endif

@@ -81,8 +81,8 @@ brz_status brz_add_zone(Structure *structure, const brz_zone_def *zone) {
     }
     for (uint32_t i = 0; i < structure->shards.count; i++) {
         const Shard *shard = &structure->shards.items[i];
-        bool stands = shard->status == BRZ_SHARD_STANDING;
-        if ((stands || shard->status == BRZ_SHARD_WAITING) && apply_zone(zone, shard->rigid) &&
+        bool stands = shard->phase == BRZ_SHARD_STANDING;
+        if ((stands || shard->phase == BRZ_SHARD_WAITING) && apply_zone(zone, shard->rigid) &&
             stands) {
             brz_set_anchor(&structure->graph, i, zone->unyielding);
         }

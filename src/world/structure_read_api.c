@@ -3,7 +3,7 @@
 #include "structure/loading.h"
 #include "world/structure_api.h"
 
-static const uint32_t ALL_SWITCHES = 2 * BRZ_DRAW_LOAD - 1;
+static const uint32_t ALL_FLAGS = 2 * BRZ_DRAW_LOAD - 1;
 
 static void read_stress(const Structure *structure, brz_structure_state *state) {
     const Loading *loading = structure->loading;
@@ -60,7 +60,7 @@ brz_status brz_structure_get_shard_sized(brz_world *world, brz_structure structu
     REQUIRE(&world->context, state);
     TRY(brz_check_index(&world->context, "index", index, found->shards.count));
     const Shard *shard = &found->shards.items[index];
-    brz_shard_state result = {.status = (brz_shard_status)shard->status};
+    brz_shard_state result = {.phase = (brz_shard_phase)shard->phase};
     if (shard->rigid) {
         result.rigid.bits = shard->rigid->handle;
         result.body.bits = shard->rigid->visual.body ? shard->rigid->visual.body->handle : 0;
@@ -94,14 +94,14 @@ brz_status brz_structure_get_bond_sized(brz_world *world, brz_structure structur
     return BRZ_OK;
 }
 
-brz_status brz_world_draw_structures(brz_world *world, uint32_t switches, brz_line_fn *line,
+brz_status brz_world_draw_structures(brz_world *world, uint32_t flags, brz_line_fn *line,
                                      void *user) {
     REQUIRE_WORLD(world);
     REQUIRE(&world->context, line);
-    TRY(brz_check_range(&world->context, "switches", switches, 0, ALL_SWITCHES));
+    TRY(brz_check_range(&world->context, "flags", flags, 0, ALL_FLAGS));
     const Structures *structures = world->components[COMPONENT_STRUCTURES].state;
     for (uint32_t i = 0; structures && i < structures->all.count; i++) {
-        brz_draw_structure(structures->all.items[i], switches, line, user);
+        brz_draw_structure(structures->all.items[i], flags, line, user);
     }
     return BRZ_OK;
 }
@@ -119,12 +119,11 @@ static void draw_for_host(void *user) {
     }
 }
 
-brz_status brz_structure_set_debug_draw(brz_world *world, brz_structure structure,
-                                        uint32_t switches) {
+brz_status brz_structure_set_debug_draw(brz_world *world, brz_structure structure, uint32_t flags) {
     Structure *found;
     TRY(resolve_structure(world, structure, &found));
-    TRY(brz_check_range(&world->context, "switches", switches, 0, ALL_SWITCHES));
-    found->debug_draw = switches;
+    TRY(brz_check_range(&world->context, "flags", flags, 0, ALL_FLAGS));
+    found->debug_draw = flags;
     world->physics->on_draw = draw_for_host;
     return BRZ_OK;
 }

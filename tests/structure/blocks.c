@@ -103,10 +103,10 @@ uint32_t bond_between(brz_world *world, brz_structure structure, uint32_t first,
     return 0;
 }
 
-uint32_t count_status(brz_world *world, brz_structure structure, brz_shard_status status) {
+uint32_t count_phase(brz_world *world, brz_structure structure, brz_shard_phase phase) {
     uint32_t count = 0;
     for (uint32_t i = structure_state(world, structure).shard_count; i-- > 0;) {
-        count += shard_state(world, structure, i).status == status;
+        count += shard_state(world, structure, i).phase == phase;
     }
     return count;
 }

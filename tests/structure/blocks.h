@@ -39,7 +39,7 @@ brz_rigid_state shard_rigid(brz_world *world, brz_structure structure, uint32_t 
 void destroy_shard(brz_world *world, brz_structure structure, uint32_t index);
 /* Fails the test if there is none. */
 uint32_t bond_between(brz_world *world, brz_structure structure, uint32_t first, uint32_t second);
-uint32_t count_status(brz_world *world, brz_structure structure, brz_shard_status status);
+uint32_t count_phase(brz_world *world, brz_structure structure, brz_shard_phase phase);
 
 /* Of the bodies that carry the shards, each counted once. */
 typedef struct Motions {

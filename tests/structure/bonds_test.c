@@ -187,9 +187,9 @@ static void count_line(void *user, brz_dvec3 from, brz_dvec3 to, brz_vec3 color)
     sums->z += color.z;
 }
 
-static Vec3 draw(brz_world *world, uint32_t switches) {
+static Vec3 draw(brz_world *world, uint32_t flags) {
     Vec3 sums = {0, 0, 0};
-    assert_ok(world, brz_world_draw_structures(world, switches, count_line, &sums));
+    assert_ok(world, brz_world_draw_structures(world, flags, count_line, &sums));
     return sums;
 }
 
@@ -212,7 +212,7 @@ static void each_switch_draws_its_own_lines(void **state) {
     assert_ok(world, brz_structure_break_bond(world, structure, 0));
     assert_near(draw(world, BRZ_DRAW_BONDS).x, 16, 0);
     assert_fails(world, brz_world_draw_structures(world, 32, count_line, NULL), BRZ_ERROR_ARGUMENT,
-                 "switches");
+                 "flags");
 }
 
 int main(void) {

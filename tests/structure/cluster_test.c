@@ -36,7 +36,7 @@ static void a_split_keeps_mass_and_both_momenta(void **state) {
     brz_rigid_state end = shard_rigid(world, beam, 10);
     assert_ok(world, brz_structure_demolish(world, beam, shard_rigid(world, beam, 3).centre));
     assert_int_equal(structure_state(world, beam).cluster_count, 2);
-    assert_int_equal(count_status(world, beam, BRZ_SHARD_LOOSE), 4);
+    assert_int_equal(count_phase(world, beam, BRZ_SHARD_LOOSE), 4);
     assert_same_momenta(motions_of(world, beam), before, 1e-4);
     assert_near_vector(shard_rigid(world, beam, 10).centre, end.centre, 1e-4);
     assert_near_vector(shard_rigid(world, beam, 10).velocity, end.velocity, 1e-3);
@@ -55,7 +55,7 @@ static void an_impact_breaks_it_locally_and_keeps_the_momenta(void **state) {
     Motions after = motions_of(world, slab);
     add_motion(world, ball, &after);
     assert_same_momenta(after, before, 0.005);
-    assert_int_equal(count_status(world, slab, BRZ_SHARD_LOOSE), 21);
+    assert_int_equal(count_phase(world, slab, BRZ_SHARD_LOOSE), 21);
     assert_between(body_state(world, ball).velocity.z, 10, 19.5);
     brz_event event = take_events(world).last[BRZ_EVENT_DEMOLITION];
     assert_int_equal(event.structure.bits, slab.bits);
@@ -108,7 +108,7 @@ static void a_new_cluster_is_safe_for_a_while(void **state) {
         Vec3 target = shard_rigid(world, slab, 8).centre;
         brz_body ball = add_ball(world, v3_add(target, v3(0, 0, -1.5)), 0.3, 100, v3(0, 0, 15));
         run_for(world, 0.2);
-        assert_int_equal(count_status(world, slab, BRZ_SHARD_LOOSE), 1 + round);
+        assert_int_equal(count_phase(world, slab, BRZ_SHARD_LOOSE), 1 + round);
         assert_ok(world, brz_bullet_body_destroy(world, ball));
         run_for(world, 1);
     }
@@ -119,7 +119,7 @@ static void a_ratio_is_of_the_first_size(void **state) {
     brz_structure beam = build(world, cluster_plan(40, 1, 1));
     for (uint32_t round = 0; round < 5; round++) {
         assert_ok(world, brz_structure_demolish(world, beam, v3(6.0 * round, 0.5, 0.5)));
-        assert_int_equal(count_status(world, beam, BRZ_SHARD_LOOSE), 6 * (round + 1));
+        assert_int_equal(count_phase(world, beam, BRZ_SHARD_LOOSE), 6 * (round + 1));
     }
 }
 
@@ -131,7 +131,7 @@ static uint32_t count_ring_clusters(brz_world *world, Plan plan) {
     for (uint32_t i = 0; i < 21 * 21; i++) {
         double away = v3_distance(shard_rigid(world, slab, i).centre, point);
         brz_shard_state shard = shard_state(world, slab, i);
-        assert_int_equal(shard.status == BRZ_SHARD_LOOSE, away < 2.1);
+        assert_int_equal(shard.phase == BRZ_SHARD_LOOSE, away < 2.1);
         assert_int_equal(shard.body.bits == rest.bits, away > 8.4);
     }
     uint32_t count = structure_state(world, slab).cluster_count - 1;
@@ -208,7 +208,7 @@ static void a_fall_breaks_it_without_adding_energy(void **state) {
         assert_true(energy <= first * 1.001);
         run_for(world, 0.05);
     }
-    assert_between(count_status(world, block, BRZ_SHARD_LOOSE), 3, 100);
+    assert_between(count_phase(world, block, BRZ_SHARD_LOOSE), 3, 100);
 }
 
 static void a_gun_knocks_shards_out_of_it(void **state) {

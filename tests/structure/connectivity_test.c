@@ -50,7 +50,7 @@ static void without_clusterize_each_shard_falls_alone(void **state) {
     brz_structure column = build_standing(world, plan);
     assert_ok(world, brz_structure_break_bond(world, column, bond_between(world, column, 2, 3)));
     step(world);
-    assert_int_equal(count_status(world, column, BRZ_SHARD_LOOSE), 3);
+    assert_int_equal(count_phase(world, column, BRZ_SHARD_LOOSE), 3);
     assert_int_equal(motions_of(world, column).body_count, 1 + 3);
     assert_int_equal(take_events(world).counts[BRZ_EVENT_GROUP_FREED], 1);
 }
@@ -158,7 +158,7 @@ static void a_freed_cluster_breaks_again_unless_that_is_off(void **state) {
             destroy_shard(world, wall, x);
         }
         run_for(world, 2);
-        assert_int_equal(count_status(world, wall, BRZ_SHARD_LOOSE) > 0, demolishable);
+        assert_int_equal(count_phase(world, wall, BRZ_SHARD_LOOSE) > 0, demolishable);
         double lowest = INFINITY;
         for (uint32_t i = 6; i < 24; i++) {
             lowest = smaller(lowest, drawn_bounds(world, shard_state(world, wall, i).rigid).low.y);
@@ -186,7 +186,7 @@ static void a_freed_cluster_has_the_settings_of_its_first_shard(void **state) {
     run_for(world, 0.5);
     assert_near(shard_rigid(world, row, 7).centre.y, 0, 1e-5);
     assert_ok(world, brz_structure_demolish(world, row, v3(7, 0, 0)));
-    assert_int_equal(count_status(world, row, BRZ_SHARD_LOOSE), 3);
+    assert_int_equal(count_phase(world, row, BRZ_SHARD_LOOSE), 3);
 }
 
 static void a_struck_shard_keeps_its_bonds_until_it_is_activated(void **state) {
@@ -205,7 +205,7 @@ static void a_struck_shard_keeps_its_bonds_until_it_is_activated(void **state) {
     assert_int_equal(structure_state(world, column).standing_count, 4);
     add_ball(world, v3(0.5, 1.5, 2), 0.2, 3000, v3(0, 0, -10));
     run_for(world, 0.5);
-    assert_int_equal(shard_state(world, column, 1).status, BRZ_SHARD_LOOSE);
+    assert_int_equal(shard_state(world, column, 1).phase, BRZ_SHARD_LOOSE);
     assert_int_equal(structure_state(world, column).standing_count, 1);
 }
 
@@ -222,7 +222,7 @@ static void a_fast_ball_goes_through_a_wall_that_gives_way(void **state) {
         run_for(world, 0.3);
         for (uint32_t i = 12; i < 144; i++) {
             uint32_t x = i % 12, y = i / 12;
-            bool is_loose = shard_state(world, wall, i).status == BRZ_SHARD_LOOSE;
+            bool is_loose = shard_state(world, wall, i).phase == BRZ_SHARD_LOOSE;
             if (v3_length(v3(x - 5.5, y - 5.5, 0)) * 0.25 < 0.4) {
                 assert_int_equal(is_loose, gives);
             }
@@ -252,7 +252,7 @@ static void guns_and_bombs_reach_single_shards(void **state) {
     assert_ok(world, brz_gun_create(world, NULL, &gun));
     assert_ok(world, brz_gun_fire(world, gun, v3(1.5, 7.5, -5), v3(0, 0, 1), &shot));
     assert_int_equal(shot.rigid.bits, shard_state(world, wall, 64).rigid.bits);
-    assert_int_equal(count_status(world, wall, BRZ_SHARD_LOOSE), 1);
+    assert_int_equal(count_phase(world, wall, BRZ_SHARD_LOOSE), 1);
     assert_true(shard_rigid(world, wall, 64).velocity.z > 0);
     brz_bomb_def def = brz_bomb_def_default();
     def.position = v3(5.5, 3.5, -0.1);
@@ -260,7 +260,7 @@ static void guns_and_bombs_reach_single_shards(void **state) {
     brz_bomb bomb;
     assert_ok(world, brz_bomb_create(world, &def, &bomb));
     assert_ok(world, brz_bomb_explode(world, bomb));
-    assert_int_equal(count_status(world, wall, BRZ_SHARD_LOOSE), 1 + 9);
+    assert_int_equal(count_phase(world, wall, BRZ_SHARD_LOOSE), 1 + 9);
 }
 
 static void what_rests_on_a_shard_falls_with_it(void **state) {

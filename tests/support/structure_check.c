@@ -30,8 +30,7 @@ static const char *check_bonds(const Structure *structure, uint32_t *degrees) {
         broken_count += graph->is_broken[i];
         if (!graph->is_broken[i]) {
             const Shard *first = &structure->shards.items[bond->first];
-            HOLDS(is_bonded(first) &&
-                  first->status == structure->shards.items[bond->second].status);
+            HOLDS(is_bonded(first) && first->phase == structure->shards.items[bond->second].phase);
             degrees[bond->first]++;
             degrees[bond->second]++;
         }
@@ -89,21 +88,21 @@ static const char *check_shard(const Structure *structure, uint32_t index) {
     const Shard *shard = &structure->shards.items[index];
     const Rigid *rigid = shard->rigid;
     HOLDS(shard->label == NO_INDEX && shard->cluster_def < structure->cluster_defs.count);
-    HOLDS((rigid == NULL) == (shard->status == BRZ_SHARD_GONE));
+    HOLDS((rigid == NULL) == (shard->phase == BRZ_SHARD_GONE));
     if (!rigid) {
         HOLDS(!shard->carrier);
         return NULL;
     }
     HOLDS(rigid->holder == &structure->holder && rigid->holder_index == index);
     HOLDS(rigid->visual.body == (shard->carrier ? shard->carrier->body : rigid->body));
-    HOLDS(!shard->carrier || (!rigid->body && shard->status != BRZ_SHARD_LOOSE));
+    HOLDS(!shard->carrier || (!rigid->body && shard->phase != BRZ_SHARD_LOOSE));
     HOLDS(!is_bonded(shard) || index < structure->graph.node_count);
-    if (is_settled(structure) && shard->status == BRZ_SHARD_STANDING) {
+    if (is_settled(structure) && shard->phase == BRZ_SHARD_STANDING) {
         HOLDS(is_supported(&structure->graph, index));
         HOLDS(structure->graph.nodes[index].is_anchor == rigid->is_unyielding);
         HOLDS(shard->carrier ? !shard->carrier->is_cluster : rigid->body != NULL);
     }
-    if (is_settled(structure) && shard->status == BRZ_SHARD_CLUSTERED) {
+    if (is_settled(structure) && shard->phase == BRZ_SHARD_CLUSTERED) {
         const Graph *graph = &structure->graph;
         HOLDS(shard->carrier && shard->carrier->is_cluster);
         HOLDS(graph->nodes[shard->carrier->first_shard].island == graph->nodes[index].island);
@@ -118,7 +117,7 @@ static const char *check_shards(const Structure *structure, uint32_t *counts) {
         if (fault) {
             return fault;
         }
-        counts[structure->shards.items[i].status]++;
+        counts[structure->shards.items[i].phase]++;
     }
     HOLDS(memcmp(counts, structure->counts, sizeof structure->counts) == 0);
     return NULL;
@@ -175,7 +174,7 @@ const char *find_structure_fault(brz_world *world) {
     for (uint32_t i = 0; structures && i < structures->all.count; i++) {
         const Structure *structure = structures->all.items[i];
         size_t size =
-            2 * (size_t)structure->shards.count + structure->carriers.count + SHARD_STATUS_COUNT;
+            2 * (size_t)structure->shards.count + structure->carriers.count + SHARD_PHASE_COUNT;
         for (size_t k = 0; k < COUNT_OF(checks) && !fault; k++) {
             uint32_t *scratch = calloc(size, sizeof *scratch);
             fault = scratch ? checks[k](structure, scratch) : "the check has memory";

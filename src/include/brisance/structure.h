@@ -202,19 +202,19 @@ static inline brz_status brz_structure_get_state(brz_world *world, brz_structure
     return brz_structure_get_state_sized(world, structure, state, sizeof *state);
 }
 
-typedef enum brz_shard_status {
+typedef enum brz_shard_phase {
     BRZ_SHARD_WAITING = 0, /* for a set-up */
     BRZ_SHARD_STANDING = 1,
     BRZ_SHARD_CLUSTERED = 2,
     BRZ_SHARD_LOOSE = 3,    /* activated, or broken */
     BRZ_SHARD_LEFT_OUT = 4, /* by the set-up */
     BRZ_SHARD_GONE = 5      /* destroyed or removed; the others keep their indices */
-} brz_shard_status;
+} brz_shard_phase;
 
 typedef struct brz_shard_state {
     brz_rigid rigid; /* null once it is gone */
     brz_body body;   /* the compound that it rides in, or else its own */
-    brz_shard_status status;
+    brz_shard_phase phase;
     uint32_t bond_count; /* that are whole */
 } brz_shard_state;
 
@@ -257,10 +257,10 @@ static inline brz_status brz_structure_get_bond(brz_world *world, brz_structure 
 #define BRZ_DRAW_LOAD 16U   /* bonds under stress: blue at no load, red at the limit */
 
 /* Draws all structures now. */
-BRZ_API brz_status brz_world_draw_structures(brz_world *world, uint32_t switches, brz_line_fn *line,
+BRZ_API brz_status brz_world_draw_structures(brz_world *world, uint32_t flags, brz_line_fn *line,
                                              void *user);
 /* What the host's btIDebugDraw gets of this structure in each debugDrawWorld() [nothing]. */
 BRZ_API brz_status brz_structure_set_debug_draw(brz_world *world, brz_structure structure,
-                                                uint32_t switches);
+                                                uint32_t flags);
 
 #endif
