@@ -78,6 +78,8 @@ Backend make_backend(bool owns_world) {
     fill_motion_entries(backend);
     fill_query_entries(backend);
     fill_contact_entries(backend);
+    fill_frozen_entries(backend);
+    fill_wall_entries(backend);
     fill_host_joint_entries(backend);
     fill_image_entries(backend);
     return backend;

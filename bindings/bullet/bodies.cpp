@@ -14,21 +14,6 @@ struct SerialKey {
 };
 template struct Opener<SerialKey, &btRigidBody::m_debugBodyId>;
 
-// setMassProps() would round the inertia anew each time.
-struct InverseMassKey {
-    using Member = btScalar btRigidBody::*;
-    friend Member member_for(InverseMassKey key);
-};
-template struct Opener<InverseMassKey, &btRigidBody::m_inverseMass>;
-
-void OwnBody::hide_mass() {
-    this->*member_for(InverseMassKey()) = 0;
-}
-
-void OwnBody::show_mass() {
-    this->*member_for(InverseMassKey()) = true_inverse_mass;
-}
-
 namespace {
 
 // With a group of 0, this mask marks the proxies of a batch for the pass over the pairs.
@@ -76,7 +61,7 @@ void destroy_body(void *state, Body *body) {
     engine.spare_bodies = memory;
 }
 
-Body *record_of(void *engine, void *native) {
+Body *own_record(void *engine, void *native) {
     OwnBody *own = own_body(engine_of(engine), static_cast<btCollisionObject *>(native));
     return own ? own->record : nullptr;
 }
@@ -199,39 +184,6 @@ void *swap_shape(void *state, Body *body, void *shape) {
     return before;
 }
 
-// The body stays in all of Bullet's lists, and keeps its pairs and contacts for when it thaws.
-void freeze(void *state, Body *body, bool is_frozen) {
-    Engine &engine = engine_of(state);
-    auto *own = static_cast<OwnBody *>(object_of(body));
-    int flags = own->getCollisionFlags() & ~btCollisionObject::CF_STATIC_OBJECT;
-    own->setCollisionFlags(is_frozen ? flags | btCollisionObject::CF_STATIC_OBJECT : flags);
-    if (is_frozen) {
-        const btVector3 zero(0, 0, 0);
-        own->true_inverse_mass = own->getInvMass();
-        own->setLinearVelocity(zero);
-        own->setAngularVelocity(zero);
-        own->setCenterOfMassTransform(btTransform(own->getWorldTransform()));
-        own->clearForces();
-        own->forceActivationState(ISLAND_SLEEPING);
-        own->frozen_index = engine.frozen.size();
-        engine.frozen.push_back(own);
-        return;
-    }
-    OwnBody *last = engine.frozen[engine.frozen.size() - 1];
-    engine.frozen[own->frozen_index] = last;
-    last->frozen_index = own->frozen_index;
-    engine.frozen.pop_back();
-    own->frozen_index = -1;
-    own->show_mass();
-    if (!(own->getFlags() & BT_DISABLE_WORLD_GRAVITY)) {
-        own->setGravity(engine.world->getGravity());
-    }
-    own->activate();
-    if (engine.in_substep) {
-        own->applyGravity();
-    }
-}
-
 } // namespace
 
 void give_gravity(const Engine &engine, btRigidBody &body) {
@@ -243,12 +195,11 @@ void give_gravity(const Engine &engine, btRigidBody &body) {
 void fill_body_entries(Backend &backend) {
     backend.create_body = create_body;
     backend.destroy_body = destroy_body;
-    backend.record_of = record_of;
+    backend.record_of = own_record;
     backend.reaches = reaches;
     backend.add_body = add_body;
     backend.remove_bodies = remove_bodies;
     backend.swap_shape = swap_shape;
-    backend.freeze = freeze;
 }
 
 } // namespace shim

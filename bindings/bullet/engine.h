@@ -13,6 +13,13 @@ namespace shim {
 struct Engine;
 struct OwnWorld;
 
+// See apart.h.
+struct Odometer {
+    uint32_t reading = 0;
+    uint32_t substep = 0;                           // in which it was last read,
+    btTransform place = btTransform::getIdentity(); // and where the body was
+};
+
 // A body that we made. Its extension pointer, which is none of the user's fields, names its engine.
 struct OwnBody : btRigidBody {
     OwnBody(const btRigidBodyConstructionInfo &info, Engine &engine, Body *body)
@@ -20,13 +27,11 @@ struct OwnBody : btRigidBody {
         internalSetExtensionPointer(&engine);
     }
 
-    // The solver takes a body without mass as fixed. A frozen one is so only while it runs.
-    void hide_mass();
-    void show_mass();
-
     Body *record;
     btScalar true_inverse_mass = 0; // while frozen
     int frozen_index = -1;
+    bool has_lost_pairs = false; // with other frozen bodies
+    Odometer odometer;
 };
 
 struct Action : btActionInterface {
@@ -51,6 +56,11 @@ struct NearTriangle {
     int part, index;
 };
 
+struct WallPair {
+    Body *debris;
+    btCollisionObject *wall;
+};
+
 struct Engine {
     Context *context = nullptr;
     Physics *physics = nullptr;
@@ -58,6 +68,9 @@ struct Engine {
     btCollisionDispatcher *dispatcher = nullptr;
     bool in_substep = false; // from the narrow phase to the end of our action
     bool has_own_contacts = false;
+    uint32_t substep = 0; // counts them, and wraps
+    // m by which the pair in hand is out of reach, at the least. Negative unless we collided it.
+    btScalar clearance = -1;
 
     // The host's near callbacks, the newest last. One that it sets after ours may call ours in
     // turn, and `callback_depth` then leads on to the one before.
@@ -72,11 +85,13 @@ struct Engine {
     btScalar time_step = 0;
     void *spare_bodies = nullptr; // each starts with a pointer to the next
     btAlignedObjectArray<OwnBody *> frozen;
+    bool owes_pairs = false; // to some body that has thawed
 
     // Of this substep.
     btAlignedObjectArray<Touch> touches;
     btAlignedObjectArray<Span> spans;
     btManifoldArray touched_manifolds;
+    btAlignedObjectArray<WallPair> walls;
 
     // Scratch.
     btManifoldArray manifolds;
@@ -92,6 +107,15 @@ inline Engine &engine_of(void *engine) {
 inline OwnBody *own_body(const Engine &engine, const btCollisionObject *object) {
     bool is_own = object->internalGetExtensionPointer() == &engine;
     return is_own ? static_cast<OwnBody *>(const_cast<btCollisionObject *>(object)) : nullptr;
+}
+
+inline Body *record_of(Engine &engine, btCollisionObject *object) {
+    OwnBody *own = own_body(engine, object);
+    return own ? own->record : brz_engine_find_body(engine.physics, object);
+}
+
+inline btCollisionObject *object_of(const btBroadphaseProxy *proxy) {
+    return static_cast<btCollisionObject *>(proxy->m_clientObject);
 }
 
 // In the world's memory. Null, with the error recorded, if that ran out.
@@ -112,6 +136,8 @@ void fill_body_entries(Backend &backend);
 void fill_motion_entries(Backend &backend);
 void fill_query_entries(Backend &backend);
 void fill_contact_entries(Backend &backend);
+void fill_frozen_entries(Backend &backend);
+void fill_wall_entries(Backend &backend);
 void fill_host_joint_entries(Backend &backend);
 void fill_image_entries(Backend &backend);
 

@@ -15,7 +15,7 @@ namespace {
 const btScalar slack = btScalar(5e-5);
 
 // A pair that has moved less than this share of its reach keeps its points.
-const float reuse_share = 0.25F;
+const float reuse_share = 0.75F;
 
 float reach_for(float radius) {
     return btClamped(0.02F * radius, min_reach, max_reach);
@@ -109,6 +109,42 @@ bool find_plane(const PlacedLeaf &first, const Polytope &tables, const PlacedLea
     normal[axis] = centre[axis] < 0 ? -1 : 1;
     plane = plane_in(first, second, normal, half[axis]);
     return true;
+}
+
+bool goes_first(const PlacedLeaf &a, const PlacedLeaf &b) {
+    return is_hull(a) ||
+           (!is_hull(b) && is_box(a) &&
+            !(is_box(b) && half_extents_of(b).length2() < half_extents_of(a).length2()));
+}
+
+// Returns the size of the smaller; or -1, having done nothing, if the second too needs its tables.
+float collide_simply(const Engine &engine, const PlacedLeaf &first, const Polytope &tables,
+                     const PlacedLeaf &second, Patch &patch) {
+    HullFace plane;
+    if (find_plane(first, tables, second, plane)) {
+        brz_collide_plane(&tables, plane, reach_for(tables.radius), &patch);
+        return tables.radius;
+    }
+    if (second.shape.getShapeType() == SPHERE_SHAPE_PROXYTYPE) {
+        auto radius = float(static_cast<const btSphereShape &>(second.shape).getRadius());
+        const btVector3 &centre = second.transform.getOrigin();
+        Nearness nearness = {reach_for(radius), travel_of(engine, first, second, centre)};
+        brz_collide_ball(&tables, to_floats(first.transform.invXform(centre)), radius, &nearness,
+                         &patch);
+        return 2 * radius;
+    }
+    if (second.shape.getShapeType() == TRIANGLE_SHAPE_PROXYTYPE) {
+        const btVector3 *vertices = static_cast<const btTriangleShape &>(second.shape).m_vertices1;
+        btTransform relative = first.transform.inverseTimes(second.transform);
+        const brz_vec3 corners[3] = {to_floats(relative(vertices[0])),
+                                     to_floats(relative(vertices[1])),
+                                     to_floats(relative(vertices[2]))};
+        btVector3 centre = first.transform(to_bullet(tables.centre));
+        Nearness nearness = {reach_for(tables.radius), travel_of(engine, first, second, centre)};
+        brz_collide_triangle(&tables, corners, float(second.shape.getMargin()), &nearness, &patch);
+        return tables.radius;
+    }
+    return -1;
 }
 
 // Bullet's own way of adding points serves whatever the host has asked of them.
@@ -263,16 +299,16 @@ void LeafPair::refresh(const PlacedLeaf &first, const PlacedLeaf &second) {
 
 // The second is the smaller. Most pairs end at one of the two short cuts: they have barely moved,
 // or the axis that last parted them still does.
-void LeafPair::collide_polytopes(Engine &engine, const PlacedLeaf &first,
-                                 const Polytope &first_tables, const PlacedLeaf &second,
-                                 const Polytope &second_tables) {
+float LeafPair::collide_polytopes(Engine &engine, const PlacedLeaf &first,
+                                  const Polytope &first_tables, const PlacedLeaf &second,
+                                  const Polytope &second_tables) {
     float reach = reach_for(second_tables.radius);
     Frame now = frame_between(first.transform, second.transform);
     float limit = reuse_share * btMin(reach, 0.02F * second_tables.radius);
     if (was_near && has_stayed(frame, now, second_tables, limit) &&
         (!manifold || manifold->getNumContacts() == point_count)) {
         refresh(first, second);
-        return;
+        return 0;
     }
     if (axis.x == 0 && axis.y == 0 && axis.z == 0) {
         btVector3 between =
@@ -280,9 +316,10 @@ void LeafPair::collide_polytopes(Engine &engine, const PlacedLeaf &first,
             to_bullet(first_tables.centre);
         axis = to_floats(between.safeNormalize());
     }
-    if (!manifold && brz_separation_along(&first_tables, &second_tables, &now, axis) > reach) {
+    float gap = manifold ? 0 : brz_separation_along(&first_tables, &second_tables, &now, axis);
+    if (gap > reach) {
         was_near = false;
-        return;
+        return gap - reach;
     }
     btVector3 centre = second.transform(to_bullet(second_tables.centre));
     Nearness nearness = {reach, travel_of(engine, first, second, centre)};
@@ -292,48 +329,43 @@ void LeafPair::collide_polytopes(Engine &engine, const PlacedLeaf &first,
     frame = now;
     was_near = patch.separation <= reach;
     write(engine, first, second, patch, second_tables.radius);
+    return was_near ? 0 : patch.separation - reach;
 }
 
-void LeafPair::update(Engine &engine, const PlacedLeaf &a, const PlacedLeaf &b) {
-    bool a_is_first =
-        is_hull(a) || (!is_hull(b) && is_box(a) &&
-                       !(is_box(b) && half_extents_of(b).length2() < half_extents_of(a).length2()));
+float LeafPair::update(Engine &engine, const PlacedLeaf &a, const PlacedLeaf &b) {
+    bool a_is_first = goes_first(a, b);
     const PlacedLeaf &first = a_is_first ? a : b;
     const PlacedLeaf &second = a_is_first ? b : a;
-    Tables first_store;
-    const Polytope &tables = first_store.of(first);
+    Tables stores[2];
+    const Polytope &tables = stores[0].of(first);
     Patch patch;
-    HullFace plane;
-    if (find_plane(first, tables, second, plane)) {
-        brz_collide_plane(&tables, plane, reach_for(tables.radius), &patch);
+    float size = is_hull(second) ? -1 : collide_simply(engine, first, tables, second, patch);
+    if (size >= 0) {
         was_near = false;
-        write(engine, first, second, patch, tables.radius);
-    } else if (second.shape.getShapeType() == SPHERE_SHAPE_PROXYTYPE) {
-        auto radius = float(static_cast<const btSphereShape &>(second.shape).getRadius());
-        const btVector3 &centre = second.transform.getOrigin();
-        Nearness nearness = {reach_for(radius), travel_of(engine, first, second, centre)};
-        brz_collide_ball(&tables, to_floats(first.transform.invXform(centre)), radius, &nearness,
-                         &patch);
-        write(engine, first, second, patch, 2 * radius);
-    } else if (second.shape.getShapeType() == TRIANGLE_SHAPE_PROXYTYPE) {
-        const btVector3 *vertices = static_cast<const btTriangleShape &>(second.shape).m_vertices1;
-        btTransform relative = first.transform.inverseTimes(second.transform);
-        const brz_vec3 corners[3] = {to_floats(relative(vertices[0])),
-                                     to_floats(relative(vertices[1])),
-                                     to_floats(relative(vertices[2]))};
-        btVector3 centre = first.transform(to_bullet(tables.centre));
-        Nearness nearness = {reach_for(tables.radius), travel_of(engine, first, second, centre)};
-        brz_collide_triangle(&tables, corners, float(second.shape.getMargin()), &nearness, &patch);
-        write(engine, first, second, patch, tables.radius);
-    } else {
-        Tables second_store;
-        const Polytope &others = second_store.of(second);
-        if (others.radius <= tables.radius) {
-            collide_polytopes(engine, first, tables, second, others);
-        } else {
-            collide_polytopes(engine, second, others, first, tables);
-        }
+        write(engine, first, second, patch, size);
+        return 0;
     }
+    const Polytope &others = stores[1].of(second);
+    return others.radius <= tables.radius
+               ? collide_polytopes(engine, first, tables, second, others)
+               : collide_polytopes(engine, second, others, first, tables);
+}
+
+btScalar depth_between(const Engine &engine, const PlacedLeaf &a, const PlacedLeaf &b,
+                       btVector3 &normal) {
+    bool a_is_first = goes_first(a, b);
+    const PlacedLeaf &first = a_is_first ? a : b;
+    const PlacedLeaf &second = a_is_first ? b : a;
+    Tables stores[2];
+    const Polytope &tables = stores[0].of(first);
+    Patch patch;
+    if (collide_simply(engine, first, tables, second, patch) < 0) {
+        Frame frame = frame_between(first.transform, second.transform);
+        const Nearness nearness = {min_reach, {0, 0, 0}};
+        brz_collide_polytopes(&tables, &stores[1].of(second), &frame, &nearness, &patch);
+    }
+    normal = first.transform.getBasis() * to_bullet(patch.normal) * (a_is_first ? -1 : 1);
+    return patch.count > 0 ? -patch.separation : 0;
 }
 
 } // namespace shim

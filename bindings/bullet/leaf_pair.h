@@ -19,18 +19,22 @@ struct PlacedLeaf {
     int part, child; // as a contact point has them; -1 unless of a mesh or a compound
 };
 
+// How deep `a` is in `b`, and the way out. One of the two is a hull or a box.
+btScalar depth_between(const Engine &engine, const PlacedLeaf &a, const PlacedLeaf &b,
+                       btVector3 &normal);
+
 class LeafPair {
   public:
-    // One of the two is a hull or a box.
-    void update(Engine &engine, const PlacedLeaf &a, const PlacedLeaf &b);
+    // One of the two is a hull or a box. Returns m by which they are out of reach, at the least.
+    float update(Engine &engine, const PlacedLeaf &a, const PlacedLeaf &b);
     void release(btDispatcher &dispatcher);
 
     btPersistentManifold *manifold = nullptr; // only while they are near
     uint64_t key = 0;                         // its owner's to use
 
   private:
-    void collide_polytopes(Engine &engine, const PlacedLeaf &first, const Polytope &first_tables,
-                           const PlacedLeaf &second, const Polytope &second_tables);
+    float collide_polytopes(Engine &engine, const PlacedLeaf &first, const Polytope &first_tables,
+                            const PlacedLeaf &second, const Polytope &second_tables);
     void write(Engine &engine, const PlacedLeaf &first, const PlacedLeaf &second,
                const Patch &patch, float size);
     void refresh(const PlacedLeaf &first, const PlacedLeaf &second);

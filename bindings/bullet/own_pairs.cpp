@@ -72,7 +72,7 @@ struct SingleAlgorithm : OwnAlgorithm {
     void processCollision(const btCollisionObjectWrapper *a, const btCollisionObjectWrapper *b,
                           const btDispatcherInfo &, btManifoldResult *) override {
         if (check.holds(*a, *b)) {
-            pair.update(engine, whole(*a), whole(*b));
+            engine.clearance = pair.update(engine, whole(*a), whole(*b));
         }
     }
     void getAllContactManifolds(btManifoldArray &manifolds) override {
@@ -177,6 +177,7 @@ struct CompoundAlgorithm : ListAlgorithm {
             is_new = false;
         }
         collide(is_swapped ? many : few, is_swapped ? few : many);
+        engine.clearance = 0;
     }
 
     void collide(const Side &few, const Side &many) {
@@ -237,6 +238,7 @@ struct MeshAlgorithm : ListAlgorithm {
         const btCollisionObjectWrapper &mesh = a->getCollisionShape()->isConcave() ? *a : *b;
         Side side(&mesh == a ? *b : *a);
         gather(side, mesh);
+        engine.clearance = 0;
         btTransform transform;
         for (int i = 0; i < pairs.size(); i++) {
             const NearTriangle &near = engine.triangles[i];

@@ -1,7 +1,8 @@
 // Our two places in Bullet's substep: a near callback that is chained to the host's, and an action.
 #include "access.h"
+#include "apart.h"
+#include "frozen.h"
 #include "own_pairs.h"
-#include "touches.h"
 
 #include <atomic>
 #include <mutex>
@@ -55,36 +56,11 @@ void leave_seat(const Engine &engine) {
     find_seat(engine.dispatcher)->dispatcher.store(nullptr, std::memory_order_release);
 }
 
-bool was_stirred(const OwnBody &body) {
-    return body.isActive() || !body.getLinearVelocity().isZero() ||
-           !body.getAngularVelocity().isZero() || !body.getTotalForce().isZero() ||
-           !body.getTotalTorque().isZero();
-}
-
-// Between steps a frozen piece has its true mass, so the host can push it like any other body.
 void begin_substep(Engine &engine) {
     engine.in_substep = true;
+    engine.substep++;
     engine.time_step = engine.world->getDispatchInfo().m_timeStep;
-    if (engine.physics->debris.awake.count + engine.physics->debris.frozen.count == 0) {
-        return;
-    }
-    for (int i = 0; i < engine.world->getNumConstraints(); i++) {
-        btTypedConstraint &joint = *engine.world->getConstraint(i);
-        for (btRigidBody *end : {&joint.getRigidBodyA(), &joint.getRigidBodyB()}) {
-            OwnBody *own = joint.isEnabled() ? own_body(engine, end) : nullptr;
-            if (own) {
-                brz_engine_stir(engine.physics, own->record);
-            }
-        }
-    }
-    for (int i = engine.frozen.size(); i-- > 0;) {
-        OwnBody &body = *engine.frozen[i];
-        if (was_stirred(body)) {
-            brz_engine_stir(engine.physics, body.record);
-        } else {
-            body.hide_mass();
-        }
-    }
+    hold_frozen_bodies(engine);
 }
 
 void call_host(Engine &engine, btBroadphasePair &pair, const btDispatcherInfo &info) {
@@ -95,29 +71,57 @@ void call_host(Engine &engine, btBroadphasePair &pair, const btDispatcherInfo &i
     engine.callback_depth--;
 }
 
-Body *record_of(Engine &engine, btCollisionObject *object) {
-    OwnBody *own = own_body(engine, object);
-    return own ? own->record : brz_engine_find_body(engine.physics, object);
+// A host's callbacks may have a say in any contact, which rules out what follows from ours alone.
+void follow_up(Engine &engine, btBroadphasePair &pair, Body *const bodies[2]) {
+    btCollisionObject *objects[2] = {object_of(pair.m_pProxy0), object_of(pair.m_pProxy1)};
+    bool is_debris[2] = {bodies[0] && bodies[0]->rest.is_listed && bodies[0]->shape,
+                         bodies[1] && bodies[1]->rest.is_listed && bodies[1]->shape};
+    if (is_debris[0] && is_debris[1]) {
+        if (engine.clearance > 0 && memory_of(pair) == 0 && !engine.has_hosts_callback) {
+            mark_apart(engine, pair, engine.clearance);
+        }
+        return;
+    }
+    int side = is_debris[1];
+    if (is_debris[side] && objects[side]->isActive() &&
+        objects[!side]->isStaticOrKinematicObject() &&
+        engine.dispatcher->needsResponse(objects[0], objects[1]) &&
+        !has_point_callback(*objects[0], *objects[1])) {
+        engine.walls.push_back(WallPair{bodies[side], objects[!side]});
+    }
 }
 
 void handle_pair(Engine &engine, btBroadphasePair &pair, const btDispatcherInfo &info) {
-    auto *first = static_cast<btCollisionObject *>(pair.m_pProxy0->m_clientObject);
-    auto *second = static_cast<btCollisionObject *>(pair.m_pProxy1->m_clientObject);
+    if (is_marked_apart(pair)) {
+        if (!engine.has_hosts_callback && is_still_apart(engine, pair)) {
+            return;
+        }
+        memory_of(pair) = 0;
+    }
+    btCollisionObject *first = object_of(pair.m_pProxy0);
+    btCollisionObject *second = object_of(pair.m_pProxy1);
     if (!first->isActive() && !second->isActive()) {
         call_host(engine, pair, info);
         return;
     }
     Body *const bodies[2] = {record_of(engine, first), record_of(engine, second)};
+    if (!bodies[0] && !bodies[1]) {
+        call_host(engine, pair, info);
+        return;
+    }
     if (bodies[0] && bodies[1] && bodies[0]->is_one_way && bodies[1]->is_one_way) {
         return;
     }
-    bool has_our_shape = (bodies[0] && bodies[0]->shape) || (bodies[1] && bodies[1]->shape);
-    if (!pair.m_algorithm && has_our_shape && engine.has_own_contacts) {
+    if (!pair.m_algorithm && engine.has_own_contacts) {
         pair.m_algorithm = make_own_algorithm(engine, *first, *second);
     }
+    engine.clearance = -1;
     call_host(engine, pair, info);
-    if (bodies[0] || bodies[1]) {
+    if (engine.clearance <= 0 || memory_of(pair) != 0) {
         finish_pair(engine, pair, bodies);
+    }
+    if (engine.clearance >= 0) {
+        follow_up(engine, pair, bodies);
     }
 }
 
@@ -164,9 +168,7 @@ void Action::updateAction(btCollisionWorld *, btScalar time_step) {
         begin_substep(engine);
     }
     engine.world->getDispatchInfo().m_stepCount = substep_is_over;
-    for (int i = 0; i < engine.frozen.size(); i++) {
-        engine.frozen[i]->show_mass();
-    }
+    release_frozen_bodies(engine);
     add_impulses(engine);
     int count = engine.touches.size();
     brz_engine_end_substep(engine.physics, count ? &engine.touches[0] : nullptr, uint32_t(count),
@@ -174,6 +176,8 @@ void Action::updateAction(btCollisionWorld *, btScalar time_step) {
     engine.touches.resizeNoInitialize(0);
     engine.spans.resizeNoInitialize(0);
     engine.touched_manifolds.resizeNoInitialize(0);
+    engine.walls.resizeNoInitialize(0);
+    restore_lost_pairs(engine);
     engine.in_substep = false;
     chain_callback(engine);
 }

@@ -31,25 +31,6 @@ void find_leaves(const btPersistentManifold &manifold, const btManifoldPoint &po
         leaf_of(manifold.getBody1()->getCollisionShape(), point.m_partId1, point.m_index1);
 }
 
-// Between two compounds of which one has no tree, Bullet leaves the work to the algorithm's base
-// class, and forgets to list that one's manifolds.
-void gather_manifolds(Engine &engine, const btBroadphasePair &pair) {
-    engine.manifolds.resizeNoInitialize(0);
-    if (!pair.m_algorithm) {
-        return;
-    }
-    pair.m_algorithm->getAllContactManifolds(engine.manifolds);
-    for (const btBroadphaseProxy *proxy : {pair.m_pProxy0, pair.m_pProxy1}) {
-        const auto *object = static_cast<const btCollisionObject *>(proxy->m_clientObject);
-        if (engine.manifolds.size() > 0 || !object->getCollisionShape()->isCompound()) {
-            return;
-        }
-    }
-    if (auto *nested = checked_cast<btCompoundCompoundCollisionAlgorithm>(pair.m_algorithm)) {
-        nested->btCompoundCollisionAlgorithm::getAllContactManifolds(engine.manifolds);
-    }
-}
-
 // Bullet's CCD makes its contacts before the narrow phase, outside any pair. Each has one point,
 // which is at the centre of the swept sphere and names no child.
 void add_predictive(Engine &engine, const Objects objects) {
@@ -161,10 +142,14 @@ Approach measure(Engine &engine, const Objects objects, int first_predictive, bo
     return approach;
 }
 
+bool needs_poses(const Body *body) {
+    return body && body->role && (body->role->judge || body->role->touched);
+}
+
 void describe(Touch &touch, const Approach &approach, Body *const bodies[2],
               const Objects objects) {
     bool swap = is_swapped(*approach.fastest_manifold, objects[0]);
-    bool has_role = (bodies[0] && bodies[0]->role) || (bodies[1] && bodies[1]->role);
+    bool has_role = needs_poses(bodies[0]) || needs_poses(bodies[1]);
     for (int side = 0; side < 2; side++) {
         touch.bodies[side] = bodies[side];
         touch.natives[side] = const_cast<btCollisionObject *>(objects[side]);
@@ -200,12 +185,17 @@ void report_pair(Engine &engine, btBroadphasePair &pair, Body *const bodies[2],
         }
         return;
     }
-    Touch &touch = engine.touches.expandNonInitializing();
+    Touch touch;
     describe(touch, approach, bodies, objects);
     bool passes = brz_engine_meet(engine.physics, &touch, &memory);
-    engine.spans.push_back(Span{engine.touched_manifolds.size(), engine.manifolds.size()});
+    if (touch.is_wanted) {
+        engine.touches.push_back(touch);
+        engine.spans.push_back(Span{engine.touched_manifolds.size(), engine.manifolds.size()});
+    }
     for (int i = 0; i < engine.manifolds.size(); i++) {
-        engine.touched_manifolds.push_back(engine.manifolds[i]);
+        if (touch.is_wanted) {
+            engine.touched_manifolds.push_back(engine.manifolds[i]);
+        }
         if (passes) {
             engine.manifolds[i]->clearManifold();
         }
@@ -323,6 +313,25 @@ bool may_collide(void *state, Body *body, void *other) {
 }
 
 } // namespace
+
+// Between two compounds of which one has no tree, Bullet leaves the work to the algorithm's base
+// class, and forgets to list that one's manifolds.
+void gather_manifolds(Engine &engine, const btBroadphasePair &pair) {
+    engine.manifolds.resizeNoInitialize(0);
+    if (!pair.m_algorithm) {
+        return;
+    }
+    pair.m_algorithm->getAllContactManifolds(engine.manifolds);
+    for (const btBroadphaseProxy *proxy : {pair.m_pProxy0, pair.m_pProxy1}) {
+        const auto *object = static_cast<const btCollisionObject *>(proxy->m_clientObject);
+        if (engine.manifolds.size() > 0 || !object->getCollisionShape()->isCompound()) {
+            return;
+        }
+    }
+    if (auto *nested = checked_cast<btCompoundCompoundCollisionAlgorithm>(pair.m_algorithm)) {
+        nested->btCompoundCollisionAlgorithm::getAllContactManifolds(engine.manifolds);
+    }
+}
 
 void finish_pair(Engine &engine, btBroadphasePair &pair, Body *const bodies[2]) {
     const Objects objects = {static_cast<btCollisionObject *>(pair.m_pProxy0->m_clientObject),

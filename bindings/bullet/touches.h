@@ -12,6 +12,8 @@ inline PairMemory &memory_of(btBroadphasePair &pair) {
     return reinterpret_cast<PairMemory &>(pair.m_internalTmpValue);
 }
 
+// Into engine.manifolds.
+void gather_manifolds(Engine &engine, const btBroadphasePair &pair);
 // After the pair's algorithm has run: sets its materials, and has it judged.
 void finish_pair(Engine &engine, btBroadphasePair &pair, Body *const bodies[2]);
 // After the solver.

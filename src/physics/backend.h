@@ -95,9 +95,10 @@ typedef struct Touch {
     Vec3 impulse;   /* on the first; once solved */
     double depth, speed, restitution;
     double masses[2]; /* 0 for a body that cannot be moved */
-    Pose poses[2];    /* needed only if a body has a role */
+    Pose poses[2];    /* needed only if a body's role has `judge` or `touched` */
     bool is_awake[2];
     bool is_new;
+    bool is_wanted; /* set by brz_engine_meet(): it is needed again when the substep ends */
 } Touch;
 
 /* What the solver did at one point of a touch. */
@@ -107,7 +108,8 @@ typedef struct EngineLoad {
     Vec3 impulse; /* on the first body, friction included */
 } EngineLoad;
 
-/* A word that the engine keeps for each pair, for us. It is 0 while they do not touch. */
+/* A word that the engine keeps for each pair, for us. It is 0 while they do not touch, and we
+ * leave its upper half clear. */
 typedef uint32_t PairMemory;
 
 typedef struct Backend {
@@ -161,6 +163,8 @@ typedef struct Backend {
     /* Optional. A frozen body is an obstacle that costs nothing. The engine calls
      * brz_engine_stir() if the host pushes, wakes or joins it. */
     void (*freeze)(void *engine, Body *body, bool is_frozen);
+    /* Comes with the above: calls brz_engine_recall() for each touching pair with a frozen body. */
+    void (*review_frozen_pairs)(void *engine);
     /* Optional: whether our own contact code serves the pairs that it knows. */
     void (*use_own_contacts)(void *engine, bool is_on);
     /* Optional, and only while a substep ends: the pose that the body had `share` of the way
@@ -168,6 +172,11 @@ typedef struct Backend {
     bool (*pose_during_substep)(void *engine, Body *body, double share, Pose *pose);
     /* Comes with the above. For two bodies that overlap: false if the host keeps them apart. */
     bool (*may_collide)(void *engine, Body *body, void *other);
+    /* Optional, as a pair, and only while a substep ends: each fixed body whose contacts with a
+     * piece of debris were ours to find, and how deep the piece is in it now. `normal` leads out.
+     */
+    void (*list_walls)(void *engine, void (*found)(void *user, Body *body, void *wall), void *user);
+    double (*depth_in_wall)(void *engine, Body *body, void *wall, Vec3 *normal);
 
     /* Reports hits in any order; the last is the nearest. */
     void (*cast_ray)(void *engine, Vec3 from, Vec3 to, Layer layer, const EngineFinder *finder);
@@ -214,9 +223,12 @@ BRZ_API bool brz_engine_mix(Body *const bodies[2], const uint32_t leaves[2], con
 BRZ_API bool brz_engine_meet(Physics *physics, Touch *touch, PairMemory *memory);
 /* In the narrow phase, for such a pair that touched before and does no longer. */
 BRZ_API void brz_engine_part(Physics *physics, Body *const bodies[2], PairMemory *memory);
+/* `normal` is as in a Touch, and is read only if the memory is 0, as after a snapshot. */
+BRZ_API void brz_engine_recall(Physics *physics, Body *const bodies[2], Vec3 normal,
+                               PairMemory *memory);
 BRZ_API void brz_engine_stir(Physics *physics, Body *body);
 
-/* After the solver and the integration, with every touch that was met. */
+/* After the solver and the integration, with every touch that is wanted. */
 BRZ_API void brz_engine_end_substep(Physics *physics, Touch *touches, uint32_t count,
                                     double time_step);
 /* When the host draws its debug view. */

@@ -88,18 +88,20 @@ typedef struct Rest {
     Pose anchor; /* where it has stayed */
     void *wall;  /* the fixed body that it is deepest in, in this substep; or null */
     brz_vec3 wall_normal;
-    float time;       /* s for which it has */
-    float push;       /* N s that reach it from bodies that are not debris */
-    float next_push;  /* the same, as this substep's contacts add up */
-    float speed;      /* m/s of its fastest point, in the substep before */
-    float depth;      /* m; its deepest contact in this substep */
-    uint32_t index;   /* in the list of awake or of frozen debris */
-    bool is_listed;   /* it is dynamic debris, and in the world */
-    bool is_frozen;   /* the engine treats it as static */
-    bool has_touched; /* in this substep */
-    bool is_stirring; /* it is fast, or gains speed */
-    bool is_grounded; /* in this substep it lies on something that is still */
-    bool is_held;     /* in this substep it touches something that must be able to move it */
+    float time;              /* s for which it has */
+    float push;              /* N s that reach it from bodies that are not debris */
+    float next_push;         /* the same, as this substep's contacts add up */
+    float speed;             /* m/s of its fastest point, in the substep before */
+    float depth;             /* m; its deepest contact in this substep */
+    uint32_t index;          /* in the list of awake or of frozen debris */
+    uint16_t supports;       /* bodies that it lies on, as they are counted */
+    uint16_t known_supports; /* the same, at the last count while frozen */
+    bool is_listed;          /* it is dynamic debris, and in the world */
+    bool is_frozen;          /* the engine treats it as static */
+    bool has_touched;        /* in this substep */
+    bool is_stirring;        /* it is fast, or gains speed */
+    bool is_grounded;        /* in this substep it lies on something that is still */
+    bool is_held;            /* in this substep it touches something that must be able to move it */
 } Rest;
 
 typedef struct Body Body;

@@ -46,6 +46,10 @@ static const BodyRole *role_in(const Touch *touch, int side) {
     return touch->bodies[side] ? touch->bodies[side]->role : NULL;
 }
 
+static bool awaits_solver(const BodyRole *role) {
+    return role && (role->touched || role->pressed);
+}
+
 bool brz_engine_meet(Physics *physics, Touch *touch, PairMemory *memory) {
     touch->is_new = *memory == 0;
     bool passes = false;
@@ -59,7 +63,8 @@ bool brz_engine_meet(Physics *physics, Touch *touch, PairMemory *memory) {
     if (passes) {
         touch->bodies[0]->passed_step = touch->bodies[1]->passed_step = physics->step + 1;
     }
-    *memory = PAIR_TOUCHES | brz_note_touch(physics, touch);
+    touch->is_wanted = awaits_solver(role_in(touch, 0)) || awaits_solver(role_in(touch, 1));
+    *memory = brz_note_touch(physics, touch);
     return passes;
 }
 

@@ -82,6 +82,7 @@ static void set_frozen(Physics *physics, Body *body, bool is_frozen) {
     body->rest = (Rest){.anchor = is_frozen ? brz_read_body_pose(physics, body) : body->rest.anchor,
                         .time = (float)((1 - PROBATION) * debris->def.settle_time),
                         .index = body->rest.index,
+                        .known_supports = body->rest.supports,
                         .is_listed = true,
                         .is_frozen = is_frozen};
     physics->backend->freeze(physics->engine, body, is_frozen);
@@ -158,6 +159,7 @@ void brz_watch_debris(Physics *physics) {
             time_rest(physics, body, &motion);
         }
     }
+    brz_keep_out_of_walls(physics);
 }
 
 static bool may_freeze(const Body *body) {
@@ -231,6 +233,7 @@ void brz_settle(Physics *physics) {
         rest->push = rest->next_push;
         rest->next_push = rest->depth = 0;
         rest->wall = NULL;
+        rest->supports = 0;
         rest->has_touched = rest->is_grounded = rest->is_held = false;
     }
 }

@@ -21,11 +21,11 @@ void brz_thaw_all(Physics *physics);
 /* Thaws it, and has it rest for the whole time again. */
 void brz_disturb(Physics *physics, Body *body);
 
-/* In the narrow phase. Returns which body lies on which, as bits of a PairMemory. */
-PairMemory brz_note_touch(Physics *physics, const Touch *touch);
+/* In the narrow phase. Says so in the touch if it may pass on a push. */
+PairMemory brz_note_touch(Physics *physics, Touch *touch);
 /* After the solver: passes the push of other bodies on through the debris. */
 void brz_spread_pushes(Physics *physics, const Touch *touches, uint32_t count);
-/* Finds what no contact holds up any more, as when the host has taken a floor away. */
+/* Finds what has lost a support unnoticed, as when the host has taken a floor away. */
 void brz_thaw_unsupported(Physics *physics);
 /* Sweeps the debris that is fast, and times the rest. */
 void brz_watch_debris(Physics *physics);

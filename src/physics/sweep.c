@@ -17,6 +17,8 @@
 #define OVERSHOOT 1e-4
 /* Debris is an obstacle only to what is this many times lighter. */
 #define MASS_RATIO 8
+/* m by which debris may be in a fixed body; less for a thin piece. */
+#define WALL_OVERLAP 0.002
 
 typedef struct Sweep {
     Physics *physics;
@@ -28,6 +30,10 @@ typedef struct Sweep {
     bool overlaps;             /* something, at the start */
 } Sweep;
 
+static bool have_passed(const Physics *physics, const Body *body, const Body *other) {
+    return other->passed_step == physics->step + 1 && body->passed_step == other->passed_step;
+}
+
 static bool is_obstacle(void *user, void *native) {
     const Sweep *sweep = user;
     Physics *physics = sweep->physics;
@@ -37,10 +43,10 @@ static bool is_obstacle(void *user, void *native) {
     }
     const Body *other = brz_record_of(physics, native);
     if (other) {
-        uint64_t now = physics->step + 1;
-        bool have_passed = other->passed_step == now && body->passed_step == now;
+
         bool is_light = other->rest.is_listed && other->seen.mass < MASS_RATIO * body->seen.mass;
-        if (have_passed || is_light || other->is_leaving || other->is_one_way) {
+        if (have_passed(physics, body, other) || is_light || other->is_leaving ||
+            other->is_one_way) {
             return false;
         }
     }
@@ -202,5 +208,37 @@ void brz_sweep_body(Physics *physics, Body *body, const EngineMotion *motion) {
     }
     if (has_stopped || raised > 0) {
         backend->place(physics->engine, body, pose);
+    }
+}
+
+/* A piece that is too slow to sweep still lands as deep as it travels in a substep, which shows. It
+ * keeps its velocity, so the solver gets the whole impact next time. */
+static void keep_out_of_wall(void *user, Body *body, void *wall) {
+    Physics *physics = user;
+    const Backend *backend = physics->backend;
+    EngineMotion motion;
+    backend->read_motion(physics->engine, body, &motion);
+    double swing = body->shape->radius * v3_length(motion.velocity.angular);
+    double travel = (v3_length(motion.velocity.linear) + swing) * physics->time_step;
+    double allowed = smaller(WALL_OVERLAP, 0.1 * body->shape->thickness);
+    if (travel + (wall == body->rest.wall ? body->rest.depth : 0) <= allowed) {
+        return;
+    }
+    const Body *other = brz_record_of(physics, wall);
+    if (other && have_passed(physics, body, other)) {
+        return;
+    }
+    Vec3 normal;
+    double depth = backend->depth_in_wall(physics->engine, body, wall, &normal);
+    if (depth > allowed) {
+        motion.pose.position =
+            v3_add_scaled(motion.pose.position, normal, smaller(depth - allowed / 2, travel));
+        backend->place(physics->engine, body, motion.pose);
+    }
+}
+
+void brz_keep_out_of_walls(Physics *physics) {
+    if (physics->backend->list_walls) {
+        physics->backend->list_walls(physics->engine, keep_out_of_wall, physics);
     }
 }

@@ -76,9 +76,22 @@ static void note_depth(Rest *rest, const Touch *touch, int side) {
     rest->depth = (float)larger(rest->depth, touch->depth);
 }
 
-PairMemory brz_note_touch(Physics *physics, const Touch *touch) {
-    PairMemory memory = 0;
-    double rise = v3_dot(touch->normal, physics->debris.up);
+static PairMemory memory_for(const Debris *debris, Vec3 normal) {
+    double rise = v3_dot(normal, debris->up);
+    if (fabs(rise) <= SUPPORTING_SINE) {
+        return PAIR_TOUCHES;
+    }
+    return PAIR_TOUCHES | (rise > 0 ? PAIR_FIRST_LIES_ON_SECOND : PAIR_SECOND_LIES_ON_FIRST);
+}
+
+static bool lies_on_other(PairMemory memory, int side) {
+    return memory & (side ? PAIR_SECOND_LIES_ON_FIRST : PAIR_FIRST_LIES_ON_SECOND);
+}
+
+PairMemory brz_note_touch(Physics *physics, Touch *touch) {
+    const Debris *debris = &physics->debris;
+    PairMemory memory = memory_for(debris, touch->normal);
+    bool may_thaw = debris->frozen.count > 0 && touch->speed > debris->def.wake_speed;
     for (int side = 0; side < 2; side++) {
         Body *body = touch->bodies[side];
         if (body && body->is_made) {
@@ -88,27 +101,27 @@ PairMemory brz_note_touch(Physics *physics, const Touch *touch) {
             continue;
         }
         Rest *rest = &body->rest;
-        if ((side ? -rise : rise) > SUPPORTING_SINE) {
-            memory |= side ? PAIR_SECOND_LIES_ON_FIRST : PAIR_FIRST_LIES_ON_SECOND;
+        if (lies_on_other(memory, side)) {
+            rest->supports++;
             rest->is_grounded |= !touch->is_awake[!side];
         }
-        if (touch->is_awake[!side] && physics->debris.frozen.count > 0) {
+        if (may_thaw && touch->is_awake[!side]) {
             take_hit(physics, touch, side);
         }
         if (is_mover(touch, !side)) {
             brz_thaw(physics, body);
-            rest->is_held = true;
+            rest->is_held = touch->is_wanted = true;
         }
+        touch->is_wanted |= rest->push > 0;
     }
     return memory;
 }
 
 void brz_engine_part(Physics *physics, Body *const bodies[2], PairMemory *memory) {
-    if (bodies[0] && (*memory & PAIR_FIRST_LIES_ON_SECOND)) {
-        brz_thaw(physics, bodies[0]);
-    }
-    if (bodies[1] && (*memory & PAIR_SECOND_LIES_ON_FIRST)) {
-        brz_thaw(physics, bodies[1]);
+    for (int side = 0; side < 2; side++) {
+        if (bodies[side] && lies_on_other(*memory, side)) {
+            brz_thaw(physics, bodies[side]);
+        }
     }
     *memory = 0;
 }
@@ -143,26 +156,28 @@ void brz_spread_pushes(Physics *physics, const Touch *touches, uint32_t count) {
     }
 }
 
-static void mark_grounded(void *user, const EnginePoint *point) {
-    Physics *physics = user;
-    double rise = v3_dot(point->normal, physics->debris.up);
-    if (fabs(rise) > SUPPORTING_SINE / 2) {
-        Body *body = physics->backend->record_of(physics->engine, point->natives[rise < 0]);
-        if (body && body->rest.is_frozen) {
-            body->rest.is_grounded = true;
+void brz_engine_recall(Physics *physics, Body *const bodies[2], Vec3 normal, PairMemory *memory) {
+    *memory = *memory ? *memory : memory_for(&physics->debris, normal);
+    for (int side = 0; side < 2; side++) {
+        if (bodies[side] && bodies[side]->rest.is_frozen && lies_on_other(*memory, side)) {
+            bodies[side]->rest.supports++;
         }
     }
 }
 
+/* One support fewer is enough, since those that are left may be pieces that lean on each other. */
 void brz_thaw_unsupported(Physics *physics) {
     BodyList *frozen = &physics->debris.frozen;
     for (uint32_t i = 0; i < frozen->count; i++) {
-        frozen->items[i]->rest.is_grounded = false;
+        frozen->items[i]->rest.supports = 0;
     }
-    physics->backend->list_points(physics->engine, mark_grounded, physics);
+    physics->backend->review_frozen_pairs(physics->engine);
     for (uint32_t i = frozen->count; i-- > 0;) {
-        if (!frozen->items[i]->rest.is_grounded) {
+        Rest *rest = &frozen->items[i]->rest;
+        if (rest->supports == 0 || rest->supports < rest->known_supports) {
             brz_thaw(physics, frozen->items[i]);
+        } else {
+            rest->known_supports = rest->supports;
         }
     }
 }

@@ -16,4 +16,7 @@ void brz_report_touches(Physics *physics, Touch *touches, uint32_t count);
 /* Moves a body of ours back along its way, if it has just passed into or through an obstacle. */
 void brz_sweep_body(Physics *physics, Body *body, const EngineMotion *motion);
 
+/* Takes back what this substep has added to the overlap of debris with fixed bodies. */
+void brz_keep_out_of_walls(Physics *physics);
+
 #endif
