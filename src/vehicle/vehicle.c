@@ -52,18 +52,22 @@ Vehicle *brz_vehicle_of_body(const Body *body) {
     return body->role == &brz_chassis_role ? body->owner : NULL;
 }
 
-bool brz_check_chassis(Vehicle *vehicle) {
+bool brz_find_chassis(Vehicle *vehicle) {
     Physics *physics = vehicle_physics(vehicle);
     vehicle->chassis = brz_find_body(physics, vehicle->chassis_handle);
-    if (vehicle->chassis && brz_body_is_reachable(physics, vehicle->chassis) &&
-        brz_read_body(physics, vehicle->chassis).in_world) {
+    return vehicle->chassis && brz_body_is_reachable(physics, vehicle->chassis) &&
+           brz_read_body(physics, vehicle->chassis).in_world;
+}
+
+bool brz_check_chassis(Vehicle *vehicle) {
+    if (brz_find_chassis(vehicle)) {
         return true;
     }
     if (!vehicle->handle) {
         drop_parts(vehicle);
     } else if (vehicle->chassis) {
         vehicle->was_absent = true;
-        brz_joints_follow_body(physics, vehicle->chassis);
+        brz_joints_follow_body(vehicle_physics(vehicle), vehicle->chassis);
     }
     return false;
 }
@@ -201,6 +205,7 @@ brz_status brz_create_vehicle(Vehicles *all, const brz_vehicle_def *def, Vehicle
         TRY(resolve_chassis(physics, context, def->chassis, &chassis));
     }
     TRY(brz_check_collider_setting(context, &damage, chassis == NULL));
+    uint64_t ids_taken = all->stage->ids_taken;
     Vehicle *made = NULL;
     TRY(new_vehicle(all, def->key, &made));
     made->damage = damage;
@@ -212,6 +217,7 @@ brz_status brz_create_vehicle(Vehicles *all, const brz_vehicle_def *def, Vehicle
     brz_status status = fill_vehicle(made, def, model);
     if (status != BRZ_OK) {
         brz_destroy_vehicle(made);
+        all->stage->ids_taken = ids_taken;
         return status;
     }
     *vehicle = made;

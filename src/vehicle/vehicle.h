@@ -156,7 +156,7 @@ struct Vehicle {
     uint64_t ids_taken;
     void *user_data;
     brz_vehicle_damage_def damage;
-    Body *chassis; /* null once a plain carrier is lost; see brz_check_chassis() */
+    Body *chassis; /* null once a plain carrier is lost; see brz_find_chassis() */
     brz_body chassis_handle;
     Shell shell;
     Material *material;
@@ -221,7 +221,9 @@ brz_status brz_create_vehicle(Vehicles *all, const brz_vehicle_def *def, Vehicle
 brz_status brz_use_carrier(Vehicles *all, Body *body, Vehicle **vehicle);
 void brz_destroy_vehicle(Vehicle *vehicle);
 /* A carrier that has a role of its own goes without telling us. False if it has gone, or is out of
- * the world; the parts of a plain carrier then fall. */
+ * the world. */
+bool brz_find_chassis(Vehicle *vehicle);
+/* The same, and the parts of a plain carrier then fall. */
 bool brz_check_chassis(Vehicle *vehicle);
 /* The vehicle of a chassis or of a part that is on one, or null. */
 Vehicle *brz_vehicle_of_body(const Body *body);

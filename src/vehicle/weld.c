@@ -16,6 +16,9 @@
 #define ALLOWED_DEPTH 0.01
 #define RECOVERY 0.3
 
+/* m/s; as in Bullet, a slower contact does not bounce. */
+#define BOUNCING_SPEED 0.2
+
 /* Bullet takes a moment of 0 for an infinite one. */
 #define IMMENSE_MOMENT 1e12
 
@@ -143,7 +146,8 @@ static void finish_hold(Vehicle *vehicle, const Hold *hold) {
                           velocity_at(ours->velocity, ours->centre, point));
     /* Across a gap it may still close what it can close in a substep. */
     double gap = larger(-contact.depth, 0) / vehicle->stage->time_step;
-    double missing = v3_dot(closing, contact.normal) - gap;
+    double bounce = contact.speed > BOUNCING_SPEED ? contact.restitution * contact.speed : 0;
+    double missing = v3_dot(closing, contact.normal) + bounce - gap;
     if (missing <= SPEED_TOLERANCE || v3_dot(contact.impulse, contact.normal) <= 0) {
         return;
     }

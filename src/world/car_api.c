@@ -77,6 +77,20 @@ static brz_status read_drivetrain(Context *context, const brz_bullet_car_def *de
     return BRZ_OK;
 }
 
+/* The vehicle that is on a car's chassis, or null. */
+static Vehicle *vehicle_of_car(const WheelSet *set) {
+    Vehicle *vehicle = brz_vehicle_of_body(set->chassis);
+    return vehicle && vehicle->handle && vehicle->chassis == set->chassis ? vehicle : NULL;
+}
+
+/* Should memory run out, the next substep tries again. */
+static void pair_new_wheels(const WheelSet *set) {
+    Vehicle *vehicle = vehicle_of_car(set);
+    if (vehicle) {
+        (void)brz_update_wheels(vehicle);
+    }
+}
+
 /* Mounts each so high that the springs, under the vehicle's weight, leave it where it is. */
 static brz_status add_wheels_of(Vehicle *vehicle, WheelSet *set, brz_drive drive) {
     Physics *physics = vehicle_physics(vehicle);
@@ -97,7 +111,8 @@ static brz_status add_wheels_of(Vehicle *vehicle, WheelSet *set, brz_drive drive
         TRY(brz_add_ray_wheel(physics, set, v3_add_scaled(wheel->centre, vehicle->up, length),
                               wheel->radius, duty));
     }
-    return brz_update_wheels(vehicle);
+    pair_new_wheels(set);
+    return BRZ_OK;
 }
 
 static brz_status create_for_vehicle(brz_world *world, const brz_bullet_car_def *def,
@@ -154,6 +169,7 @@ brz_status brz_bullet_car_adopt(brz_world *world, void *raycast_vehicle, brz_bul
     REQUIRE(&world->context, car);
     WheelSet *set = NULL;
     TRY(brz_adopt_wheel_set(world->physics, raycast_vehicle, &set));
+    pair_new_wheels(set);
     car->bits = set->handle;
     return BRZ_OK;
 }
@@ -176,8 +192,8 @@ static brz_status open_own_car(brz_world *world, brz_bullet_car handle, WheelSet
 brz_status brz_bullet_car_destroy(brz_world *world, brz_bullet_car car) {
     WheelSet *set = NULL;
     TRY(open_car(world, car, &set));
-    Vehicle *vehicle = brz_vehicle_of_body(set->chassis);
-    if (vehicle && vehicle->chassis == set->chassis) {
+    Vehicle *vehicle = vehicle_of_car(set);
+    if (vehicle) {
         brz_unpair_wheels(vehicle);
     }
     brz_destroy_wheel_set(world->physics, set);
@@ -190,8 +206,10 @@ brz_status brz_bullet_car_add_wheel(brz_world *world, brz_bullet_car car,
     TRY(open_own_car(world, car, &set));
     brz_bullet_wheel_def read;
     TRY(brz_def_read(&world->context, &wheel_type, def, &read));
-    return brz_add_ray_wheel(world->physics, set, v3_widen(read.mounting), read.radius,
-                             (WheelDuty){read.steers, read.driven});
+    TRY(brz_add_ray_wheel(world->physics, set, v3_widen(read.mounting), read.radius,
+                          (WheelDuty){read.steers, read.driven}));
+    pair_new_wheels(set);
+    return BRZ_OK;
 }
 
 brz_status brz_bullet_car_drive(brz_world *world, brz_bullet_car car, float throttle,

@@ -10,7 +10,7 @@ static brz_status open_part(brz_world *world, brz_part handle, Part **part) {
     if (!*part) {
         return BRZ_ERROR_HANDLE;
     }
-    (void)brz_check_chassis((*part)->vehicle);
+    (void)brz_find_chassis((*part)->vehicle);
     return BRZ_OK;
 }
 
@@ -53,9 +53,15 @@ brz_status brz_part_create(brz_world *world, const brz_part_def *def, brz_part *
         return BRZ_ERROR_HANDLE;
     }
     Vehicles *all = brz_use_component(world, COMPONENT_VEHICLES, &brz_vehicles_component);
+    uint64_t ids_taken = world->stage.ids_taken;
     Vehicle *vehicle = NULL;
     TRY(all ? brz_use_carrier(all, carrier, &vehicle) : BRZ_ERROR_MEMORY);
+    uint64_t own_ids_taken = vehicle->ids_taken;
     brz_status status = add_to_carrier(vehicle, &read, part);
+    if (status != BRZ_OK) {
+        world->stage.ids_taken = ids_taken;
+        vehicle->ids_taken = own_ids_taken;
+    }
     release_carrier(vehicle);
     return status;
 }
@@ -103,6 +109,7 @@ brz_status brz_part_apply_damage(brz_world *world, brz_part part, float amount) 
     TRY(open_part(world, part, &found));
     TRY(brz_require_say(&world->stage));
     TRY(brz_check_range(&world->context, "amount", amount, 0, HUGE_VALUE));
+    (void)brz_check_chassis(found->vehicle);
     if (found->vehicle->damage.use_damage && found->vehicle->damage.use_parts) {
         brz_damage_part(found, amount);
     }

@@ -7,14 +7,11 @@
 brz_status brz_open_vehicle(brz_world *world, brz_vehicle handle, Vehicle **vehicle) {
     REQUIRE_PHYSICS(world);
     *vehicle = brz_handle_resolve(&world->context, &brz_vehicle_kind, handle.bits, "vehicle");
-    if (!*vehicle) {
-        return BRZ_ERROR_HANDLE;
-    }
-    return brz_check_chassis(*vehicle) ? brz_update_wheels(*vehicle) : BRZ_OK;
+    return *vehicle ? BRZ_OK : BRZ_ERROR_HANDLE;
 }
 
 brz_status brz_require_chassis(Vehicle *vehicle) {
-    if (!brz_check_chassis(vehicle)) {
+    if (!brz_find_chassis(vehicle)) {
         return FAIL(vehicle_context(vehicle), BRZ_ERROR_STATE, "the %s is not in the world",
                     vehicle->handle ? "vehicle's chassis" : "part's carrier");
     }
@@ -25,6 +22,14 @@ brz_status brz_require_chassis(Vehicle *vehicle) {
 static brz_status open_present(brz_world *world, brz_vehicle handle, Vehicle **vehicle) {
     TRY(brz_open_vehicle(world, handle, vehicle));
     return brz_require_chassis(*vehicle);
+}
+
+/* An item that could not be added gives its id back. */
+static brz_status settle_ids(Vehicle *vehicle, uint64_t ids_taken, brz_status status) {
+    if (status != BRZ_OK) {
+        vehicle->ids_taken = ids_taken;
+    }
+    return status;
 }
 
 brz_status brz_read_placement(Context *context, const char *name, brz_mesh mesh,
@@ -124,7 +129,8 @@ brz_status brz_vehicle_add_panel(brz_world *world, brz_vehicle vehicle, const br
     TRY(brz_read_panel_def(&world->context, def, &read));
     TRY(brz_read_placement(&world->context, read.name, read.mesh, "brz_panel_def.mesh", true,
                            read.pose, read.scale, &placement));
-    return brz_add_panel(found, &placement);
+    uint64_t ids_taken = found->ids_taken;
+    return settle_ids(found, ids_taken, brz_add_panel(found, &placement));
 }
 
 brz_status brz_vehicle_add_wheel(brz_world *world, brz_vehicle vehicle, const brz_wheel_def *def) {
@@ -135,7 +141,8 @@ brz_status brz_vehicle_add_wheel(brz_world *world, brz_vehicle vehicle, const br
     TRY(brz_read_wheel_def(&world->context, def, &read));
     TRY(brz_read_placement(&world->context, read.name, read.mesh, "brz_wheel_def.mesh", false,
                            read.pose, read.scale, &placement));
-    TRY(brz_add_wheel(found, &placement, read.radius));
+    uint64_t ids_taken = found->ids_taken;
+    TRY(settle_ids(found, ids_taken, brz_add_wheel(found, &placement, read.radius)));
     brz_pair_last_wheel(found);
     return BRZ_OK;
 }
@@ -157,7 +164,8 @@ brz_status brz_vehicle_add_light(brz_world *world, brz_vehicle vehicle, const br
     if (part && part->vehicle != found) {
         return FAIL(context, BRZ_ERROR_ARGUMENT, "brz_light_def.part is not on this vehicle");
     }
-    return brz_add_light(found, &placement, &read, part);
+    uint64_t ids_taken = found->ids_taken;
+    return settle_ids(found, ids_taken, brz_add_light(found, &placement, &read, part));
 }
 
 brz_status brz_vehicle_remove_panel(brz_world *world, brz_vehicle vehicle, uint32_t index) {

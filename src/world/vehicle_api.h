@@ -5,7 +5,7 @@
 #include "vehicle/vehicle.h"
 #include "world/world.h"
 
-/* Checks the world, resolves the handle, and pairs ray-cast wheels that are new. */
+/* Checks the world and resolves the handle. */
 brz_status brz_open_vehicle(brz_world *world, brz_vehicle handle, Vehicle **vehicle);
 /* BRZ_ERROR_STATE unless the chassis is in the world. */
 brz_status brz_require_chassis(Vehicle *vehicle);

@@ -5,7 +5,7 @@ include(${PROJECT_SOURCE_DIR}/third_party/opengl.cmake)
 
 add_library(render_studio STATIC studio.c)
 brz_configure_target(render_studio)
-target_link_libraries(render_studio PUBLIC brz_test_support brz_render)
+target_link_libraries(render_studio PUBLIC brz_test_support brz_render brisance::bullet)
 
 brz_add_test_program(render_options SOURCES options_test.c LIBRARIES render_studio)
 
@@ -22,7 +22,7 @@ brz_add_test_program(render_missing
 target_compile_definitions(render_missing PRIVATE BRZ_SHEET_LACKS="EGL" BRZ_WINDOW_LACKS="GLFW")
 
 if(NOT BRZ_SHEET_LACKS)
-    foreach(name picture sheet)
+    foreach(name picture sheet simulation)
         brz_add_test_program(render_${name}
             SOURCES ${name}_test.c pixels.c LIBRARIES render_studio PkgConfig::BRZ_STB)
     endforeach()

@@ -2,6 +2,8 @@
 
 #include "world/world.h"
 
+#include <brisance/bullet.h>
+
 #include <spawn.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -95,6 +97,20 @@ Visual *add_box(Studio *studio, Vec3 centre, Vec3 size, uint32_t material) {
 
 void add_floor(Studio *studio) {
     add_box(studio, v3(0, -1, 0), v3(400, 2, 400), GREEN);
+}
+
+void give_physics(Studio *studio) {
+    brz_world_destroy(studio->world);
+    assert_int_equal(brz_bullet_world_create(NULL, &studio->world, NULL), BRZ_OK);
+    studio->subject.world = studio->world;
+}
+
+brz_rigid_def rigid_box(Studio *studio, Vec3 centre, Vec3 size, uint32_t material) {
+    brz_rigid_def def = brz_rigid_def_default();
+    def.pose.position = centre;
+    assert_ok(studio->world, brz_mesh_create_box(studio->world, v3_narrow(v3_scale(size, 0.5)),
+                                                 material, &def.mesh));
+    return def;
 }
 
 void set_flag(Studio *studio, const char *flag, const char *value) {

@@ -7,6 +7,8 @@
 #include "app/render/render.h"
 #include "rigid/visual.h"
 
+#include <brisance/rigid.h>
+
 #define STEP_TIME (1.0 / 60)
 
 /* Any other material has no look. */
@@ -32,6 +34,10 @@ int close_studio(void **state);
 Visual *add_visual(Studio *studio, brz_mesh mesh, Vec3 position);
 Visual *add_box(Studio *studio, Vec3 centre, Vec3 size, uint32_t material);
 void add_floor(Studio *studio);
+
+/* Replaces the world, which has none of the visuals above, by one with Bullet. */
+void give_physics(Studio *studio);
+brz_rigid_def rigid_box(Studio *studio, Vec3 centre, Vec3 size, uint32_t material);
 
 void set_flag(Studio *studio, const char *flag, const char *value);
 void start_film(Studio *studio);

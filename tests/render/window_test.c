@@ -3,7 +3,8 @@
 #include "render/studio.h"
 
 #include "io/file.h"
-#include "world/world.h"
+
+#include <brisance/bullet.h>
 
 #include <signal.h>
 #include <stdatomic.h>
@@ -19,7 +20,8 @@
 
 /* What the child's scene has been told. */
 typedef struct Record {
-    atomic_int restarts, steps, marks, throttle, strange_keys;
+    atomic_int restarts, steps, marks, throttle, strange_keys, shots, demolitions;
+    Vec3 hit; /* by the last shot */
 } Record;
 
 static Record *record;
@@ -47,8 +49,16 @@ static brz_status restart(void *user, Subject *subject, brz_error *error) {
 
 static brz_status step(void *user, EventSink *sink, void *sink_data, brz_error *error) {
     (void)error;
-    ((Studio *)user)->world->stage.time += STEP_TIME;
-    sink(sink_data, &(brz_event){.kind = BRZ_EVENT_FADE});
+    brz_world *world = ((Studio *)user)->world;
+    TRY(brz_bullet_step(world, STEP_TIME));
+    for (const brz_event *event; (event = brz_world_poll_event(world));) {
+        sink(sink_data, event);
+        record->demolitions += event->kind == BRZ_EVENT_DEMOLITION;
+        if (event->kind == BRZ_EVENT_SHOT) {
+            record->hit = event->point;
+            record->shots++;
+        }
+    }
     record->steps++;
     return BRZ_OK;
 }
@@ -156,6 +166,7 @@ static int end_processes(void **state) {
 
 static void keys_pause_step_slow_reset_and_reach_the_scene(void **state) {
     Studio *studio = *state;
+    give_physics(studio);
     open_view(studio, &(Player){studio, STEP_TIME, restart, step, key});
     xdotool("key", "p");
     settle();
@@ -195,6 +206,7 @@ static void keys_pause_step_slow_reset_and_reach_the_scene(void **state) {
 
 static void the_mouse_orbits_zooms_and_pans(void **state) {
     Studio *studio = *state;
+    give_physics(studio);
     add_box(studio, v3(0, 1, 0.05), v3(1, 1, 0.1), RED);
     add_box(studio, v3(0, 1, -0.05), v3(1, 1, 0.1), BLUE);
     open_view(studio, &(Player){studio, STEP_TIME, restart, step, key});
@@ -211,6 +223,31 @@ static void the_mouse_orbits_zooms_and_pans(void **state) {
     wait_until(count_on_screen(studio, RED) == 0 && count_on_screen(studio, BLUE) > 200);
     xdotool("mousemove", "10", "60", "mousedown", "3", "mousemove", "150", "60", "mouseup", "3");
     wait_until(count_on_screen(studio, BLUE) == 0);
+    xdotool("key", "period");
+    settle();
+    assert_int_equal(record->shots, 0); /* a drag is no click */
+    close_view();
+}
+
+static void a_click_shoots_what_is_under_the_pointer_and_breaks_it_if_it_can(void **state) {
+    Studio *studio = *state;
+    give_physics(studio);
+    brz_rigid_def def = rigid_box(studio, v3(0, 1, -0.5), v3(2, 2, 1), RED);
+    def.simulation = BRZ_SIMULATION_STATIC;
+    assert_ok(studio->world, brz_rigid_create(studio->world, &def, &(brz_rigid){0}));
+    def = rigid_box(studio, v3(-1.6, 1, 0), v3(0.5, 0.5, 0.5), BLUE);
+    def.simulation = BRZ_SIMULATION_STATIC;
+    def.demolition = BRZ_DEMOLITION_RUNTIME;
+    assert_ok(studio->world, brz_rigid_create(studio->world, &def, &(brz_rigid){0}));
+    open_view(studio, &(Player){studio, STEP_TIME, restart, step, key});
+    xdotool("mousemove", "110", "45", "click", "1");
+    wait_until(record->shots == 1);
+    double pixel = 4 * tan(0.31) / 60;
+    assert_near_vector(record->hit, v3(30 * pixel, 1 + 15 * pixel, 0), pixel);
+    settle();
+    assert_int_equal(record->demolitions, 0);
+    xdotool("mousemove", "5", "60", "click", "1");
+    wait_until(record->demolitions == 1);
     close_view();
 }
 
@@ -231,6 +268,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         window_test(keys_pause_step_slow_reset_and_reach_the_scene),
         window_test(the_mouse_orbits_zooms_and_pans),
+        window_test(a_click_shoots_what_is_under_the_pointer_and_breaks_it_if_it_can),
         window_test(without_a_display_it_says_so),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

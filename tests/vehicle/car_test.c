@@ -186,6 +186,34 @@ static void bad_calls_are_refused_and_a_car_ends_with_its_chassis(void **state) 
     brz_world_destroy(world);
 }
 
+static void neither_a_refused_call_nor_a_question_moves_a_wheel(void **state) {
+    (void)state;
+    Rig rig = driving_rig(NULL);
+    brz_visual wheel = wheel_state(&rig, FRONT_LEFT).visual;
+    launch(&rig, v3(0, 2, 5));
+    run_for(rig.world, 0.1);
+    assert_ok(rig.world, brz_bullet_car_drive(rig.world, rig.car, 1, 1, 0));
+    Pose before = pose_widen(visual_state(rig.world, wheel).pose);
+    brz_bullet_car_def def = brz_bullet_car_def_default();
+    def.vehicle = rig.vehicle;
+    assert_fails(rig.world, brz_bullet_car_create(rig.world, &def, &(brz_bullet_car){0}),
+                 BRZ_ERROR_STATE, "already");
+    assert_int_equal(vehicle_state(&rig).wheel_count, 4);
+    Pose after = pose_widen(visual_state(rig.world, wheel).pose);
+    assert_memory_equal(&after, &before, sizeof before);
+    brz_world_destroy(rig.world);
+}
+
+static void a_ray_cast_wheel_joins_the_vehicle_when_it_is_added(void **state) {
+    (void)state;
+    Rig rig = driving_rig(NULL);
+    brz_bullet_wheel_def def = brz_bullet_wheel_def_default();
+    assert_ok(rig.world, brz_bullet_car_add_wheel(rig.world, rig.car, &def));
+    assert_int_equal(vehicle_state(&rig).wheel_count, 5);
+    assert_int_equal(wheel_state(&rig, 4).visual.bits, 0);
+    brz_world_destroy(rig.world);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(it_stands_on_its_springs),
@@ -196,6 +224,8 @@ int main(void) {
         cmocka_unit_test(the_dampers_count),
         cmocka_unit_test(only_the_driven_axle_pulls),
         cmocka_unit_test(bad_calls_are_refused_and_a_car_ends_with_its_chassis),
+        cmocka_unit_test(neither_a_refused_call_nor_a_question_moves_a_wheel),
+        cmocka_unit_test(a_ray_cast_wheel_joins_the_vehicle_when_it_is_added),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

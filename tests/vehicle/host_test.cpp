@@ -121,7 +121,7 @@ void the_end_leaves_the_hosts_car_as_it_was(void **) {
     const btVector3 mounting = host.car.getWheelInfo(2).m_chassisConnectionPointCS;
     for (int blow = 0; blow < 4; blow++) {
         assert_ok(host.world, brz_vehicle_hit(host.world, host.vehicle, brz_dvec3{0.8, 0.3, -1.3},
-                                              brz_vec3{0, 0, 0}, 10));
+                                              brz_dvec3{0, 0, 0}, 10));
     }
     host.run(0.2);
     assert_false(host.car.getWheelInfo(2).m_raycastInfo.m_isInContact);

@@ -40,6 +40,29 @@ static void a_car_that_pushes_with_its_bumper_does_not_sink_in(void **state) {
     brz_world_destroy(rig.world);
 }
 
+static void a_car_rebounds_alike_with_and_without_a_bumper(void **state) {
+    (void)state;
+    for (int has_bumper = 0; has_bumper < 2; has_bumper++) {
+        Rig rig = floating_rig(NULL);
+        if (has_bumper) {
+            brz_part_def def = bumper_def(&rig);
+            def.breakable = 0;
+            add_part(rig.world, &def);
+        }
+        brz_material_def springy = brz_material_def_default();
+        springy.restitution = 0.5F;
+        brz_material material;
+        assert_ok(rig.world, brz_material_create(rig.world, &springy, &material));
+        /* Seven steps just reach it, so the solver has no overlap to push out. */
+        brz_body wall = add_wall(&rig, has_bumper ? 0.665 : 0.465);
+        assert_ok(rig.world, brz_body_set_material(rig.world, wall, material));
+        launch(&rig, v3(0, 0, 4));
+        run_for(rig.world, 0.5);
+        assert_near(vehicle_state(&rig).velocity.z, -2, 0.1);
+        brz_world_destroy(rig.world);
+    }
+}
+
 static void an_impact_takes_strength_by_its_distance_from_the_collider(void **state) {
     (void)state;
     Rig rig = floating_rig(NULL);
@@ -316,6 +339,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_locked_part_stays_put_in_a_crash_also_when_it_is_struck),
         cmocka_unit_test(a_car_that_pushes_with_its_bumper_does_not_sink_in),
+        cmocka_unit_test(a_car_rebounds_alike_with_and_without_a_bumper),
         cmocka_unit_test(an_impact_takes_strength_by_its_distance_from_the_collider),
         cmocka_unit_test(a_struck_part_takes_the_impulse_over_its_own_mass),
         cmocka_unit_test(it_comes_loose_swings_within_its_limits_and_falls),

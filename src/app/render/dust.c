@@ -52,8 +52,8 @@ static void raise_burst(Dust *dust, const Gallery *gallery, const brz_event *eve
     }
     uint32_t count = event->piece_count < 60 ? 4 + event->piece_count / 3 : 24;
     for (uint32_t i = 0; i < count && volume > 0; i++) {
-        Vec3 push = v3_scale(event->normal, i % 2 ? 1.2 : -0.9);
-        add_mote(dust, gallery, event->time, event->point, push, 0.2 * cbrt(volume));
+        Vec3 push = v3_scale(event->normal, i % 3 ? 2.0 : -1.0);
+        add_mote(dust, gallery, event->time, event->point, push, 0.26 * cbrt(volume));
     }
 }
 

@@ -4,7 +4,7 @@
 #include <brisance/structure.h>
 
 #define CONTACT_COLOR 0xff2010U
-#define CONTACT_LENGTH 0.03F /* of the distance to the camera's target */
+#define CONTACT_LENGTH 0.016F /* of the distance to the camera's target */
 
 const char *const brz_overlay_names[OVERLAY_COUNT] = {"colliders", "contacts", "bonds", "anchors",
                                                       "load"};

@@ -71,8 +71,7 @@ void brz_close_headless(Headless *headless) {
         eglMakeCurrent(headless->display, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
         eglDestroyContext(headless->display, headless->context);
     }
-    if (headless->display) {
-        eglTerminate(headless->display);
-    }
+    /* The display is the whole process's. Terminating it would unload the driver, and with that
+     * lose track of memory that the driver still holds. */
     *headless = (Headless){0};
 }

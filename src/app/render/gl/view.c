@@ -39,16 +39,16 @@ static void fit_shadow_maps(const Camera *camera, Box casters, double aspect, in
     Box centre = seen_along(&sun, (Box){target, target});
     Box all = v3_is_finite(casters.low) ? seen_along(&sun, casters) : centre;
     double near_reach = camera->distance * tan(camera->field_of_view / 2) * larger(aspect, 1);
-    double reaches[2] = {near_reach, larger(SHADOW_REACH * camera->distance, 2 * near_reach)};
-    bool is_covered = false;
-    for (int map = 0; map < 2 && !is_covered; map++) {
-        Box area = box_expand(centre, reaches[map]);
-        Box box = box_expand(area, 0.02 * reaches[map]);
-        is_covered = all.low.x >= area.low.x && all.high.x <= area.high.x &&
-                     all.low.y >= area.low.y && all.high.y <= area.high.y;
+    Vec3 spread = v3_max(v3_sub(all.high, centre.low), v3_sub(centre.low, all.low));
+    double needed = larger(spread.x, spread.y);
+    double limit = larger(SHADOW_REACH * camera->distance, 2 * near_reach);
+    /* It grows by whole steps, so that shadows do not shimmer as things move. */
+    double reaches[2] = {near_reach, smaller(near_reach * ceil(needed / near_reach), limit)};
+    for (int map = 0; map < (needed > near_reach ? 2 : 1); map++) {
+        Box box = box_expand(centre, 1.02 * reaches[map]);
         /* What is nearer to the sun than this is clamped to it, and still casts a shadow. */
-        box.low.z = centre.low.z - 2 * reaches[1];
-        box.high.z = centre.low.z + 2 * reaches[1];
+        box.low.z = centre.low.z - 2 * limit;
+        box.high.z = centre.low.z + 2 * limit;
         mat4 turn;
         mat4 projection;
         look_along(&sun, turn);

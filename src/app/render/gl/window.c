@@ -4,6 +4,7 @@
 #include "app/render/moments.h"
 
 #include <brisance/gun.h>
+#include <brisance/rigid.h>
 
 #include <GLFW/glfw3.h>
 
@@ -91,6 +92,15 @@ static brz_status advance(Viewer *viewer, double elapsed) {
     return BRZ_OK;
 }
 
+/* Most Rigids do not use damage, and a gun alone would never break them. */
+static bool break_if_unharmed(brz_world *world, const brz_shot *shot) {
+    brz_rigid_state state;
+    return shot->rigid.bits && brz_rigid_get_state(world, shot->rigid, &state) == BRZ_OK &&
+           state.phase == BRZ_RIGID_WHOLE && state.damage == 0 &&
+           state.body.bits == shot->body.bits &&
+           brz_rigid_demolish(world, shot->rigid, &shot->point) == BRZ_OK;
+}
+
 /* Each click has a gun of its own, whose reach and push suit the scale of the view. */
 static brz_status shoot(Viewer *viewer) {
     const Camera *camera = &viewer->controls.camera;
@@ -103,9 +113,13 @@ static brz_status shoot(Viewer *viewer) {
     def.impulse = SHOT_DENSITY * def.radius * def.radius * def.radius * def.max_speed;
     brz_gun gun;
     TRY(relay_status(viewer->context, world, brz_gun_create(world, &def, &gun)));
-    brz_status status =
-        brz_gun_fire(world, gun, quat_unrotate(upright, brz_camera_axes(camera).eye),
-                     quat_unrotate(upright, viewer->controls.shot_direction), NULL);
+    Vec3 eye = quat_unrotate(upright, brz_camera_axes(camera).eye);
+    Vec3 direction = quat_unrotate(upright, viewer->controls.shot_direction);
+    brz_shot shot;
+    brz_status status = brz_gun_fire(world, gun, eye, direction, &shot);
+    if (status == BRZ_OK && break_if_unharmed(world, &shot)) {
+        status = brz_gun_fire(world, gun, eye, direction, NULL); /* to push the pieces */
+    }
     viewer->controls.wants_redraw = true;
     TRY(relay_status(viewer->context, world, status));
     return relay_status(viewer->context, world, brz_gun_destroy(world, gun));

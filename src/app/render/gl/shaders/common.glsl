@@ -13,7 +13,7 @@ layout(std140) uniform View {
     float focus;  // the distance of the camera's target, which sets the scale of every effect
 };
 
-const vec3 SUNLIGHT = vec3(1.0, 0.91, 0.78) * 2.35;
+const vec3 SUNLIGHT = vec3(1.0, 0.91, 0.78) * 2.1;
 const vec3 HORIZON = vec3(1.15, 1.38, 1.7);
 const vec3 ZENITH = vec3(0.11, 0.33, 0.92);
 const vec3 GROUND_COLOR = vec3(0.17, 0.185, 0.205);
