@@ -88,6 +88,14 @@ static bool is_pair(const uint32_t *links, uint32_t edge) {
     return links[edge] != edge && links[links[edge]] == edge;
 }
 
+/* Two open solids that touch may have faces back to back, which meet at the edge of their holes. */
+static bool continues_surface(const Repair *repair, uint32_t edge) {
+    uint32_t other = repair->links.items[edge];
+    return is_pair(repair->links.items, edge) &&
+           (repair->is_piece || repair->corners.items[edge] == repair->corners.items[other] ||
+            !is_fold(normal_at(repair, edge / 3), normal_at(repair, other / 3)));
+}
+
 /* Labels the patch of `seed`: all that is reached over edges of just two triangles. Turns those
  * that disagree with the greater part of its area. */
 static void orient_patch(const Repair *repair, uint32_t seed, uint32_t *patches, bool *turned,
@@ -102,7 +110,7 @@ static void orient_patch(const Repair *repair, uint32_t seed, uint32_t *patches,
         areas[turned[t]] += v3_length(normal_at(repair, t));
         for (uint32_t edge = 3 * t; edge < 3 * t + 3; edge++) {
             uint32_t other = links[edge] / 3;
-            if (is_pair(links, edge) && patches[other] == NO_INDEX) {
+            if (patches[other] == NO_INDEX && continues_surface(repair, edge)) {
                 bool disagree = repair->corners.items[edge] == repair->corners.items[links[edge]];
                 patches[other] = seed;
                 turned[other] = turned[t] != disagree;
