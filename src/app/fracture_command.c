@@ -1,6 +1,7 @@
 /* brisance fracture: a model file in, a file of pieces out. */
 #include "app/command.h"
 #include "app/fracture_report.h"
+#include "app/model_file.h"
 #include "io/file.h"
 #include "io/glb.h"
 
@@ -123,7 +124,7 @@ static Exit check_job(const Invocation *invocation, Job *job) {
 static brz_status run_job(Job *job) {
     brz_world *world = job->world;
     brz_mesh mesh;
-    TRY(brz_model_import(world, job->input, NULL, &job->source));
+    TRY(brz_open_model_file(world, job->input, NULL, &job->source));
     TRY(brz_model_merge(world, job->source, BRZ_NODE_NONE, &mesh));
     if (job->repair.open_shells != BRZ_OPEN_SHELLS_AUTO || job->repair.thickness > 0) {
         TRY(brz_mesh_repair(world, mesh, &job->repair, &mesh));

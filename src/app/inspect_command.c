@@ -1,6 +1,7 @@
 /* brisance inspect: what a model file holds, and what props and vehicles make of it. */
 #include "app/command.h"
 #include "app/fracture_report.h"
+#include "app/model_file.h"
 #include "io/glb.h"
 #include "vehicle/survey.h"
 
@@ -35,7 +36,7 @@ static brz_status inspect(Invocation *invocation, Inspection *found, Words dead)
     brz_world *world = found->world;
     Context *context = context_of(world);
     brz_prop_def def = brz_prop_def_default();
-    TRY(brz_model_import(world, found->path, NULL, &def.model));
+    TRY(brz_open_model_file(world, found->path, NULL, &def.model));
     brz_warn_of_textures(world, def.model, false);
     TRY(brz_model_get_state(world, def.model, &found->state));
     found->model = brz_resolve_model(context, def.model, "model");
@@ -44,7 +45,7 @@ static brz_status inspect(Invocation *invocation, Inspection *found, Words dead)
         !brz_survey_vehicle(found->model, found->uses)) {
         brz_model *models = SCRATCH(&invocation->context.scratch, brz_model, dead.count + 1);
         for (size_t i = 0; i < dead.count; i++) {
-            TRY(brz_model_import(world, dead.items[i], NULL, &models[i]));
+            TRY(brz_open_model_file(world, dead.items[i], NULL, &models[i]));
         }
         def.dead_models = models;
         def.dead_model_count = (uint32_t)dead.count;
@@ -131,7 +132,8 @@ static void print_node(const Inspection *found, uint32_t index) {
         print_text(reading.other);
     }
     if (node && node->mesh) {
-        printf(", %u triangles", node->mesh->index_count / 3);
+        printf(", %u triangle%s", node->mesh->index_count / 3,
+               node->mesh->index_count > 3 ? "s" : "");
     }
     for (uint32_t i = 0; node && i < node->properties.count; i++) {
         printf(", ");
@@ -143,7 +145,7 @@ static void print_node(const Inspection *found, uint32_t index) {
 }
 
 static void print_faults(const Inspection *found) {
-    printf("\n%u errors, %u warnings\n", found->checked.error_count,
+    printf("\nErrors: %u. Warnings: %u.\n", found->checked.error_count,
            found->checked.fault_count - found->checked.error_count);
     for (uint32_t kind = 0; kind < COUNT_OF(faults); kind++) {
         uint32_t count = 0;
@@ -166,10 +168,10 @@ static void print_report(const Inspection *found) {
     const brz_model_state *state = &found->state;
     Vec3 size = v3_sub(state->high, state->low);
     print_text(found->path);
-    printf(": %u nodes, %llu triangles, %u materials, %u joints, %u clips, %u bonds\n",
+    printf("\nHolds: nodes %u, triangles %llu, materials %u, joints %u, clips %u, bonds %u\n",
            state->node_count, (unsigned long long)state->triangle_count, state->look_count,
            state->joint_count, state->clip_count, state->bond_count);
-    printf("Size: %.4g x %.4g x %.4g, volume %.7g, %u shells, %u open edges\n", size.x, size.y,
+    printf("Size: %.4g x %.4g x %.4g, volume %.7g, shells %u, open edges %u\n", size.x, size.y,
            size.z, found->solid.volume, found->solid.shells, found->solid.open_edges);
     brz_print_repair(&found->solid);
     printf("\nAs a %s:\n", found->uses ? "vehicle" : "prop");

@@ -1,4 +1,5 @@
 /* The part of scene.h that puts floors, boxes, balls and users' models into a scene. */
+#include "app/model_file.h"
 #include "app/runner.h"
 
 #include <brisance/io.h>
@@ -81,7 +82,7 @@ brz_model brz_scene_load_model(brz_scene *scene, const char *path) {
     brz_import_def def = brz_import_def_default();
     def.first_material = scene->looks.count;
     brz_model model;
-    if (brz_model_import(world, path, &def, &model) != BRZ_OK) {
+    if (brz_open_model_file(world, path, &def, &model) != BRZ_OK) {
         brz_scene_reject(scene, "%s", brz_world_error(world));
     }
     brz_model_state state;

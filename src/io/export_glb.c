@@ -117,6 +117,7 @@ static brz_status add_node(Arena *arena, Export *export, uint32_t index) {
 static json_t *baked_data(Export *export, uint32_t node) {
     json_t *baked =
         member(export, member(export, json_node(export, node), "extras"), GLB_BAKED_KEY);
+    brz_glb_set(&export->glb, baked, "version", json_integer(GLB_BAKED_VERSION));
     brz_glb_set(&export->glb, baked, "id", json_integer(node));
     return baked;
 }

@@ -38,6 +38,7 @@ typedef struct GlbMaterial {
 /* Our keys in extras: a node's id and bonds, and the mark of a primitive made by breaking. */
 #define GLB_BAKED_KEY "brisance"
 #define GLB_CUT_KEY "brisance_cut"
+#define GLB_BAKED_VERSION 1
 
 BRZ_API void brz_glb_begin(Glb *glb, Context *context);
 BRZ_API brz_status brz_glb_save(Glb *glb, const char *path);

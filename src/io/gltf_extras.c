@@ -23,24 +23,87 @@ static json_t *parse(const char *text, size_t size, json_error_t *error) {
     return root;
 }
 
-/* Shares all but the nodes with `root`. */
-static json_t *with_numbered_nodes(json_t *root) {
-    json_t *copy = json_copy(root);
-    json_t *nodes = json_object_get(root, "nodes");
-    json_t *numbered = json_array();
-    int failures = json_object_set_new(copy, "nodes", numbered);
-    for (size_t i = 0; !failures && i < json_array_size(nodes); i++) {
-        json_t *node = json_copy(json_array_get(nodes, i));
-        (void)json_object_del(node, "extras");
-        failures |=
-            json_is_object(node) && json_object_set_new(node, "name", json_sprintf("#%zu", i)) != 0;
-        failures |= json_array_append_new(numbered, node);
+/* Each of these trims a shallow copy of an entry, and returns false if memory ran out. */
+typedef bool Trim(json_t *root, json_t *entry, size_t index);
+
+/* Replaces a list with copies of its entries that have no extras. `trim` may be null. */
+static bool trim_list(json_t *root, json_t *owner, const char *key, Trim *trim) {
+    json_t *old = json_object_get(owner, key);
+    json_t *list = json_is_array(old) ? json_array() : NULL;
+    bool is_whole = list || !json_is_array(old);
+    for (size_t i = 0; list && is_whole && i < json_array_size(old); i++) {
+        json_t *entry = json_copy(json_array_get(old, i));
+        (void)json_object_del(entry, "extras");
+        is_whole = !trim || !json_is_object(entry) || trim(root, entry, i);
+        is_whole &= json_array_append_new(list, entry) == 0;
     }
-    if (failures) {
-        json_decref(copy);
-        return NULL;
+    return (!list || json_object_set_new(owner, key, list) == 0) && is_whole;
+}
+
+static bool trim_node(json_t *root, json_t *node, size_t index) {
+    (void)root;
+    (void)json_object_del(node, "camera");
+    (void)json_object_del(node, "extensions");
+    return json_object_set_new(node, "name", json_sprintf("#%zu", index)) == 0;
+}
+
+static bool trim_primitive(json_t *root, json_t *primitive, size_t index) {
+    (void)root;
+    (void)index;
+    (void)json_object_del(primitive, "targets");
+    return true;
+}
+
+static bool trim_mesh(json_t *root, json_t *mesh, size_t index) {
+    (void)index;
+    (void)json_object_del(mesh, "name");
+    return trim_list(root, mesh, "primitives", trim_primitive);
+}
+
+/* Assimp needs the matrices, which glTF does not. It gets zeros, which we take for identities. */
+static bool trim_skin(json_t *root, json_t *skin, size_t index) {
+    (void)index;
+    json_t *accessors = json_object_get(root, "accessors");
+    if (json_object_get(skin, "inverseBindMatrices") || !json_is_array(accessors)) {
+        return true;
     }
-    return copy;
+    json_t *zeros = json_pack("{sI ss si s{si s{si si} s{si}}}", "count",
+                              (json_int_t)json_array_size(json_object_get(skin, "joints")), "type",
+                              "MAT4", "componentType", 5126, "sparse", "count", 0, "indices",
+                              "bufferView", 0, "componentType", 5121, "values", "bufferView", 0);
+    return json_array_append_new(accessors, zeros) == 0 &&
+           json_object_set_new(skin, "inverseBindMatrices",
+                               json_integer((json_int_t)json_array_size(accessors) - 1)) == 0;
+}
+
+static bool trim_animation(json_t *root, json_t *animation, size_t index) {
+    (void)index;
+    bool is_whole = trim_list(root, animation, "channels", NULL);
+    json_t *channels = json_object_get(animation, "channels");
+    for (size_t i = json_array_size(channels); is_whole && i-- > 0;) {
+        if (!brz_gltf_moves_a_node(json_array_get(channels, i))) {
+            (void)json_array_remove(channels, i);
+        }
+    }
+    return is_whole;
+}
+
+static json_t *trimmed_copy(json_t *original) {
+    static const struct {
+        const char *key;
+        Trim *trim;
+    } lists[] = {{"accessors", NULL},   {"bufferViews", NULL}, {"buffers", NULL},
+                 {"images", NULL},      {"materials", NULL},   {"samplers", NULL},
+                 {"scenes", NULL},      {"textures", NULL},    {"nodes", trim_node},
+                 {"meshes", trim_mesh}, {"skins", trim_skin},  {"animations", trim_animation}};
+    json_t *root = json_copy(original);
+    for (size_t i = 0; root && i < COUNT_OF(lists); i++) {
+        if (!trim_list(root, root, lists[i].key, lists[i].trim)) {
+            json_decref(root);
+            return NULL;
+        }
+    }
+    return root;
 }
 
 /* Puts `root` in place of the `old_size` bytes of JSON at `start`. */
@@ -72,30 +135,27 @@ brz_status brz_prepare_gltf(Source *source) {
     size_t size = source->bytes.size;
     if (start > 0 &&
         (size < start || read_word(data + 8) > size || read_word(data + 12) > size - start)) {
-        return FAIL(source->context, BRZ_ERROR_FORMAT, "cannot read '%s': it is cut short",
-                    source->path);
+        return REFUSE(source, "it is cut short");
     }
     size = start > 0 ? read_word(data + 12) : size;
     json_error_t error;
     source->gltf = parse(data + start, size, &error);
     if (!source->gltf) {
-        return FAIL(source->context, BRZ_ERROR_FORMAT,
-                    "cannot read '%s': its JSON is damaged on line %d (%s)", source->path,
-                    error.line, error.text);
+        return REFUSE(source, "its JSON is damaged on line %d (%s)", error.line, error.text);
     }
     const char *version = "";
     (void)json_unpack(source->gltf, "{s{ss}}", "asset", "version", &version);
     if (*version != '2') {
-        return FAIL(source->context, BRZ_ERROR_FORMAT,
-                    "cannot read '%s': it is not glTF 2.0; export it again", source->path);
+        return REFUSE(source, "it is not glTF 2.0; export it again");
     }
-    json_t *numbered = with_numbered_nodes(source->gltf);
-    brz_status status = replace_json(source, numbered, start, size);
-    json_decref(numbered);
+    TRY(brz_screen_gltf(source));
+    json_t *trimmed = trimmed_copy(source->gltf);
+    brz_status status = replace_json(source, trimmed, start, size);
+    json_decref(trimmed);
     return status;
 }
 
-static json_t *item(const Source *source, const char *list, const json_t *index) {
+json_t *brz_gltf_item(const Source *source, const char *list, const json_t *index) {
     json_t *items = json_is_integer(index) ? json_object_get(source->gltf, list) : NULL;
     return json_array_get(items, (size_t)json_integer_value(index));
 }
@@ -106,70 +166,12 @@ json_t *brz_gltf_node(const Source *source, const struct aiNode *node) {
 }
 
 json_t *brz_gltf_mesh(const Source *source, const struct aiNode *node) {
-    return item(source, "meshes", json_object_get(brz_gltf_node(source, node), "mesh"));
+    return brz_gltf_item(source, "meshes", json_object_get(brz_gltf_node(source, node), "mesh"));
 }
 
 size_t brz_gltf_triangle_count(const Source *source, json_t *primitive) {
     json_t *mode = json_object_get(primitive, "mode");
-    json_t *indices = item(source, "accessors", json_object_get(primitive, "indices"));
+    json_t *indices = brz_gltf_item(source, "accessors", json_object_get(primitive, "indices"));
     bool is_list = !mode || json_integer_value(mode) == 4;
     return is_list ? (size_t)json_integer_value(json_object_get(indices, "count")) / 3 : 0;
-}
-
-static json_t *baked_data(const Import *import, uint32_t node) {
-    json_t *own = brz_gltf_node(import->source, import->origins.items[node]);
-    json_t *baked = json_object_get(json_object_get(own, "extras"), GLB_BAKED_KEY);
-    return import->model->nodes.items[node].mesh ? baked : NULL;
-}
-
-/* A bond is stored in its first node's coordinates, and names the other by an id, so that both
- * survive an editor that moves the model and reorders its nodes. */
-static brz_status read_bond(Import *import, uint32_t first, json_t *stored, const uint32_t *by_id,
-                            size_t id_count) {
-    const ModelNode *node = &import->model->nodes.items[first];
-    json_int_t to;
-    double area;
-    Vec3 centre;
-    Vec3 normal;
-    if (json_unpack(stored, "{sI sF s[FFF] s[FFF]}", "to", &to, "area", &area, "centre", &centre.x,
-                    &centre.y, &centre.z, "normal", &normal.x, &normal.y, &normal.z) != 0 ||
-        !(area >= 0 && area < 1e12) || !(fabs(v3_length(normal) - 1) < 0.01)) {
-        return FAIL(import->context, BRZ_ERROR_FORMAT,
-                    "cannot read '%s': a bond of node '%s' is damaged; bake the file again",
-                    import->source->path, node->name);
-    }
-    if (to < 0 || (size_t)to >= id_count || by_id[to] == 0 || by_id[to] - 1 == first) {
-        return BRZ_OK; /* the other piece was deleted */
-    }
-    brz_model_bond bond = {v3_scale(centre, import->scale), v3_narrow(normal),
-                           (float)(area * import->scale * import->scale), first, by_id[to] - 1};
-    bond = brz_transform_bond(bond, &node->transform);
-    return ARRAY_PUSH(import->context, &import->model->bonds, bond) ? BRZ_OK : BRZ_ERROR_MEMORY;
-}
-
-brz_status brz_import_bonds(Arena *arena, Import *import) {
-    uint32_t count = import->model->nodes.count;
-    size_t id_count = 0;
-    for (uint32_t i = 0; i < count; i++) {
-        size_t id = (size_t)json_integer_value(json_object_get(baked_data(import, i), "id"));
-        id_count = id >= id_count && id < 1U << 24 ? id + 1 : id_count;
-    }
-    uint32_t *by_id = SCRATCH_ZEROED(arena, uint32_t, id_count + 1); /* node + 1 */
-    for (uint32_t i = 0; i < count; i++) {
-        json_t *stored = json_object_get(baked_data(import, i), "id");
-        size_t id = json_is_integer(stored) ? (size_t)json_integer_value(stored) : SIZE_MAX;
-        if (id < id_count && by_id[id]) {
-            return BRZ_OK; /* pieces were duplicated, so the bonds no longer tell the truth */
-        }
-        if (id < id_count) {
-            by_id[id] = i + 1;
-        }
-    }
-    for (uint32_t i = 0; i < count; i++) {
-        json_t *bonds = json_object_get(baked_data(import, i), "bonds");
-        for (size_t k = 0; k < json_array_size(bonds); k++) {
-            TRY(read_bond(import, i, json_array_get(bonds, k), by_id, id_count));
-        }
-    }
-    return BRZ_OK;
 }

@@ -24,27 +24,30 @@ void brz_import_def_init(brz_import_def *def, size_t size) {
 
 static brz_status explain_refusal(const Source *source) {
     const char *cause = aiGetErrorString();
+    if (strstr(cause, "bad_alloc")) {
+        return FAIL(source->context, BRZ_ERROR_MEMORY, "out of memory reading '%s'", source->path);
+    }
     if (strstr(cause, "old format version")) {
         cause = "this FBX version is too old; export a newer FBX (2011 or later) or glTF";
     } else if (source->gltf && *source->missing) {
         return FAIL(source->context, BRZ_ERROR_FILE, "cannot read '%s': it needs '%s' beside it",
                     source->path, source->missing);
     }
-    return FAIL(source->context, BRZ_ERROR_FORMAT, "cannot read '%s': %.*s", source->path,
-                (int)strcspn(cause, "\r\n"), *cause ? cause : "it is damaged");
+    return *cause ? REFUSE(source, "%.*s", (int)strcspn(cause, "\r\n"), cause)
+                  : REFUSE(source, "it is damaged");
 }
 
 /* Assimp's triangulation trusts the indices, so they are checked before it. */
 static brz_status check_faces(const Import *import) {
+    uint64_t triangles = 0;
     for (uint32_t m = 0; m < import->scene->mNumMeshes; m++) {
         const struct aiMesh *mesh = import->scene->mMeshes[m];
         for (uint32_t f = 0; f < mesh->mNumFaces; f++) {
             const struct aiFace *face = &mesh->mFaces[f];
             if (face->mNumIndices == 0) {
-                return FAIL(import->context, BRZ_ERROR_FORMAT,
-                            "cannot read '%s': face %u is missing; the file may be cut short",
-                            import->source->path, f);
+                return REFUSE(import->source, "face %u has no corners", f);
             }
+            triangles += face->mNumIndices > 2 ? face->mNumIndices - 2 : 0;
             for (uint32_t k = 0; k < face->mNumIndices; k++) {
                 if (face->mIndices[k] >= mesh->mNumVertices) {
                     return FAIL(import->context, BRZ_ERROR_MESH,
@@ -54,7 +57,7 @@ static brz_status check_faces(const Import *import) {
             }
         }
     }
-    return BRZ_OK;
+    return brz_check_file_triangles(import->source, triangles);
 }
 
 static brz_status parse_scene(Import *import) {

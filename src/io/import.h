@@ -47,6 +47,10 @@ typedef struct Import {
     ARRAY(const struct aiNode *) origins; /* for each of the model's nodes */
 } Import;
 
+/* Fails with the file's name and a cause. */
+#define REFUSE(source, ...) (brz_refuse_source(source, __VA_ARGS__), (brz_status)BRZ_ERROR_FORMAT)
+void brz_refuse_source(const Source *source, const char *format, ...) PRINTF_LIKE(2);
+
 /* source.c */
 
 /* Free it with brz_close_source(), also after a failure. */
@@ -56,18 +60,31 @@ void brz_close_source(Source *source);
  * of the artist's machine. `found` has PATH_SIZE bytes. */
 bool brz_find_beside(const char *model_path, const char *name, char *found);
 
+/* screen.c, screen_ply.c and screen_gltf.c: what is checked before Assimp gets a file. Text has
+ * been tidied. */
+
+brz_status brz_check_file_triangles(const Source *source, uint64_t count);
+brz_status brz_screen_obj(const Source *source);
+brz_status brz_screen_text_stl(const Source *source);
+brz_status brz_screen_binary_stl(Source *source);
+brz_status brz_screen_ply(Source *source);
+brz_status brz_screen_gltf(Source *source);
+/* Whether an animation's channel is of a kind that we read. */
+bool brz_gltf_moves_a_node(const json_t *channel);
+
 /* gltf_extras.c */
 
-/* Parses the JSON, and gives Assimp a copy with no extras, whose nodes are named by number. */
+/* Parses and screens the JSON, and gives Assimp only what it needs, with nodes named by number. */
 brz_status brz_prepare_gltf(Source *source);
+/* The entry of one of the file's lists, or null. */
+json_t *brz_gltf_item(const Source *source, const char *list, const json_t *index);
 /* The JSON of a node, or null if the file is not glTF or Assimp made the node up. */
 json_t *brz_gltf_node(const Source *source, const struct aiNode *node);
 json_t *brz_gltf_mesh(const Source *source, const struct aiNode *node);
 /* The triangles that a primitive should have, or 0 if that is not known. */
 size_t brz_gltf_triangle_count(const Source *source, json_t *primitive);
-brz_status brz_import_bonds(Arena *arena, Import *import);
 
-/* import_properties.c, import_looks.c, import_mesh.c and import_skin.c */
+/* import_*.c */
 
 brz_status brz_import_properties(Arena *arena, Import *import, uint32_t node);
 brz_status brz_import_looks(Arena *arena, Import *import);
@@ -75,6 +92,7 @@ brz_status brz_import_meshes(Arena *arena, Import *import);
 /* Adds the mesh's bones as joints, and fills an influence for each vertex. */
 brz_status brz_import_bones(Import *import, const struct aiMesh *mesh, Influence *influences);
 brz_status brz_import_clips(Arena *arena, Import *import);
+brz_status brz_import_bonds(Arena *arena, Import *import);
 
 static inline Affine import_matrix(const Import *import, const struct aiMatrix4x4 *m) {
     Affine affine = {{{m->a1, m->b1, m->c1}, {m->a2, m->b2, m->c2}, {m->a3, m->b3, m->c3}},

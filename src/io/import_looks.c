@@ -98,9 +98,7 @@ brz_status brz_import_looks(Arena *arena, Import *import) {
     import->looks = SCRATCH_ZEROED(arena, uint32_t, scene->mNumMaterials + 1);
     for (uint32_t i = 0; i < scene->mNumMeshes; i++) {
         if (scene->mMeshes[i]->mMaterialIndex >= scene->mNumMaterials) {
-            return FAIL(import->context, BRZ_ERROR_FORMAT,
-                        "cannot read '%s': a mesh uses a material that is not in the file",
-                        import->source->path);
+            return REFUSE(import->source, "a mesh uses a material that is not in the file");
         }
         import->looks[scene->mMeshes[i]->mMaterialIndex] = 1;
     }

@@ -77,8 +77,19 @@ static Vertex read_vertex(const Import *import, const struct aiMesh *mesh, uint3
     return vertex;
 }
 
-static brz_status add_part(Arena *arena, Builder *builder, const struct aiMesh *mesh, bool is_cut) {
+/* Assimp leaves the alpha of a glTF's RGB colours unset. */
+static bool lacks_alpha(const Import *import, json_t *primitive) {
+    json_t *index = json_object_get(json_object_get(primitive, "attributes"), "COLOR_0");
+    json_t *type = json_object_get(brz_gltf_item(import->source, "accessors", index), "type");
+    return json_is_string(type) && strcmp(json_string_value(type), "VEC3") == 0;
+}
+
+/* `primitive` is null unless the file is glTF. */
+static brz_status add_part(Arena *arena, Builder *builder, const struct aiMesh *mesh,
+                           json_t *primitive) {
     Import *import = builder->import;
+    bool is_cut = json_is_true(json_object_get(json_object_get(primitive, "extras"), GLB_CUT_KEY));
+    bool is_opaque = lacks_alpha(import, primitive);
     Influence *influences = NULL;
     if (mesh->mNumBones > 0) {
         influences = SCRATCH_ZEROED(arena, Influence, mesh->mNumVertices);
@@ -98,6 +109,7 @@ static brz_status add_part(Arena *arena, Builder *builder, const struct aiMesh *
             uint32_t v = face->mIndices[k];
             if (!joined[v]) {
                 Vertex vertex = read_vertex(import, mesh, v);
+                vertex.color[3] = is_opaque ? 255 : vertex.color[3];
                 vertex.influence = influences ? influences[v] : vertex.influence;
                 joined[v] = join_vertex(builder, &vertex) + 1;
             }
@@ -155,9 +167,7 @@ static brz_status build_mesh(Arena *arena, Import *import, uint32_t index) {
         vertex_count += import->scene->mMeshes[origin->mMeshes[i]]->mNumVertices;
         face_count += import->scene->mMeshes[origin->mMeshes[i]]->mNumFaces;
     }
-    if (face_count > MESH_MAX_TRIANGLES) {
-        return FAIL(import->context, BRZ_ERROR_LIMIT, "it has more than 5 million triangles");
-    }
+
     Builder builder = {.import = import, .slot_mask = 15};
     while (builder.slot_mask < 2 * vertex_count) {
         builder.slot_mask = 2 * builder.slot_mask + 1;
@@ -174,8 +184,7 @@ static brz_status build_mesh(Arena *arena, Import *import, uint32_t index) {
         if (part->mNumFaces < brz_gltf_triangle_count(import->source, primitive)) {
             return FAIL(import->context, BRZ_ERROR_MESH, "a face has an index out of range");
         }
-        json_t *cut = json_object_get(json_object_get(primitive, "extras"), GLB_CUT_KEY);
-        TRY(add_part(arena, &builder, part, json_is_true(cut)));
+        TRY(add_part(arena, &builder, part, primitive));
     }
     return builder.indices.count > 0 ? finish_mesh(&builder, &import->model->nodes.items[index])
                                      : BRZ_OK;

@@ -24,7 +24,9 @@ static bool is_same_affine(const Affine *a, const Affine *b) {
 static brz_status find_joint(Import *import, const struct aiBone *bone, uint16_t *joint) {
     Model *model = import->model;
     uint32_t node = find_origin(import, &bone->mName);
-    Affine inverse_bind = import_matrix(import, &bone->mOffsetMatrix);
+    bool is_given = bone->mOffsetMatrix.d4 != 0; /* see trim_skin() */
+    Affine inverse_bind =
+        is_given ? import_matrix(import, &bone->mOffsetMatrix) : affine_identity();
     if (node == BRZ_NODE_NONE || !affine_is_finite(&inverse_bind)) {
         return FAIL(import->context, BRZ_ERROR_FORMAT,
                     "a bone of its skin is missing or damaged; export the skeleton too");

@@ -4,12 +4,23 @@
 #include "io/import.h"
 
 #include <dirent.h>
+#include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 #include <sys/stat.h>
 
 static const char *const extensions[] = {".obj", ".gltf", ".glb", ".fbx", ".stl", ".ply"};
+
+void brz_refuse_source(const Source *source, const char *format, ...) {
+    char cause[256];
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(cause, sizeof cause, format, arguments);
+    va_end(arguments);
+    brz_record_error(source->context, BRZ_ERROR_FORMAT, "cannot read '%s': %s", source->path,
+                     cause);
+}
 
 static bool is_file(const char *path) {
     struct stat facts;
@@ -144,13 +155,14 @@ static void tidy_lines(Bytes *text, Format format) {
 static bool is_binary(const Source *source) {
     const uint8_t *data = (const uint8_t *)source->bytes.data;
     size_t size = source->bytes.size;
-    if (source->format == FORMAT_STL && size >= 84 &&
-        size == 84 + 50 * (size_t)read_word(data + 80)) {
+    /* The top byte of an STL's count of facets. */
+    if (source->format == FORMAT_STL && size >= 84 && data[83] == 0 && data[0] < 0xfe) {
         return true;
     }
     bool wide = size >= 2 && data[0] >= 0xfe && data[1] >= 0xfe;
-    return !wide && (source->format == FORMAT_PLY ? strstr(source->bytes.data, "binary_") != NULL
-                                                  : memchr(data, 0, size / 2) != NULL);
+    return !wide &&
+           (source->format == FORMAT_PLY ? strstr(source->bytes.data, "format binary_") != NULL
+                                         : memchr(data, 0, size / 2) != NULL);
 }
 
 /* Assimp's view of a file in memory. */
@@ -260,20 +272,31 @@ brz_status brz_open_source(Context *context, const char *path, Source *source) {
     TRY(brz_read_file(context, path, &source->bytes.data, &source->bytes.size));
     TRY(choose_format(source));
     if (source->bytes.size == 0) {
-        return FAIL(context, BRZ_ERROR_FORMAT, "cannot read '%s': it is empty", path);
+        return REFUSE(source, "it is empty");
     }
     if (strncmp(source->bytes.data, "version https://git-lfs", 23) == 0) {
-        return FAIL(context, BRZ_ERROR_FORMAT,
-                    "cannot read '%s': it is a Git LFS pointer; run 'git lfs pull'", path);
+        return REFUSE(source, "it is a Git LFS pointer; run 'git lfs pull'");
     }
-    if (source->format != FORMAT_GLB && !is_binary(source)) {
+    bool is_text = source->format != FORMAT_GLB && !is_binary(source);
+    if (is_text) {
         TRY(decode_text(context, &source->bytes));
         if (source->format != FORMAT_GLTF) {
             tidy_lines(&source->bytes, source->format);
         }
     }
-    bool is_gltf = source->format == FORMAT_GLTF || source->format == FORMAT_GLB;
-    return is_gltf ? brz_prepare_gltf(source) : BRZ_OK;
+    switch (source->format) {
+    case FORMAT_OBJ:
+        return is_text ? brz_screen_obj(source)
+                       : REFUSE(source, "it is not text, so it is damaged or is no model");
+    case FORMAT_STL:
+        return is_text ? brz_screen_text_stl(source) : brz_screen_binary_stl(source);
+    case FORMAT_PLY:
+        return brz_screen_ply(source);
+    case FORMAT_FBX:
+        return BRZ_OK;
+    default:
+        return brz_prepare_gltf(source);
+    }
 }
 
 void brz_close_source(Source *source) {

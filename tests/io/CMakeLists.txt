@@ -1,3 +1,6 @@
 if(TARGET brisance::io)
-    brz_add_tests(LIBRARIES brisance::io)
+    brz_add_tests(LIBRARIES brisance::io PkgConfig::BRZ_JANSSON)
+endif()
+if(TARGET app_user)
+    brz_add_test_program(io_command SOURCES command/command_test.c LIBRARIES app_user io_helpers)
 endif()

@@ -1,0 +1,118 @@
+/* brisance fracture and brisance inspect, as a user runs them. */
+#include "app/user.h"
+#include "io/models.h"
+
+/* A box of 2 x 1 x 1 with no lid. */
+static const char tub[] = "v 0 0 0\nv 2 0 0\nv 2 0 1\nv 0 0 1\nv 0 1 0\nv 2 1 0\nv 2 1 1\nv 0 1 1\n"
+                          "f 1 2 3 4\nf 1 5 6 2\nf 2 6 7 3\nf 3 7 8 4\nf 4 8 5 1\n";
+
+/* Returns the volume of the file's pieces. */
+static double assert_sound_pieces(const char *path, json_t *summary) {
+    brz_world *world = new_bare_world(NULL);
+    brz_model model = imported(world, path);
+    assert_near(state_of(world, model).node_count, number_at(summary, "pieces"), 0);
+    double volume = 0;
+    brz_model_node node;
+    for (uint32_t i = 0; brz_model_get_node(world, model, i, &node) == BRZ_OK; i++) {
+        brz_mesh_view view = view_of(world, node.mesh);
+        SolidCheck check = check_solid(&view);
+        assert_true(check.open_edges == 0 && check.volume > 0);
+        volume += check.volume;
+    }
+    brz_world_destroy(world);
+    return volume;
+}
+
+static void each_option_changes_the_pieces(void **state) {
+    (void)state;
+    write_text("a tub é.OBJ", tub);
+    static const char *const options[][2] = {
+        {"--seed=0", "--depth=1"},   {"--seed=1", "--depth=1"},        {"--pieces=7", "--depth=1"},
+        {"--pieces=4", "--depth=2"}, {"--pattern=bricks", "--seed=0"}, {"--chunks=3", "--seed=0"},
+        {"--bias=1", "--seed=0"},    {"--bias=1", "--impact=0,0,0"}};
+    const char *files[COUNT_OF(options)];
+    for (size_t i = 0; i < COUNT_OF(options); i++) {
+        Outcome outcome = assert_exit(brisance("fracture", "a tub é.OBJ", "-o", "out.obj", "--json",
+                                               options[i][0], options[i][1]),
+                                      0);
+        assert_near(assert_sound_pieces("out.obj", outcome.json), 2, 2e-5);
+        assert_near(number_at(outcome.json, "repair.capped_holes"), 1, 0);
+        files[i] = read_text("out.obj");
+        for (size_t k = 0; k < i; k++) {
+            assert_string_not_equal(files[k], files[i]);
+        }
+    }
+    Outcome thin = assert_exit(brisance("fracture", "a tub é.OBJ", "-o", "out.glb", "--json",
+                                        "--open-shells=thicken", "--thickness=0.1"),
+                               0);
+    assert_near(assert_sound_pieces("out.glb", thin.json), 2 - 1.8 * 0.8 * 0.9, 0.01);
+    Outcome seen = assert_exit(brisance("inspect", "out.glb", "--json"), 0);
+    assert_near(number_at(seen.json, "bonds"), number_at(thin.json, "bonds"), 0);
+}
+
+static void bad_usage_is_refused_and_writes_nothing(void **state) {
+    (void)state;
+    write_text("tub.obj", tub);
+    assert_refused(brisance("fracture", "tub.obj"), "add -o");
+    assert_refused(brisance("fracture", "tub.obj", "-o", "./tub.obj"), "the model itself");
+    assert_refused(brisance("fracture", "tub.obj", "-o", "a.stl"), ".glb or .obj");
+    assert_refused(brisance("fracture", "tub.obj", "-o", "a.obj", "--pattern=x"), "hexagons");
+    assert_refused(brisance("fracture", "tub.obj", "-o", "a.obj", "--pieces=100001"), "--pieces");
+    assert_refused(brisance("fracture", "tub.obj", "-o", "a.obj", "--depth=16"), "100,000");
+    assert_refused(brisance("fracture", "lost.obj", "-o", "a.obj"), "No such file");
+    assert_int_equal(count_files("."), 1);
+    assert_string_equal(read_text("tub.obj"), tub);
+}
+
+/* Its node is its own child, and Assimp 5.2 follows that until its stack ends. */
+static void a_file_that_stops_assimp_is_refused(void **state) {
+    (void)state;
+    write_text("bad.fbx", "; FBX 7.4.0 project file\nFBXHeaderExtension: {\nFBXVersion: 7400\n}\n"
+                          "Objects: {\nModel: 1, \"Model::a\", \"Null\" {\n}\n}\n"
+                          "Connections: {\nC: \"OO\",1,0\nC: \"OO\",1,1\n}\n");
+    assert_refused(brisance("inspect", "bad.fbx"), "cannot read 'bad.fbx'");
+    assert_refused(brisance("fracture", "bad.fbx", "-o", "a.obj"), "cannot read 'bad.fbx'");
+    assert_refused(brisance("run", "drop", "--set", "model=bad.fbx"), "cannot read 'bad.fbx'");
+}
+
+static void inspect_names_roles_and_faults(void **state) {
+    (void)state;
+    const ArtNode nodes[] = {{"Main", .half = {1, 1, 1}},
+                             {"lid", .half = {1, 0.5, 1}, "mass=heavy"},
+                             {"proxy", .half = {1, 1, 1}, .parent = "Main"},
+                             {0}};
+    const char *path = write_art(ART_MAX, nodes);
+    assert_holds(assert_exit(brisance("inspect", path), 0).out, "mass = 'heavy'");
+    json_t *seen = assert_exit(brisance("inspect", path, "--json"), 0).json;
+    assert_string_equal(text_at(seen, "nodes.0.role"), "main");
+    assert_string_equal(text_at(seen, "nodes.1.role"), "collider");
+    assert_holds(text_at(seen, "faults.0.message"), "lid");
+    assert_near(number_at(seen, "repair.volume"), 8, 1e-4);
+}
+
+static void real_models_break_into_sound_pieces(void **state) {
+    (void)state;
+    static const char *const names[] = {
+        "7_8ths_cube.stl", "angle_block.stl", "bottle_A_green.fbx",    "bowl.obj",
+        "box_large.glb",   "crate.obj",       "cube_blender_uv.ply",   "house.glb",
+        "mug.obj",         "pillar.glb",      "spot_control_mesh.obj", "plate_holes.stl",
+        "sphere.obj",      "wall.glb",        "windshield.glb"};
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        char name[64];
+        (void)snprintf(name, sizeof name, "single/%s", names[i]);
+        json_t *summary =
+            assert_exit(brisance("fracture", test_model(name), "-o", "out.glb", "--json"), 0).json;
+        double with_overlaps =
+            number_at(summary, "repair.volume") + number_at(summary, "repair.shared_volume");
+        assert_near(assert_sound_pieces("out.glb", summary) / with_overlaps, 1, 1e-5);
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {user_test(each_option_changes_the_pieces),
+                                       user_test(bad_usage_is_refused_and_writes_nothing),
+                                       user_test(a_file_that_stops_assimp_is_refused),
+                                       user_test(inspect_names_roles_and_faults),
+                                       user_test(real_models_break_into_sound_pieces)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
