@@ -30,6 +30,7 @@ void brz_free_kit(Kit *kit) {
     ARRAY_FREE(context, &kit->nodes);
     ARRAY_FREE(context, &kit->alive_nodes);
     ARRAY_FREE(context, &kit->parts);
+    ARRAY_FREE(context, &kit->helpers);
     ARRAY_FREE(context, &kit->grabs);
     ARRAY_FREE(context, &kit->surfaces);
     ARRAY_FREE(context, &kit->faults);
@@ -106,9 +107,21 @@ static brz_status add_piece(Arena *arena, Kit *kit, uint32_t index, double least
     return brz_prepare_dead_part(arena, kit, &kit->parts.items[node->part]);
 }
 
+static brz_status list_helpers(Kit *kit) {
+    for (uint32_t i = 0; i < kit->nodes.count; i++) {
+        brz_prop_role role = kit->nodes.items[i].role;
+        if ((role == BRZ_PROP_COLLIDER || role == BRZ_PROP_LOD) &&
+            !ARRAY_PUSH(kit->context, &kit->helpers, i)) {
+            return BRZ_ERROR_MEMORY;
+        }
+    }
+    return BRZ_OK;
+}
+
 static brz_status build(Arena *arena, void *data) {
     Kit *kit = data;
     TRY(brz_assign_roles(kit));
+    TRY(list_helpers(kit));
     Box bounds;
     TRY(find_alive(kit, &bounds));
     double size = v3_length(box_extent(bounds));

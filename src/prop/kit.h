@@ -75,6 +75,7 @@ typedef struct Kit {
     KitPart alive;
     ARRAY(uint32_t) alive_nodes;
     ARRAY(KitPart) parts;
+    ARRAY(uint32_t) helpers; /* colliders and LODs */
     ARRAY(uint32_t) grabs;
     ARRAY(KitSurface) surfaces;
     ARRAY(KitFault) faults;

@@ -16,10 +16,12 @@ typedef struct Convex {
     double size;
 } Convex;
 
-/* Along `axis`, which points from the first to the second. */
+/* The axes point from the first to the second. */
 typedef struct Overlap {
-    Vec3 axis;
+    Vec3 axis; /* along which they overlap least */
     double depth;
+    Vec3 cut; /* along which they overlap by the least share of themselves */
+    double loss;
 } Overlap;
 
 typedef struct Span {
@@ -66,17 +68,22 @@ static Span span_of(const Convex *convex, Vec3 axis) {
 static void try_axis(const Convex *a, const Convex *b, Vec3 axis, Overlap *least) {
     Span first = span_of(a, axis);
     Span second = span_of(b, axis);
-    if (first.high - second.low < least->depth) {
-        *least = (Overlap){axis, first.high - second.low};
+    double depth = smaller(first.high - second.low, second.high - first.low);
+    axis = v3_scale(axis, depth == first.high - second.low ? 1 : -1);
+    if (depth < least->depth) {
+        least->depth = depth;
+        least->axis = axis;
     }
-    if (second.high - first.low < least->depth) {
-        *least = (Overlap){v3_scale(axis, -1), second.high - first.low};
+    double loss = depth / (first.high - first.low) + depth / (second.high - second.low);
+    if (loss < least->loss) {
+        least->loss = loss;
+        least->cut = axis;
     }
 }
 
 /* Stops as soon as the depth is known to be `slack` or less. */
 static Overlap find_overlap(const Convex *a, const Convex *b, double slack) {
-    Overlap least = {.depth = INFINITY};
+    Overlap least = {.depth = INFINITY, .loss = INFINITY};
     const Convex *both[] = {a, b};
     for (int side = 0; side < 2; side++) {
         const Hull *hull = both[side]->hull;
@@ -142,15 +149,15 @@ static void trim_pair(Arena *arena, Convex *weak, Convex *strong) {
     if (overlap.depth <= slack) {
         return;
     }
-    Span first = span_of(weak, overlap.axis);
-    Span second = span_of(strong, overlap.axis);
+    Span first = span_of(weak, overlap.cut);
+    Span second = span_of(strong, overlap.cut);
     Rank rank = weak->occupant->rank;
-    if (rank < strong->occupant->rank && overlap.depth < 0.8 * (first.high - first.low)) {
-        clip(arena, weak, overlap.axis, second.low);
+    if (rank < strong->occupant->rank && second.low - first.low > 0.2 * (first.high - first.low)) {
+        clip(arena, weak, overlap.cut, second.low);
     } else if (rank != RANK_PARTICLE) {
         double middle = (larger(first.low, second.low) + smaller(first.high, second.high)) / 2;
-        clip(arena, weak, overlap.axis, middle);
-        clip(arena, strong, v3_scale(overlap.axis, -1), -middle);
+        clip(arena, weak, overlap.cut, middle);
+        clip(arena, strong, v3_scale(overlap.cut, -1), -middle);
     } else {
         /* A buried particle must not spoil a lasting collider, so it comes to the surface. */
         Pose *pose = &weak->occupant->pose;

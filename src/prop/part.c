@@ -40,8 +40,8 @@ static bool belongs_to(const Kit *kit, const KitNode *helper, const KitPart *par
 /* Leaves the collider null if the part has no proxy. */
 static brz_status read_proxies(Arena *arena, Kit *kit, KitPart *part) {
     HullList list = {0};
-    for (uint32_t i = 0; i < kit->nodes.count; i++) {
-        const KitNode *node = &kit->nodes.items[i];
+    for (uint32_t i = 0; i < kit->helpers.count; i++) {
+        const KitNode *node = &kit->nodes.items[kit->helpers.items[i]];
         if (node->role != BRZ_PROP_COLLIDER || !belongs_to(kit, node, part)) {
             continue;
         }
@@ -74,12 +74,12 @@ static brz_status fit_collider(Kit *kit, KitPart *part, const Model *model) {
 
 /* One mesh for each level, of all the part's nodes of that level. */
 static brz_status read_lods(Arena *arena, Kit *kit, KitPart *part, const Model *model) {
-    uint32_t *members = SCRATCH(arena, uint32_t, model->nodes.count);
+    uint32_t *members = SCRATCH(arena, uint32_t, kit->helpers.count + 1);
     for (int done = -2;;) {
         int level = INT32_MAX;
         uint32_t count = 0;
-        for (uint32_t i = 0; i < kit->nodes.count; i++) {
-            const KitNode *node = &kit->nodes.items[i];
+        for (uint32_t i = 0; i < kit->helpers.count; i++) {
+            const KitNode *node = &kit->nodes.items[kit->helpers.items[i]];
             if (node->role == BRZ_PROP_LOD && node->level > done && node->level <= level &&
                 belongs_to(kit, node, part)) {
                 count = node->level < level ? 0 : count;
