@@ -2,6 +2,7 @@
 #include "shapes.h"
 
 #include <BulletCollision/CollisionShapes/btTriangleShape.h>
+#include <BulletCollision/Gimpact/btGImpactShape.h>
 #include <LinearMath/btAabbUtil2.h>
 
 namespace brz {
@@ -10,6 +11,20 @@ namespace shim {
 namespace {
 
 const uint32_t no_leaf = UINT32_MAX;
+
+// It calls itself concave, but has children in place of triangles. Null for any other shape.
+const btGImpactShapeInterface *gimpact_compound(const btCollisionShape &shape) {
+    if (shape.getShapeType() != GIMPACT_SHAPE_PROXYTYPE) {
+        return nullptr;
+    }
+    const auto &gimpact = static_cast<const btGImpactShapeInterface &>(shape);
+    return gimpact.getGImpactShapeType() == CONST_GIMPACT_COMPOUND_SHAPE ? &gimpact : nullptr;
+}
+
+btTransform child_transform(const btGImpactShapeInterface &compound, int child) {
+    return compound.childrenHasTransform() ? compound.getChildTransform(child)
+                                           : btTransform::getIdentity();
+}
 
 struct Walk {
     const btVector3 &low, &high;
@@ -65,7 +80,11 @@ void Walk::enter(const btCollisionShape &shape, const btTransform &transform, ui
         return;
     }
     btTransformAabb(low, high, 0, transform.inverse(), least, most);
-    if (shape.isConcave()) {
+    if (const btGImpactShapeInterface *group = gimpact_compound(shape)) {
+        for (int i = 0; i < group->getNumChildShapes(); i++) {
+            enter(*group->getChildShape(i), transform * child_transform(*group, i), number);
+        }
+    } else if (shape.isConcave()) {
         TriangleWalk walk(visitor, transform, number, shape.getMargin());
         static_cast<const btConcaveShape &>(shape).processAllTriangles(&walk, least, most);
     } else if (shape.isCompound()) {
@@ -82,7 +101,10 @@ void Walk::enter(const btCollisionShape &shape, const btTransform &transform, ui
 
 using Points = btAlignedObjectArray<brz_vec3>;
 
-struct TriangleList : btTriangleCallback {
+struct TriangleList : btTriangleCallback, btInternalTriangleIndexCallback {
+    void internalProcessTriangleIndex(btVector3 *corners, int part, int index) override {
+        processTriangle(corners, part, index);
+    }
     void processTriangle(btVector3 *corners, int, int) override {
         for (int i = 0; i < 3; i++) {
             points.push_back(to_floats(corners[i]));
@@ -163,6 +185,14 @@ struct Outliner {
     void *user;
 
     brz_status enter(const btCollisionShape &shape, Pose pose, uint32_t leaf) const {
+        if (const btGImpactShapeInterface *group = gimpact_compound(shape)) {
+            for (int i = 0; i < group->getNumChildShapes(); i++) {
+                TRY(enter(*group->getChildShape(i),
+                          pose_mul(pose, from_bullet(child_transform(*group, i))),
+                          leaf == no_leaf ? 0 : leaf));
+            }
+            return BRZ_OK;
+        }
         if (!shape.isCompound()) {
             return enter_leaf(shape, pose, leaf == no_leaf ? 0 : leaf);
         }
@@ -181,7 +211,13 @@ struct Outliner {
             return visit(user, &outline);
         }
         TriangleList list;
-        if (shape.isPolyhedral()) {
+        if (shape.getShapeType() == CONVEX_TRIANGLEMESH_SHAPE_PROXYTYPE) {
+            // It is polyhedral, but lists no vertices.
+            const btVector3 all(BT_LARGE_FLOAT, BT_LARGE_FLOAT, BT_LARGE_FLOAT);
+            static_cast<const btConvexTriangleMeshShape &>(shape)
+                .getMeshInterface()
+                ->InternalProcessAllTriangles(&list, -all, all);
+        } else if (shape.isPolyhedral()) {
             const auto &polyhedron = static_cast<const btPolyhedralConvexShape &>(shape);
             for (int i = 0; i < polyhedron.getNumVertices(); i++) {
                 btVector3 vertex;

@@ -6,6 +6,10 @@
 #define PLANE_REACH 100.0
 #define PLANE_DEPTH 0.1
 
+/* Of a flat hull's length: how far from one plane it may be, and how thick its mesh is made. */
+#define FLAT_TOLERANCE 1e-5
+#define FLAT_THICKNESS 0.01
+
 static brz_status outline_body(Physics *physics, Body *body,
                                brz_status (*visit)(void *, const LeafOutline *), void *user) {
     if (!brz_body_is_reachable(physics, body)) {
@@ -14,12 +18,55 @@ static brz_status outline_body(Physics *physics, Body *body,
     return physics->backend->outline(physics->engine, body, visit, user);
 }
 
+/* Half the thickness to give points that lie in one plane, along its normal. Else zero. */
+static Vec3 lift_of_flat(const brz_vec3 *points, uint32_t count) {
+    Vec3 origin = v3_widen(points[0]);
+    Vec3 along = v3(0, 0, 0);
+    Vec3 normal = v3(0, 0, 0);
+    for (uint32_t i = 1; i < count; i++) {
+        Vec3 way = v3_sub(v3_widen(points[i]), origin);
+        along = v3_length(way) > v3_length(along) ? way : along;
+    }
+    for (uint32_t i = 1; i < count; i++) {
+        Vec3 across = v3_cross(along, v3_sub(v3_widen(points[i]), origin));
+        normal = v3_length(across) > v3_length(normal) ? across : normal;
+    }
+    normal = v3_length(normal) > 0 ? v3_normalize(normal) : normal;
+    double length = v3_length(along);
+    for (uint32_t i = 1; i < count; i++) {
+        if (fabs(v3_dot(normal, v3_sub(v3_widen(points[i]), origin))) > FLAT_TOLERANCE * length) {
+            return v3(0, 0, 0);
+        }
+    }
+    return v3_scale(normal, FLAT_THICKNESS * length / 2);
+}
+
+/* Bullet's margin lets a hull be flat, as for a pane. */
+static brz_status mesh_of_hull(Context *context, const LeafOutline *leaf, Mesh **mesh) {
+    uint32_t count = leaf->point_count;
+    Vec3 lift = count > 2 ? lift_of_flat(leaf->points, count) : v3(0, 0, 0);
+    if (!(v3_length(lift) > 0)) {
+        return brz_make_hull_mesh(context, leaf->points, count, 0, mesh);
+    }
+    brz_vec3 *sides = NEW_ARRAY(context, brz_vec3, 2 * (size_t)count);
+    if (!sides) {
+        return BRZ_ERROR_MEMORY;
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        sides[i] = v3_narrow(v3_add(v3_widen(leaf->points[i]), lift));
+        sides[count + i] = v3_narrow(v3_sub(v3_widen(leaf->points[i]), lift));
+    }
+    brz_status status = brz_make_hull_mesh(context, sides, 2 * count, 0, mesh);
+    brz_free(context, sides);
+    return status;
+}
+
 static brz_status mesh_of_leaf(Context *context, const LeafOutline *leaf, Mesh **mesh) {
     RoundShape round = {ROUND_SPHERE, leaf->size.x, leaf->size.y, BRZ_AXIS_Y};
     brz_mesh_def soup = brz_mesh_def_default();
     switch (leaf->kind) {
     case SHAPE_HULLS:
-        return brz_make_hull_mesh(context, leaf->points, leaf->point_count, 0, mesh);
+        return mesh_of_hull(context, leaf, mesh);
     case SHAPE_TRIANGLES:
         soup.positions = leaf->points;
         soup.vertex_count = leaf->point_count;
