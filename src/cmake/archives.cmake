@@ -1,8 +1,9 @@
-# `cpack` in the build folder makes an archive, and on Debian a .deb too.
+# `cpack` in the build folder makes an archive, and with `dpkg-dev` and `file` a .deb too.
 set(CPACK_GENERATOR TGZ)
 find_program(BRZ_DPKG_SHLIBDEPS dpkg-shlibdeps)
-mark_as_advanced(BRZ_DPKG_SHLIBDEPS)
-if(BRZ_DPKG_SHLIBDEPS)
+find_program(BRZ_FILE file)
+mark_as_advanced(BRZ_DPKG_SHLIBDEPS BRZ_FILE)
+if(BRZ_DPKG_SHLIBDEPS AND BRZ_FILE)
     list(APPEND CPACK_GENERATOR DEB)
 endif()
 set(CPACK_SOURCE_GENERATOR TGZ)

@@ -1,6 +1,7 @@
 """Compiles the C and C++ examples of Markdown pages: examples.py [PAGE.md...]
 
-With no pages it takes README.md and docs/. With --print it prints the first example of a page.
+With no pages it takes README.md and docs/. `--print PAGE.md [WORD]` prints the first example
+of a page, or the first that has the word.
 
 An example with `int main(` or `BRZ_SCENE(` is a whole file. Any other is a fragment, which sees
 example_prelude.h: its includes, types and static functions stay at file scope, and the rest goes
@@ -60,7 +61,9 @@ def compiles(page, text, example):
 
 def main(arguments):
     if arguments[:1] == ["--print"]:
-        print(EXAMPLE.search(Path(arguments[1]).read_text("utf-8"))["code"], end="")
+        examples = EXAMPLE.finditer(Path(arguments[1]).read_text("utf-8"))
+        word = "".join(arguments[2:])
+        print(next(found["code"] for found in examples if word in found["code"]), end="")
         return 0
     pages = [Path(name) for name in arguments] or [ROOT / "README.md", *ROOT.glob("docs/*.md")]
     results = []
