@@ -18,7 +18,7 @@ static void part_touched(const Contact *contact) {
     brz_note_contact(vehicle, part, contact);
     if (part_is_welded(part) && vehicle->hold_count < MAX_HOLDS) {
         vehicle->holds[vehicle->hold_count++] =
-            (Hold){part->handle, {contact->other->handle}, *contact};
+            (Hold){part->handle, {contact->other->handle}, *contact, 0};
     }
 }
 

@@ -132,6 +132,7 @@ typedef struct Hold {
     uint64_t part;
     brz_body other;
     Contact contact; /* its pointers are not to be used */
+    double added;    /* N s along the normal, beyond the solver's impulse */
 } Hold;
 
 /* The chassis and its locked parts as one rigid body, in the world. */

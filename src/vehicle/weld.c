@@ -22,7 +22,7 @@
 /* Bullet takes a moment of 0 for an infinite one. */
 #define IMMENSE_MOMENT 1e12
 
-enum { HOLD_ROUNDS = 4 };
+enum { HOLD_ROUNDS = 10 };
 
 static MassProperties mass_at(double mass, Vec3 moments, Pose pose) {
     Vec3 m =
@@ -83,7 +83,9 @@ static double give_along(const Lump *lump, Vec3 point, Vec3 normal) {
     return lump->inverse_mass + v3_dot(lever, mat3_apply(&lump->inverse_inertia, lever));
 }
 
-static void push_lump(Lump *lump, Vec3 point, Vec3 impulse) {
+/* The substep has been integrated without this impulse, so the lump also makes up the distance. */
+static void push_lump(Lump *lump, Vec3 point, Vec3 impulse, double time_step) {
+    lump->shift = v3_add_scaled(lump->shift, impulse, lump->inverse_mass * time_step);
     Vec3 turning = v3_cross(v3_sub(point, lump->centre), impulse);
     lump->velocity.linear = v3_add_scaled(lump->velocity.linear, impulse, lump->inverse_mass);
     lump->velocity.angular =
@@ -124,14 +126,16 @@ static bool lets_pass(const Physics *physics, const Body *body, const Body *othe
     return body->passed_step == physics->step + 1 && other->passed_step == physics->step + 1;
 }
 
-static void finish_hold(Vehicle *vehicle, const Hold *hold) {
+/* One step of Gauss-Seidel: it may take back what earlier ones added, but never pulls. False if the
+ * hold is met already. */
+static bool solve_hold(Vehicle *vehicle, Hold *hold) {
     Physics *physics = vehicle_physics(vehicle);
     Part *part = brz_handle_find(vehicle_context(vehicle), &brz_part_kind, hold->part);
     Body *other = brz_find_body(physics, hold->other);
     Lump *ours = &vehicle->lump;
     if (!part || !other || ours->inverse_mass <= 0 || lets_pass(physics, part->body, other) ||
         !brz_read_body(physics, other).in_world) {
-        return;
+        return false;
     }
     Contact contact = hold->contact;
     Vehicle *owner = lump_owner(other);
@@ -144,25 +148,56 @@ static void finish_hold(Vehicle *vehicle, const Hold *hold) {
     Vec3 point = pose_apply(pose, pose_unapply(contact.pose, contact.point));
     Vec3 closing = v3_sub(velocity_at(theirs->velocity, theirs->centre, point),
                           velocity_at(ours->velocity, ours->centre, point));
+    double time_step = vehicle->stage->time_step;
     /* Across a gap it may still close what it can close in a substep. */
-    double gap = larger(-contact.depth, 0) / vehicle->stage->time_step;
+    double gap = larger(-contact.depth, 0) / time_step;
     double bounce = contact.speed > BOUNCING_SPEED ? contact.restitution * contact.speed : 0;
     double missing = v3_dot(closing, contact.normal) + bounce - gap;
-    if (missing <= SPEED_TOLERANCE || v3_dot(contact.impulse, contact.normal) <= 0) {
-        return;
-    }
     double give =
         give_along(ours, point, contact.normal) + give_along(theirs, point, contact.normal);
-    contact.body = part->body;
-    contact.other = other;
-    contact.impulse = v3_scale(contact.normal, missing / give);
-    push_lump(ours, point, contact.impulse);
-    brz_note_contact(vehicle, part, &contact);
+    double push = larger(missing / give, -hold->added);
+    if (fabs(push) * give <= SPEED_TOLERANCE || v3_dot(contact.impulse, contact.normal) <= 0) {
+        return false;
+    }
+    hold->added += push;
+    push_lump(ours, point, v3_scale(contact.normal, push), time_step);
     if (owner) {
-        push_lump(theirs, point, v3_scale(contact.impulse, -1));
-        report_to_other(owner, other, contact);
+        push_lump(theirs, point, v3_scale(contact.normal, -push), time_step);
     } else if (theirs->inverse_mass > 0) {
-        brz_push_body(physics, other, v3_scale(contact.impulse, -1), point);
+        brz_push_body(physics, other, v3_scale(contact.normal, -push), point);
+    }
+    return true;
+}
+
+static bool solve_holds(Vehicles *all) {
+    bool has_pushed = false;
+    for (uint32_t i = 0; i < all->list.count; i++) {
+        Vehicle *vehicle = all->list.items[i];
+        for (uint32_t h = 0; vehicle->is_welding && h < vehicle->hold_count; h++) {
+            has_pushed |= solve_hold(vehicle, &vehicle->holds[h]);
+        }
+    }
+    return has_pushed;
+}
+
+/* What was added counts toward the impacts of both sides. */
+static void report_holds(Vehicle *vehicle) {
+    for (uint32_t h = 0; h < vehicle->hold_count; h++) {
+        const Hold *hold = &vehicle->holds[h];
+        Part *part = brz_handle_find(vehicle_context(vehicle), &brz_part_kind, hold->part);
+        Body *other = brz_find_body(vehicle_physics(vehicle), hold->other);
+        if (!part || !other || hold->added <= 0) {
+            continue;
+        }
+        Contact contact = hold->contact;
+        contact.body = part->body;
+        contact.other = other;
+        contact.impulse = v3_scale(contact.normal, hold->added);
+        brz_note_contact(vehicle, part, &contact);
+        Vehicle *owner = lump_owner(other);
+        if (owner) {
+            report_to_other(owner, other, contact);
+        }
     }
 }
 
@@ -225,17 +260,15 @@ void brz_weld_vehicles(Vehicles *all) {
             vehicle->lump = make_lump(all->stage->physics, vehicle->chassis, vehicle);
         }
     }
-    for (int round = 0; round < HOLD_ROUNDS; round++) {
-        for (uint32_t i = 0; i < all->list.count; i++) {
-            Vehicle *vehicle = all->list.items[i];
-            for (uint32_t h = 0; vehicle->is_welding && h < vehicle->hold_count; h++) {
-                finish_hold(vehicle, &vehicle->holds[h]);
-            }
-        }
+    bool has_pushed = true;
+    for (int round = 0; round < HOLD_ROUNDS && has_pushed; round++) {
+        has_pushed = solve_holds(all);
     }
     for (uint32_t i = 0; i < all->list.count; i++) {
-        if (all->list.items[i]->is_welding) {
-            spread_lump(all->list.items[i]);
+        Vehicle *vehicle = all->list.items[i];
+        if (vehicle->is_welding) {
+            report_holds(vehicle);
+            spread_lump(vehicle);
         }
     }
 }

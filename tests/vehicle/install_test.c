@@ -232,6 +232,10 @@ static void bad_defs_and_properties_are_refused_and_leave_nothing(void **state) 
                  "dent_collider");
     assert_int_equal(brz_world_visual_count(world), 0);
     run_for(world, 0.1);
+    Rig first = floating_rig(NULL);
+    Rig after_refusals = add_rig(world, v3(0, 20, 0), NULL);
+    assert_int_equal(vehicle_state(&after_refusals).id, vehicle_state(&first).id);
+    brz_world_destroy(first.world);
     brz_world_destroy(world);
 }
 
