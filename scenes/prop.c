@@ -21,10 +21,14 @@ typedef struct Range {
 
 /* With no `dead` setting, target.gltf takes files such as target_pieces_A.gltf beside it. */
 static void load_dead_models(brz_scene *scene, const Range *run, brz_prop_def *def) {
-    char pattern[4096];
+    char *pattern = brz_scene_allocate(scene, 2 * strlen(run->model) + sizeof "_piece*");
     const char *dot = strrchr(run->model, '.');
-    (void)snprintf(pattern, sizeof pattern, "%.*s_piece*%s", (int)(dot - run->model), run->model,
-                   dot);
+    char *end = pattern;
+    for (const char *c = run->model; *c; c++) {
+        const char *before = c == dot ? "_piece*" : strchr("*?[\\", *c) ? "\\" : "";
+        end += sprintf(end, "%s%c", before, *c);
+    }
+
     glob_t found = {0};
     (void)glob(*run->dead ? run->dead : pattern, *run->dead ? GLOB_NOCHECK : 0, NULL, &found);
     /* Copied, since a file that fails to load does not return. */

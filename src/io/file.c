@@ -110,7 +110,7 @@ brz_status brz_read_file(Context *context, const char *path, char **bytes, size_
         return refuse(context, "read", path, errno);
     }
     size_t length = (size_t)facts.st_size;
-    char *content = brz_allocate(context, length + 1, 1);
+    char *content = brz_allocate(context, length + 2, 1);
     brz_status status = content ? BRZ_OK : BRZ_ERROR_MEMORY;
     if (content && fread(content, 1, length, stream) != length) {
         status = refuse(context, "read", path, ferror(stream) ? errno : EIO);

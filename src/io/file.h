@@ -22,7 +22,7 @@ BRZ_API void brz_output_discard(Context *context, OutputFile *file);
 
 BRZ_API brz_status brz_write_file(Context *context, const char *path, const void *bytes,
                                   size_t size);
-/* The bytes are followed by a zero, and are freed with brz_free(). */
+/* The bytes are followed by two zeros, and are freed with brz_free(). */
 BRZ_API brz_status brz_read_file(Context *context, const char *path, char **bytes, size_t *size);
 
 /* Four bytes, the lowest first. */

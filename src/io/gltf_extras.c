@@ -47,6 +47,33 @@ static bool trim_node(json_t *root, json_t *node, size_t index) {
     return json_object_set_new(node, "name", json_sprintf("#%zu", index)) == 0;
 }
 
+/* Assimp wants room for a whole stride after the last element, which glTF does not. */
+static bool trim_view(json_t *root, json_t *view, size_t index) {
+    (void)index;
+    json_int_t buffer = 0;
+    json_int_t offset = 0;
+    json_int_t length = 0;
+    json_int_t stride = 0;
+    (void)json_unpack(view, "{sI s?I sI s?I}", "buffer", &buffer, "byteOffset", &offset,
+                      "byteLength", &length, "byteStride", &stride);
+    json_t *whole = json_array_get(json_object_get(root, "buffers"), (size_t)buffer);
+    json_int_t room = json_integer_value(json_object_get(whole, "byteLength")) - offset - length;
+    json_int_t lacking = stride > 0 && length % stride > 0 ? stride - length % stride : 0;
+    return lacking > room ||
+           json_object_set_new(view, "byteLength", json_integer(length + lacking)) == 0;
+}
+
+/* Assimp crashes on a media type with no slash. We tell an image's kind from its bytes. */
+static bool trim_image(json_t *root, json_t *image, size_t index) {
+    (void)root;
+    (void)index;
+    const char *uri = json_string_value(json_object_get(image, "uri"));
+    const char *data = uri && strncmp(uri, "data:", 5) == 0 ? strstr(uri, ";base64,") : NULL;
+    return json_object_set_new(image, "mimeType", json_string("image/png")) == 0 &&
+           (!data ||
+            json_object_set_new(image, "uri", json_sprintf("data:image/png%s", data)) == 0);
+}
+
 static bool trim_primitive(json_t *root, json_t *primitive, size_t index) {
     (void)root;
     (void)index;
@@ -92,12 +119,19 @@ static json_t *trimmed_copy(json_t *original) {
     static const struct {
         const char *key;
         Trim *trim;
-    } lists[] = {{"accessors", NULL},   {"bufferViews", NULL}, {"buffers", NULL},
-                 {"images", NULL},      {"materials", NULL},   {"samplers", NULL},
-                 {"scenes", NULL},      {"textures", NULL},    {"nodes", trim_node},
-                 {"meshes", trim_mesh}, {"skins", trim_skin},  {"animations", trim_animation}};
+    } lists[] = {{"accessors", NULL},    {"bufferViews", trim_view},    {"buffers", NULL},
+                 {"images", trim_image}, {"materials", NULL},           {"samplers", NULL},
+                 {"textures", NULL},     {"nodes", trim_node},          {"meshes", trim_mesh},
+                 {"skins", trim_skin},   {"animations", trim_animation}};
+    /* Assimp looks only at the extensions that are listed. */
     json_t *root = json_copy(original);
-    for (size_t i = 0; root && i < COUNT_OF(lists); i++) {
+    json_t *used =
+        json_pack("[ss]", "KHR_draco_mesh_compression", "KHR_materials_pbrSpecularGlossiness");
+    if (json_object_set_new(root, "extensionsUsed", used) != 0) {
+        json_decref(root);
+        return NULL;
+    }
+    for (size_t i = 0; i < COUNT_OF(lists); i++) {
         if (!trim_list(root, root, lists[i].key, lists[i].trim)) {
             json_decref(root);
             return NULL;
@@ -167,11 +201,4 @@ json_t *brz_gltf_node(const Source *source, const struct aiNode *node) {
 
 json_t *brz_gltf_mesh(const Source *source, const struct aiNode *node) {
     return brz_gltf_item(source, "meshes", json_object_get(brz_gltf_node(source, node), "mesh"));
-}
-
-size_t brz_gltf_triangle_count(const Source *source, json_t *primitive) {
-    json_t *mode = json_object_get(primitive, "mode");
-    json_t *indices = brz_gltf_item(source, "accessors", json_object_get(primitive, "indices"));
-    bool is_list = !mode || json_integer_value(mode) == 4;
-    return is_list ? (size_t)json_integer_value(json_object_get(indices, "count")) / 3 : 0;
 }

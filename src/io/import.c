@@ -47,6 +47,7 @@ static brz_status check_faces(const Import *import) {
             if (face->mNumIndices == 0) {
                 return REFUSE(import->source, "face %u has no corners", f);
             }
+            TRY(brz_check_file_corners(import->source, face->mNumIndices));
             triangles += face->mNumIndices > 2 ? face->mNumIndices - 2 : 0;
             for (uint32_t k = 0; k < face->mNumIndices; k++) {
                 if (face->mIndices[k] >= mesh->mNumVertices) {
@@ -96,12 +97,42 @@ static const char *node_name(const Import *import, const struct aiNode *node, ch
     return memcpy(stem, source->name, length);
 }
 
-/* The root that Assimp makes up is left out, and its transform goes to its children. */
+static int32_t scene_setting(const struct aiScene *scene, const char *key, int32_t fallback) {
+    const struct aiMetadata *entries = scene->mMetaData;
+    for (uint32_t i = 0; entries && i < entries->mNumProperties; i++) {
+        if (strcmp(entries->mKeys[i].data, key) == 0 && entries->mValues[i].mType == AI_INT32) {
+            return *(const int32_t *)entries->mValues[i].mData;
+        }
+    }
+    return fallback;
+}
+
+/* An FBX file says which of its axes point right, up and to the front. Some versions of Assimp
+ * turn the root to suit, and some do not. */
+static void stand_upright(const struct aiScene *scene) {
+    static const char *const keys[3][2] = {
+        {"CoordAxis", "CoordAxisSign"}, {"UpAxis", "UpAxisSign"}, {"FrontAxis", "FrontAxisSign"}};
+    float rows[3][3] = {{0}};
+    unsigned seen = 0;
+    for (int32_t i = 0; i < 3; i++) {
+        uint32_t axis = (uint32_t)scene_setting(scene, keys[i][0], i) % 3;
+        rows[i][axis] = scene_setting(scene, keys[i][1], 1) < 0 ? -1 : 1;
+        seen |= 1U << axis;
+    }
+    struct aiMatrix4x4 *root = &scene->mRootNode->mTransformation;
+    if (seen == 7 && root->a1 == 1 && root->b2 == 1 && root->c3 == 1) {
+        memcpy(&root->a1, rows[0], sizeof rows[0]);
+        memcpy(&root->b1, rows[1], sizeof rows[1]);
+        memcpy(&root->c1, rows[2], sizeof rows[2]);
+    }
+}
+
+/* The root that Assimp makes up is left out, unless it moves what is below it. */
 static brz_status add_nodes(Arena *arena, Import *import, const struct aiNode *node,
-                            uint32_t parent, Affine above) {
-    Affine own = import_matrix(import, &node->mTransformation);
-    Affine local = affine_mul(&above, &own);
-    if (node != import->scene->mRootNode || node->mNumMeshes > 0 ||
+                            uint32_t parent) {
+    Affine local = import_matrix(import, &node->mTransformation);
+    bool is_still = local.axes[0].x == 1 && local.axes[1].y == 1 && local.axes[2].z == 1;
+    if (node != import->scene->mRootNode || node->mNumMeshes > 0 || !is_still ||
         brz_gltf_node(import->source, node)) {
         const char *name =
             node_name(import, node, SCRATCH(arena, char, sizeof import->source->name));
@@ -115,17 +146,19 @@ static brz_status add_nodes(Arena *arena, Import *import, const struct aiNode *n
         }
         SCRATCH_PUSH(arena, &import->origins, node);
         TRY(brz_import_properties(arena, import, parent));
-        local = affine_identity();
     }
     for (uint32_t i = 0; i < node->mNumChildren; i++) {
-        TRY(add_nodes(arena, import, node->mChildren[i], parent, local));
+        TRY(add_nodes(arena, import, node->mChildren[i], parent));
     }
     return BRZ_OK;
 }
 
 static brz_status convert_scene(Arena *arena, void *data) {
     Import *import = data;
-    TRY(add_nodes(arena, import, import->scene->mRootNode, BRZ_NODE_NONE, affine_identity()));
+    if (import->source->format == FORMAT_FBX) {
+        stand_upright(import->scene);
+    }
+    TRY(add_nodes(arena, import, import->scene->mRootNode, BRZ_NODE_NONE));
     TRY(brz_import_looks(arena, import));
     TRY(brz_import_meshes(arena, import));
     TRY(brz_import_clips(arena, import));

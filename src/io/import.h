@@ -32,7 +32,7 @@ typedef struct Source {
     Bytes bytes;
     char name[1024];   /* under which Assimp asks for `bytes` */
     char missing[256]; /* the last file beside it that Assimp asked for in vain */
-    json_t *gltf;      /* the JSON as it was in the file, or null */
+    json_t *gltf;      /* the screened JSON, with its names and extras, or null */
     bool ran_out;      /* of memory, inside a call from Assimp */
     struct aiFileIO files;
 } Source;
@@ -60,15 +60,19 @@ void brz_close_source(Source *source);
  * of the artist's machine. `found` has PATH_SIZE bytes. */
 bool brz_find_beside(const char *model_path, const char *name, char *found);
 
-/* screen.c, screen_ply.c and screen_gltf.c: what is checked before Assimp gets a file. Text has
- * been tidied. */
-
+/* These fail if the count is outside what is read. */
 brz_status brz_check_file_triangles(const Source *source, uint64_t count);
-brz_status brz_screen_obj(const Source *source);
+brz_status brz_check_file_corners(const Source *source, uint32_t count);
+
+/* screen_*.c: what is checked, or put right, before Assimp gets a file. Text has been tidied. */
+
+brz_status brz_screen_obj(Source *source);
 brz_status brz_screen_text_stl(const Source *source);
 brz_status brz_screen_binary_stl(Source *source);
 brz_status brz_screen_ply(Source *source);
 brz_status brz_screen_gltf(Source *source);
+/* The triangles that a primitive should have; 0 if it is null. */
+size_t brz_gltf_triangle_count(const Source *source, const json_t *primitive);
 /* Whether an animation's channel is of a kind that we read. */
 bool brz_gltf_moves_a_node(const json_t *channel);
 
@@ -81,8 +85,6 @@ json_t *brz_gltf_item(const Source *source, const char *list, const json_t *inde
 /* The JSON of a node, or null if the file is not glTF or Assimp made the node up. */
 json_t *brz_gltf_node(const Source *source, const struct aiNode *node);
 json_t *brz_gltf_mesh(const Source *source, const struct aiNode *node);
-/* The triangles that a primitive should have, or 0 if that is not known. */
-size_t brz_gltf_triangle_count(const Source *source, json_t *primitive);
 
 /* import_*.c */
 

@@ -1,18 +1,25 @@
-/* Checks the rules of glTF 2.0 on which Assimp relies without checking them, and refuses the few
- * forms that it would misread. What Assimp does check is left to it. */
+/* Checks the rules of glTF 2.0 on which Assimp relies without checking them, refuses the few forms
+ * that it would misread, and removes what we have no use for. What it does check is left to it. */
 #include "io/import.h"
 
+#include <stdio.h>
 #include <string.h>
 
 enum { BYTE = 5120, UNSIGNED_BYTE, SHORT, UNSIGNED_SHORT, INT, UNSIGNED_INT, FLOAT };
 enum { TRIANGLES = 4, TRIANGLE_FAN = 6 };
 /* Assimp reads the tree by recursion. */
 enum { DEEPEST_NODE = 500 };
+/* Each holds four joints of a vertex. */
+enum { MOST_JOINT_SETS = 8 };
 
 /* Sets of component types, and of components in an element. */
 #define TYPE(name) (1U << ((name)-BYTE))
 #define SMALL_TYPES (TYPE(UNSIGNED_BYTE) | TYPE(UNSIGNED_SHORT))
 #define WIDTH(count) (1U << (count))
+
+static brz_status run_out(const Source *source) {
+    return FAIL(source->context, BRZ_ERROR_MEMORY, "out of memory reading '%s'", source->path);
+}
 
 static json_t *list_of(const Source *source, const char *name) {
     return json_object_get(source->gltf, name);
@@ -42,6 +49,10 @@ static json_int_t width_of(const json_t *accessor) {
     return 0;
 }
 
+static json_int_t element_size(const json_t *accessor) {
+    return width_of(accessor) * component_size(whole(accessor, "componentType", 0));
+}
+
 /* Whether the bufferView of `user` holds `count` elements from its byteOffset on. */
 static bool fits_view(const Source *source, const json_t *user, json_int_t count, json_int_t size) {
     json_t *view = brz_gltf_item(source, "bufferViews", json_object_get(user, "bufferView"));
@@ -54,7 +65,7 @@ static bool fits_view(const Source *source, const json_t *user, json_int_t count
 
 static bool is_sound_accessor(const Source *source, const json_t *accessor) {
     json_int_t count = whole(accessor, "count", 0);
-    json_int_t size = width_of(accessor) * component_size(whole(accessor, "componentType", 0));
+    json_int_t size = element_size(accessor);
     json_t *sparse = json_object_get(accessor, "sparse");
     json_t *indices = json_object_get(sparse, "indices");
     json_int_t changes = whole(sparse, "count", 0);
@@ -84,65 +95,135 @@ static brz_status check_data(const Source *source, const char *what, const json_
     return BRZ_OK;
 }
 
-static brz_status check_attributes(const Source *source, json_t *attributes, json_int_t *vertices) {
-    static const struct {
-        const char *start;
-        unsigned types, widths;
-    } kinds[] = {{"POSITION", TYPE(FLOAT), WIDTH(3)},
-                 {"NORMAL", TYPE(FLOAT), WIDTH(3)},
-                 {"TANGENT", TYPE(FLOAT), WIDTH(3) | WIDTH(4)},
-                 {"TEXCOORD", TYPE(FLOAT), WIDTH(2)},
-                 {"COLOR", TYPE(FLOAT) | SMALL_TYPES, WIDTH(3) | WIDTH(4)},
-                 {"JOINTS", SMALL_TYPES, WIDTH(4)},
-                 {"WEIGHTS", TYPE(FLOAT), WIDTH(4)}};
-    enum { JOINTS = 5, WEIGHTS };
-    TRY(check_data(source, "POSITION", json_object_get(attributes, "POSITION"), kinds[0].types,
-                   kinds[0].widths, vertices));
-    int sets[COUNT_OF(kinds)] = {0};
-    const char *name;
-    json_t *index;
-    json_object_foreach(attributes, name, index) {
-        for (size_t i = 0; i < COUNT_OF(kinds); i++) {
-            json_int_t count = *vertices;
-            if (strncmp(name, kinds[i].start, strlen(kinds[i].start)) == 0) {
-                TRY(check_data(source, name, index, kinds[i].types, kinds[i].widths, &count));
-                sets[i]++;
-            }
-            if (count != *vertices) {
-                return REFUSE(source, "a mesh has %lld of %.40s for %lld vertices",
-                              (long long)count, name, (long long)*vertices);
-            }
-        }
+/* Of a primitive. One that Draco has packed lists them a second time. */
+typedef struct Attributes {
+    const Source *source;
+    json_t *given, *kept;
+    json_t *given_packed, *kept_packed;
+    json_int_t vertices;
+} Attributes;
+
+static brz_status keep(Attributes *attributes, const char *name, const char *new_name,
+                       unsigned types, unsigned widths) {
+    json_t *index = json_object_get(attributes->given, name);
+    json_int_t count = 0;
+    if (!index) {
+        return BRZ_OK;
     }
-    return sets[WEIGHTS] > sets[JOINTS] ? REFUSE(source, "a mesh has WEIGHTS with no JOINTS")
-                                        : BRZ_OK;
+    TRY(check_data(attributes->source, name, index, types, widths, &count));
+    attributes->vertices = attributes->vertices > 0 ? attributes->vertices : count;
+    if (count != attributes->vertices) {
+        return REFUSE(attributes->source, "a mesh has %lld of %s for %lld vertices",
+                      (long long)count, name, (long long)attributes->vertices);
+    }
+    json_t *packed = json_object_get(attributes->given_packed, name);
+    name = new_name ? new_name : name;
+    return json_object_set(attributes->kept, name, index) == 0 &&
+                   (!packed || json_object_set(attributes->kept_packed, name, packed) == 0)
+               ? BRZ_OK
+               : run_out(attributes->source);
+}
+
+/* Assimp takes sets only in the order of their numbers. The UVs are those of the colour's texture.
+ */
+static brz_status keep_attributes(Attributes *attributes, const json_t *primitive) {
+    json_t *material =
+        brz_gltf_item(attributes->source, "materials", json_object_get(primitive, "material"));
+    json_t *texture =
+        json_object_get(json_object_get(material, "pbrMetallicRoughness"), "baseColorTexture");
+    char name[32];
+    (void)snprintf(name, sizeof name, "TEXCOORD_%d", (int)whole(texture, "texCoord", 0));
+    TRY(keep(attributes, "POSITION", NULL, TYPE(FLOAT), WIDTH(3)));
+    TRY(keep(attributes, "NORMAL", NULL, TYPE(FLOAT), WIDTH(3)));
+    TRY(keep(attributes, name, "TEXCOORD_0", TYPE(FLOAT), WIDTH(2)));
+    TRY(keep(attributes, "COLOR_0", NULL, TYPE(FLOAT) | SMALL_TYPES, WIDTH(3) | WIDTH(4)));
+    for (int set = 0; set < MOST_JOINT_SETS; set++) {
+        (void)snprintf(name, sizeof name, "WEIGHTS_%d", set);
+        if (!json_object_get(attributes->given, name)) {
+            break;
+        }
+        TRY(keep(attributes, name, NULL, TYPE(FLOAT), WIDTH(4)));
+        (void)snprintf(name, sizeof name, "JOINTS_%d", set);
+        if (!json_object_get(attributes->given, name)) {
+            return REFUSE(attributes->source, "a mesh has WEIGHTS with no JOINTS");
+        }
+        TRY(keep(attributes, name, NULL, SMALL_TYPES, WIDTH(4)));
+    }
+    return BRZ_OK;
 }
 
 static brz_status check_primitive(const Source *source, json_t *primitive, uint64_t *triangles) {
-    json_int_t corners = 0;
-    TRY(check_attributes(source, json_object_get(primitive, "attributes"), &corners));
+    json_t *draco =
+        json_object_get(json_object_get(primitive, "extensions"), "KHR_draco_mesh_compression");
+    Attributes attributes = {source,
+                             json_object_get(primitive, "attributes"),
+                             json_object(),
+                             json_object_get(draco, "attributes"),
+                             json_is_object(draco) ? json_object() : NULL,
+                             0};
+    brz_status status = keep_attributes(&attributes, primitive);
+    bool is_kept = json_object_set_new(primitive, "attributes", attributes.kept) == 0;
+    is_kept &= !json_is_object(draco) ||
+               json_object_set_new(draco, "attributes", attributes.kept_packed) == 0;
+    TRY(status == BRZ_OK && !is_kept ? run_out(source) : status);
+    json_int_t corners = attributes.vertices;
     json_t *indices = json_object_get(primitive, "indices");
     if (indices) {
         TRY(check_data(source, "index", indices, SMALL_TYPES | TYPE(UNSIGNED_INT), WIDTH(1),
                        &corners));
     }
     json_int_t mode = whole(primitive, "mode", TRIANGLES);
-    if (mode < 0 || mode > TRIANGLE_FAN || corners < (mode < TRIANGLES ? 1 + (mode > 0) : 3)) {
+    if (mode < 0 || mode > TRIANGLE_FAN || corners < 3) {
         return REFUSE(source, "a mesh has an unknown mode, or too few vertices for its mode");
     }
-    *triangles += (uint64_t)(mode == TRIANGLES ? corners / 3 : mode > TRIANGLES ? corners - 2 : 0);
-    return brz_check_file_triangles(source, *triangles);
+    *triangles += brz_gltf_triangle_count(source, primitive);
+    return BRZ_OK;
 }
 
+size_t brz_gltf_triangle_count(const Source *source, const json_t *primitive) {
+    json_t *index = json_object_get(primitive, "indices");
+    index = index ? index : json_object_get(json_object_get(primitive, "attributes"), "POSITION");
+    json_int_t corners = whole(brz_gltf_item(source, "accessors", index), "count", 0);
+    bool is_list = whole(primitive, "mode", TRIANGLES) == TRIANGLES;
+    return corners < 3 ? 0 : (size_t)(is_list ? corners / 3 : corners - 2);
+}
+
+/* Points and lines are left out, and so is a primitive with no positions, as glTF advises. */
 static brz_status check_meshes(const Source *source) {
     uint64_t triangles = 0;
     size_t m;
     json_t *mesh;
     json_array_foreach(list_of(source, "meshes"), m, mesh) {
-        size_t p;
-        json_t *primitive;
-        json_array_foreach(json_object_get(mesh, "primitives"), p, primitive) {
-            TRY(check_primitive(source, primitive, &triangles));
+        json_t *primitives = json_object_get(mesh, "primitives");
+        for (size_t p = json_array_size(primitives); p-- > 0;) {
+            json_t *primitive = json_array_get(primitives, p);
+            json_int_t mode = whole(primitive, "mode", TRIANGLES);
+            if ((mode >= 0 && mode < TRIANGLES) ||
+                !json_object_get(json_object_get(primitive, "attributes"), "POSITION")) {
+                (void)json_array_remove(primitives, p);
+            } else {
+                TRY(check_primitive(source, primitive, &triangles));
+            }
+        }
+    }
+    return brz_check_file_triangles(source, triangles);
+}
+
+/* Assimp applies the changes of any sparse accessor that it meets, and as if it had no stride. */
+static brz_status check_sparse_accessors(const Source *source) {
+    size_t i;
+    json_t *accessor;
+    json_array_foreach(list_of(source, "accessors"), i, accessor) {
+        if (!json_object_get(accessor, "sparse")) {
+            continue;
+        }
+        if (!is_sound_accessor(source, accessor)) {
+            return REFUSE(source, "accessor %zu is damaged or cut short", i);
+        }
+        json_t *view =
+            brz_gltf_item(source, "bufferViews", json_object_get(accessor, "bufferView"));
+        if (whole(view, "byteStride", 0) > element_size(accessor)) {
+            return REFUSE(source, "data that is both sparse and interleaved is not read");
         }
     }
     return BRZ_OK;
@@ -220,6 +301,33 @@ static brz_status check_animations(const Source *source) {
     return BRZ_OK;
 }
 
+/* Leaves one scene, which lists each of its trees once. With no scene, all trees are taken. */
+static brz_status choose_roots(Arena *arena, const Source *source, const size_t *parents) {
+    size_t node_count = json_array_size(list_of(source, "nodes"));
+    json_t *scene =
+        json_array_get(list_of(source, "scenes"), (size_t)whole(source->gltf, "scene", 0));
+    json_t *listed = json_object_get(scene, "nodes");
+    bool *is_taken = SCRATCH_ZEROED(arena, bool, node_count + 1);
+    json_t *roots = json_array();
+    int failures = json_object_set_new(source->gltf, "scene", json_integer(0));
+    for (size_t i = 0; i < (scene ? json_array_size(listed) : node_count); i++) {
+        json_t *entry = json_array_get(listed, i);
+        if (scene && !brz_gltf_item(source, "nodes", entry)) {
+            json_decref(roots);
+            return REFUSE(source, "its scene has a node that is not in the file");
+        }
+        size_t root = scene ? (size_t)json_integer_value(entry) : i;
+        while (parents[root]) {
+            root = parents[root] - 1;
+        }
+        failures |=
+            is_taken[root] ? 0 : json_array_append_new(roots, json_integer((json_int_t)root));
+        is_taken[root] = true;
+    }
+    failures |= json_object_set_new(source->gltf, "scenes", json_pack("[{so}]", "nodes", roots));
+    return failures ? run_out(source) : BRZ_OK;
+}
+
 static brz_status check_tree(Arena *arena, void *data) {
     const Source *source = data;
     json_t *nodes = list_of(source, "nodes");
@@ -248,10 +356,11 @@ static brz_status check_tree(Arena *arena, void *data) {
             }
         }
     }
-    return BRZ_OK;
+    return choose_roots(arena, source, parents);
 }
 
-brz_status brz_screen_gltf(Source *source) {
+/* Other extensions that a file may require change only how it is shaded. */
+static brz_status check_extensions(const Source *source) {
     size_t i;
     json_t *extension;
     json_array_foreach(list_of(source, "extensionsRequired"), i, extension) {
@@ -259,7 +368,18 @@ brz_status brz_screen_gltf(Source *source) {
             return REFUSE(source, "meshopt compression is not read; export it uncompressed");
         }
     }
+    json_array_foreach(list_of(source, "extensionsUsed"), i, extension) {
+        if (is_text(extension, "EXT_mesh_gpu_instancing")) {
+            return REFUSE(source, "GPU instances are not read; export each copy as a node");
+        }
+    }
+    return BRZ_OK;
+}
+
+brz_status brz_screen_gltf(Source *source) {
+    TRY(check_extensions(source));
     TRY(check_views(source));
+    TRY(check_sparse_accessors(source));
     TRY(check_meshes(source));
     TRY(check_skins(source));
     TRY(check_animations(source));

@@ -182,9 +182,7 @@ static brz_status read_body(Ply *ply) {
             }
         }
     }
-    return ply->triangles > 0 ? brz_check_file_triangles(ply->source, ply->triangles)
-                              : FAIL(ply->source->context, (brz_status)BRZ_ERROR_MESH,
-                                     "cannot read '%s': it has no triangles", ply->source->path);
+    return brz_check_file_triangles(ply->source, ply->triangles);
 }
 
 static brz_status screen(Arena *arena, void *data) {

@@ -22,6 +22,25 @@ void brz_refuse_source(const Source *source, const char *format, ...) {
                      cause);
 }
 
+brz_status brz_check_file_triangles(const Source *source, uint64_t count) {
+    if (count == 0) {
+        return FAIL(source->context, BRZ_ERROR_MESH, "cannot read '%s': it has no triangles",
+                    source->path);
+    }
+    return count <= MESH_MAX_TRIANGLES
+               ? BRZ_OK
+               : FAIL(source->context, BRZ_ERROR_LIMIT,
+                      "cannot read '%s': it has more than 5 million triangles", source->path);
+}
+
+brz_status brz_check_file_corners(const Source *source, uint32_t count) {
+    return count <= AI_MAX_FACE_INDICES
+               ? BRZ_OK
+               : FAIL(source->context, BRZ_ERROR_LIMIT,
+                      "cannot read '%s': a face has more than %d corners; export it as triangles",
+                      source->path, AI_MAX_FACE_INDICES);
+}
+
 static bool is_file(const char *path) {
     struct stat facts;
     return stat(path, &facts) == 0 && S_ISREG(facts.st_mode);
@@ -95,24 +114,24 @@ static size_t put_utf8(char *out, uint32_t code) {
 static brz_status decode_text(Context *context, Bytes *text) {
     const uint8_t *in = (const uint8_t *)text->data;
     bool little = in[0] == 0xff && in[1] == 0xfe;
-    bool wide = little || (in[0] == 0xfe && in[1] == 0xff);
-    char *out = brz_allocate(context, (wide ? text->size / 2 * 3 : text->size) + 2, 1);
+    if (!little && (in[0] != 0xfe || in[1] != 0xff)) {
+        size_t mark = strncmp(text->data, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
+        text->size -= mark;
+        memmove(text->data, in + mark, text->size + 1);
+        return BRZ_OK;
+    }
+    char *out = brz_allocate(context, text->size / 2 * 3 + 2, 1);
     if (!out) {
         return BRZ_ERROR_MEMORY;
     }
     size_t length = 0;
-    for (size_t i = 2; wide && i + 1 < text->size; i += 2) {
+    for (size_t i = 2; i + 1 < text->size; i += 2) {
         uint32_t code = (uint32_t)in[i + little] << 8 | in[i + !little];
         if (code >> 10 == 0x36 && i + 3 < text->size) {
             i += 2;
             code = 0x10000 + ((code & 0x3ff) << 10 | (in[i + little] & 3U) << 8 | in[i + !little]);
         }
         length += put_utf8(out + length, code);
-    }
-    if (!wide) {
-        size_t mark = strncmp(text->data, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
-        length = text->size - mark;
-        memcpy(out, in + mark, length);
     }
     brz_free(context, text->data);
     *text = (Bytes){out, length};
@@ -124,14 +143,14 @@ static bool holds_numbers(const char *line) {
     return (line[0] == 'f' && line[1] == ' ') || line[0] == 'v';
 }
 
-/* Every line ends in one LF, is not empty, and has no tabs and no spaces at its ends. */
+/* Every line ends in one LF, is not empty, and has no control characters or outer spaces. */
 static void tidy_lines(Bytes *text, Format format) {
     char *data = text->data;
     size_t length = 0;
     size_t line = 0;
     bool in_comment = false;
     for (size_t i = 0; i <= text->size; i++) {
-        char c = (char)(data[i] == '\t' ? ' ' : data[i]);
+        char c = data[i];
         if (c == '\r' || c == '\n' || c == '\0') {
             while (length > line && data[length - 1] == ' ') {
                 length--;
@@ -143,6 +162,7 @@ static void tidy_lines(Bytes *text, Format format) {
             in_comment = false;
             continue;
         }
+        c = (char)((uint8_t)c < ' ' ? ' ' : c);
         in_comment |= format == FORMAT_OBJ && c == '#' && holds_numbers(data + line);
         if (!in_comment && (c != ' ' || length > line)) {
             data[length++] = (char)(format == FORMAT_STL && c >= 'A' && c <= 'Z' ? c | 32 : c);

@@ -119,7 +119,9 @@ static void damaged_gltf_is_refused_with_the_cause(void **state) {
         {"skins/0/joints", "[]", "has no joints"},
         {"bufferViews/0/byteLength", "999999", "outside its buffer"},
         {"meshes/2/primitives/0/mode", "9", "unknown mode"},
-        {"meshes/2/primitives/0/attributes/POSITION", NULL, "POSITION data is damaged"},
+        {"meshes/2/primitives/0/attributes/POSITION", "99", "POSITION data is damaged"},
+        {"scenes/0/nodes", "[3]", "a node that is not in the file"},
+        {"extensionsUsed", "[\"EXT_mesh_gpu_instancing\"]", "each copy as a node"},
         {"meshes/2/primitives/0/attributes/JOINTS_0", NULL, "WEIGHTS with no JOINTS"},
         {"accessors/0/byteOffset", "999999", "damaged or cut short"},
         {"accessors/0/sparse", "{\"count\": 1}", "damaged or cut short"},
@@ -140,11 +142,72 @@ static void what_gltf_allows_and_assimp_does_not_is_read(void **state) {
     static const char *const cases[][2] = {{"skins/0/inverseBindMatrices", NULL},
                                            {"meshes/2/extras", "\"text\""},
                                            {"scenes/0/extras", "[1]"},
+                                           {"scenes", NULL},
+                                           {"scenes/0/nodes", "[0, 1, 2, 2]"},
+                                           {"meshes/2/primitives/0/attributes/TEXCOORD_1", "1"},
+                                           {"meshes/2/primitives/0/attributes/TANGENT", "1"},
                                            {"meshes/2/primitives/0/targets", "[{}]"}};
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         brz_model model = imported(world, edited_leg(cases[i][0], cases[i][1]));
         assert_near(solid_of(world, model).volume, 48, 1e-4);
         assert_int_equal(state_of(world, model).joint_count, 2);
+    }
+}
+
+/* The positions have a stride of 16 bytes, and their view ends with the last of them. Beside the
+ * tetrahedron are lines, and a primitive with no positions. */
+static void interleaved_data_is_read_and_lines_are_left_out(void **state) {
+    char bytes[72] = {0};
+    for (size_t i = 0; i < 12; i++) {
+        memcpy(bytes + 16 * (i % 4), corners[i % 4], 12);
+        bytes[60 + i] = (char)(faces[i] - '0');
+    }
+    write_scratch_file("a.bin", bytes, sizeof bytes);
+    const char *path = write_scratch_text(
+        "a.gltf",
+        "{\"asset\":{\"version\":\"2.0\"},\"nodes\":[{\"mesh\":0}],\"meshes\":[{\"primitives\":["
+        "{\"attributes\":{\"POSITION\":0},\"mode\":2},{\"attributes\":{}},"
+        "{\"attributes\":{\"POSITION\":0},\"indices\":1,\"material\":0}]}],"
+        "\"materials\":[{\"pbrMetallicRoughness\":{\"baseColorTexture\":{\"index\":0}}}],"
+        "\"textures\":[{\"source\":0}],\"images\":[{\"uri\":\"data:png;base64,QUJD\"}],"
+        "\"accessors\":[{\"bufferView\":0,\"componentType\":5126,\"count\":4,\"type\":\"VEC3\"},"
+        "{\"bufferView\":1,\"componentType\":5121,\"count\":12,\"type\":\"SCALAR\"}],"
+        "\"bufferViews\":[{\"buffer\":0,\"byteLength\":60,\"byteStride\":16},"
+        "{\"buffer\":0,\"byteOffset\":60,\"byteLength\":12}],"
+        "\"buffers\":[{\"byteLength\":72,\"uri\":\"a.bin\"}]}");
+    brz_model model = imported(*state, path);
+    assert_near(solid_of(*state, model).volume, 1, 1e-6);
+    brz_model_look look;
+    assert_ok(*state, brz_model_get_look(*state, model, 0, &look));
+    assert_memory_equal(look.texture, "ABC", 3);
+}
+
+static void obj_is_read_in_all_its_spellings(void **state) {
+    brz_world *world = *state;
+    static const char *const vertices[] = {
+        "v .0 -.0 +0\nv 1. 0 0\nv 0 .2e1 0\nv 0 0 3,0\n",
+        "# from C:\\art\\\nv 0 0 0\nv 1 \\\n 0 0\nv 0 2 0\nv 0 0 3\n",
+        "v 0 0 0 1 0 0 1\nv 1 0 0 0.5\nv 0 2 0 0 1 0\nv 0 0 3\n",
+        "v 0 0 0\nv 1 0 0\nv 0 2 0\nv 0 0 3\nvt .5\nvn -1.#IND 0 0\nlod 1\np 1\nf 1 2\n"};
+    char text[256];
+    for (size_t i = 0; i < COUNT_OF(vertices); i++) {
+        (void)snprintf(text, sizeof text,
+                       "%so remain 1\nf 01 +3 002\nf 1/0/0 2/0/0 4/0/0\no remain 2\nf 1 4\\\n3\n"
+                       "o remain 1\nf -3 -2 -1\n\x1a",
+                       vertices[i]);
+        brz_model model = imported(world, write_scratch_text("a.obj", text));
+        assert_near(solid_of(world, model).volume, 1, 1e-6);
+        assert_int_equal(solid_of(world, model).open_edges, 0);
+        assert_int_equal(view_of(world, node_named(world, model, "remain 2").mesh).index_count, 3);
+    }
+    static const char *const damaged[] = {"v 1 0", "v 1 x 0", "f 1 2 0", "f 1 2 3x",
+                                          "f 1 2 3/1/1/1"};
+    for (size_t i = 0; i < COUNT_OF(damaged); i++) {
+        (void)snprintf(text, sizeof text, "%sf 1 2 3\n%s", vertices[0], damaged[i]);
+        brz_model model;
+        assert_fails(world,
+                     brz_model_import(world, write_scratch_text("a.obj", text), NULL, &model),
+                     BRZ_ERROR_FORMAT, damaged[i]);
     }
 }
 
@@ -199,6 +262,8 @@ int main(void) {
         WORLD_TEST(bytes_after_the_last_facet_do_no_harm),
         WORLD_TEST(damaged_gltf_is_refused_with_the_cause),
         WORLD_TEST(what_gltf_allows_and_assimp_does_not_is_read),
+        WORLD_TEST(interleaved_data_is_read_and_lines_are_left_out),
+        WORLD_TEST(obj_is_read_in_all_its_spellings),
         WORLD_TEST(colours_with_no_alpha_are_opaque_and_quantized_data_is_refused),
         WORLD_TEST(too_many_triangles_are_refused_before_they_are_read),
     };

@@ -11,7 +11,7 @@ static const char ply[] =
     "end_header\n0 0 0\n1 0 0\n0 2 0\n0 0 3\n3 0 2 1\n3 0 1 3\n3 0 3 2\n3 1 2 3\n";
 #define FACET(a, b, c)                                                                             \
     "facet normal 0 0 0\nouter loop\nvertex " a "\nvertex " b "\nvertex " c "\nendloop\nendfacet"  \
-                                                                            "\n"
+    "\n"
 static const char stl[] =
     "solid tetra\n" FACET("0 0 0", "0 2 0", "1 0 0") FACET("0 0 0", "1 0 0", "0 0 3")
         FACET("0 0 0", "0 0 3", "0 2 0") FACET("1 0 0", "0 2 0", "0 0 3") "endsolid tetra\n";
@@ -170,6 +170,18 @@ static void extras_may_be_a_block_of_text(void **state) {
     assert_string_equal(property_of(*state, model, "box", "surface"), "dense rock");
 }
 
+static void an_fbx_with_z_up_stands_upright(void **state) {
+    const ArtNode post[] = {{"post", {1, 2, 3}, .half = {0.1, 0.2, 3}}, {0}};
+    const char *path =
+        altered(write_art(ART_MAX, post), "b.fbx", "P: \"UnitScaleFactor\"",
+                "P: \"UpAxis\", \"int\", \"Integer\", \"\",2\n"
+                "P: \"FrontAxis\", \"int\", \"Integer\", \"\",1\n"
+                "P: \"FrontAxisSign\", \"int\", \"Integer\", \"\",-1\nP: \"UnitScaleFactor\"");
+    brz_model model = imported(*state, path);
+    assert_near_vector(state_of(*state, model).low, v3(0.9, 0, -2.2), 1e-5);
+    assert_near_vector(state_of(*state, model).high, v3(1.1, 6, -1.8), 1e-5);
+}
+
 static void skins_and_clips_are_read(void **state) {
     brz_world *world = *state;
     const ArtNode nodes[] = {
@@ -289,6 +301,7 @@ int main(void) {
         WORLD_TEST(a_tiny_model_keeps_its_vertices),
         WORLD_TEST(trees_units_and_properties_agree_between_formats),
         WORLD_TEST(extras_may_be_a_block_of_text),
+        WORLD_TEST(an_fbx_with_z_up_stands_upright),
         WORLD_TEST(skins_and_clips_are_read),
         WORLD_TEST(bad_files_are_refused_with_the_cause),
         WORLD_TEST(any_allocation_may_fail),

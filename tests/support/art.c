@@ -52,6 +52,7 @@ const char *scratch_file(const char *name) {
 
 const char *write_scratch_file(const char *name, const void *bytes, size_t size) {
     const char *path = scratch_file(name);
+    (void)remove(path); /* some file systems flush a file that is written over */
     FILE *out = fopen(path, "wb");
     assert_non_null(out);
     assert_int_equal(fwrite(bytes, 1, size, out), size);

@@ -1,5 +1,4 @@
-/* Refuses OBJ and STL files that are too large or cut short, before Assimp spends memory on them.
- */
+/* Refuses STL files that are too large or cut short, before Assimp spends memory on them. */
 #include "io/file.h"
 #include "io/import.h"
 
@@ -7,28 +6,9 @@
 
 enum { STL_HEADER = 84, STL_FACET = 50 };
 
-brz_status brz_check_file_triangles(const Source *source, uint64_t count) {
-    return count <= MESH_MAX_TRIANGLES
-               ? BRZ_OK
-               : FAIL(source->context, BRZ_ERROR_LIMIT,
-                      "cannot read '%s': it has more than 5 million triangles", source->path);
-}
-
 static const char *next_line(const char *line) {
     line += strcspn(line, "\n");
     return line + (*line == '\n');
-}
-
-brz_status brz_screen_obj(const Source *source) {
-    uint64_t triangles = 0;
-    for (const char *line = source->bytes.data; *line; line = next_line(line)) {
-        uint64_t corners = 0;
-        for (const char *c = line; line[0] == 'f' && *c && *c != '\n'; c++) {
-            corners += c[0] == ' ' && c[1] != ' ';
-        }
-        triangles += corners > 2 ? corners - 2 : 0;
-    }
-    return brz_check_file_triangles(source, triangles);
 }
 
 brz_status brz_screen_text_stl(const Source *source) {
