@@ -14,20 +14,26 @@ static void list_joint(void *user, const EngineJoint *joint) {
     listing->has_failed |= !ARRAY_PUSH(listing->context, &listing->joints, *joint);
 }
 
-static Body *nearest_heir(Physics *physics, Vec3 pivot, Body *const *heirs, uint32_t count) {
-    Body *nearest = NULL;
+typedef struct Heirs {
+    Physics *physics;
+    Body *const *bodies;
+    uint32_t count;
+} Heirs;
+
+static bool choose_nearest(void *user, Vec3 pivot, Body **heir) {
+    const Heirs *heirs = user;
     double least = INFINITY;
-    for (uint32_t i = 0; i < count; i++) {
+    for (uint32_t i = 0; i < heirs->count; i++) {
         /* Bounds overlap, so the distance to the centre settles between those that hold it. */
-        Vec3 centre = brz_read_body_pose(physics, heirs[i]).position;
-        Vec3 edge = box_nearest(brz_body_bounds(physics, heirs[i]), pivot);
+        Vec3 centre = brz_read_body_pose(heirs->physics, heirs->bodies[i]).position;
+        Vec3 edge = box_nearest(brz_body_bounds(heirs->physics, heirs->bodies[i]), pivot);
         double distance = v3_distance(pivot, edge) + 0.1 * v3_distance(pivot, centre);
         if (distance < least) {
             least = distance;
-            nearest = heirs[i];
+            *heir = heirs->bodies[i];
         }
     }
-    return nearest;
+    return true;
 }
 
 /* `holder_in_to` is the pose of the present holder in the new one's frame. */
@@ -65,8 +71,8 @@ static MovedJoint *entry_for(Physics *physics, EngineJoint joint, Body *holder) 
     return &physics->moved_joints.items[physics->moved_joints.count - 1];
 }
 
-brz_status brz_move_joints(Physics *physics, Body *from, Pose pose, Body *const *heirs,
-                           uint32_t heir_count, uint32_t *dropped) {
+brz_status brz_move_chosen_joints(Physics *physics, Body *from, Pose pose, HeirChooser *choose,
+                                  void *user, uint32_t *dropped) {
     Context *context = physics->context;
     *dropped = 0;
     if (!physics->backend->list_joints || !brz_body_is_reachable(physics, from)) {
@@ -77,8 +83,11 @@ brz_status brz_move_joints(Physics *physics, Body *from, Pose pose, Body *const 
     listing.has_failed |= !ARRAY_RESERVE(context, &physics->moved_joints, listing.joints.count);
     for (uint32_t i = 0; i < listing.joints.count && !listing.has_failed; i++) {
         EngineJoint joint = listing.joints.items[i];
+        Body *heir = NULL;
+        if (!choose(user, pose_apply(pose, joint.pivot), &heir)) {
+            continue;
+        }
         MovedJoint *moved = entry_for(physics, joint, from);
-        Body *heir = nearest_heir(physics, pose_apply(pose, joint.pivot), heirs, heir_count);
         Pose heir_pose = heir ? brz_read_body_pose(physics, heir) : pose;
         if (!heir || !hand_over(physics, moved, heir, pose_mul(pose_inverse(heir_pose), pose))) {
             (void)send_home(physics, moved, false);
@@ -87,6 +96,12 @@ brz_status brz_move_joints(Physics *physics, Body *from, Pose pose, Body *const 
     }
     ARRAY_FREE(context, &listing.joints);
     return listing.has_failed ? BRZ_ERROR_MEMORY : BRZ_OK;
+}
+
+brz_status brz_move_joints(Physics *physics, Body *from, Pose pose, Body *const *heirs,
+                           uint32_t heir_count, uint32_t *dropped) {
+    return brz_move_chosen_joints(physics, from, pose, choose_nearest,
+                                  &(Heirs){physics, heirs, heir_count}, dropped);
 }
 
 void brz_drop_held_joints(Physics *physics, Body *holder) {

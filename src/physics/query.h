@@ -68,6 +68,10 @@ void brz_draw_line(Physics *physics, Vec3 from, Vec3 to, Vec3 color);
  * stays in the host's world, disabled. A joint is also dropped when its heir is destroyed. */
 brz_status brz_move_joints(Physics *physics, Body *from, Pose pose, Body *const *heirs,
                            uint32_t heir_count, uint32_t *dropped);
+/* False leaves the joint with that pivot, in the world, where it is. A null heir drops it. */
+typedef bool HeirChooser(void *user, Vec3 pivot, Body **heir);
+brz_status brz_move_chosen_joints(Physics *physics, Body *from, Pose pose, HeirChooser *choose,
+                                  void *user, uint32_t *dropped);
 /* Gives `origin` back the joints that were first on it, wherever they went, and enables them. */
 void brz_restore_joints(Physics *physics, Body *origin);
 

@@ -40,17 +40,15 @@ bool brz_can_activate_rigid(const Rigid *rigid, brz_cause cause) {
 brz_status brz_activate_rigid(Rigid *rigid, brz_cause cause) {
     Stage *stage = stage_of(rigid);
     Velocity velocity = brz_velocity_of_rigid(rigid);
-    if (rigid->holder) {
-        TRY(brz_treat_as_debris(rigid));
-        brz_leave_holder(rigid, cause, false);
+    bool was_debris = rigid->piece_slot != NO_SLOT;
+    brz_status status = rigid->holder ? brz_treat_as_debris(rigid) : BRZ_OK;
+    status = status == BRZ_OK ? brz_unstow_or_stay(rigid, BRZ_SIMULATION_DYNAMIC) : status;
+    if (status != BRZ_OK && !was_debris) {
+        brz_stop_fading(rigid);
+        brz_uncount_piece(rigid);
     }
-    brz_status status = brz_unstow_rigid(rigid, BRZ_SIMULATION_DYNAMIC);
-    if (status != BRZ_OK) {
-        if (!rigid->body) {
-            brz_attach_visual(stage, &rigid->visual, NULL);
-        }
-        return status;
-    }
+    TRY(status);
+    brz_leave_holder(rigid, cause, false);
     brz_set_rigid_velocity(rigid, velocity);
     brz_set_body_awake(stage->physics, rigid->body, true);
     brz_event event = event_about(rigid, BRZ_EVENT_ACTIVATION, cause);

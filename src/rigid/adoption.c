@@ -2,6 +2,7 @@
 #include "rigid/rigids.h"
 
 #include "physics/physics.h"
+#include "physics/query.h"
 
 brz_status brz_adopt_body(Rigid *rigid, Body *body) {
     Stage *stage = stage_of(rigid);
@@ -105,6 +106,7 @@ void brz_end_adoption(Rigid *rigid) {
         /* It stood in a structure's compound, and the host expects to find it in its world. */
         brz_place_body(stage->physics, body, brz_pose_of_rigid(rigid));
         brz_add_body(stage->physics, body);
+        brz_restore_joints(stage->physics, body);
         rigid->body = body;
     }
     if (rigid->body && rigid->phase != BRZ_RIGID_INERT) {

@@ -241,6 +241,18 @@ brz_status brz_unstow_rigid(Rigid *rigid, brz_simulation simulation) {
     return brz_watch_rigid(rigid);
 }
 
+brz_status brz_unstow_or_stay(Rigid *rigid, brz_simulation simulation) {
+    bool was_stowed = !rigid->body;
+    Body *carrier = rigid->visual.body;
+    uint8_t before = rigid->simulation;
+    brz_status status = brz_unstow_rigid(rigid, simulation);
+    if (status != BRZ_OK && was_stowed) {
+        brz_stow_rigid(rigid, carrier);
+        rigid->simulation = before;
+    }
+    return status;
+}
+
 brz_status brz_shrink_rigid_body(Rigid *rigid, double factor) {
     Physics *physics = physics_of(rigid);
     ShapePart part;

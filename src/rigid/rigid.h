@@ -28,7 +28,7 @@ typedef struct RigidSettings {
 
 /* A structure or cluster, which carries its shards in compounds of its own. */
 struct RigidHolder {
-    /* The shard is about to be activated, broken, faded or destroyed, and loses its bonds. If it
+    /* The shard is being activated, broken, faded or destroyed, and loses its bonds. If it
      * is stowed, take its part out of the carrier; the carrier must last until this phase or call
      * ends, since the shard's pose and velocity are read from it right afterwards. The shard's
      * `holder` stays set, unless `is_destroyed`. */
@@ -138,6 +138,8 @@ bool brz_part_of_rigid(const Rigid *rigid, Pose pose, ShapePart *part);
 void brz_stow_rigid(Rigid *rigid, Body *carrier);
 /* Gives it its own body in the world, where it is and as fast as it moves, as `simulation`. */
 brz_status brz_unstow_rigid(Rigid *rigid, brz_simulation simulation);
+/* The same for a shard, which still rides in its carrier if this fails. */
+brz_status brz_unstow_or_stay(Rigid *rigid, brz_simulation simulation);
 /* Counts it among the live pieces from now on, and lets it fade as its def says. */
 brz_status brz_treat_as_debris(Rigid *rigid);
 

@@ -3,6 +3,7 @@
 
 #include "base/sort.h"
 #include "geometry/box_tree.h"
+#include "rigid/rigids.h"
 
 /* Each body that touches a compound pays for all its parts, and each compound costs a little in
  * every step. This size keeps both small. */
@@ -44,23 +45,12 @@ static void remove_parts(Carrier *carrier) {
     }
 }
 
-static void pass_joints_on(Structure *structure, Body *from, Body *const *heirs, uint32_t count) {
-    Physics *physics = structure->stage->physics;
-    uint32_t dropped = 0;
-    brz_warn_of_structure(
-        structure,
-        brz_move_joints(physics, from, brz_read_body_pose(physics, from), heirs, count, &dropped));
-    if (dropped > 0) {
-        brz_event event = event_of_structure(structure, BRZ_EVENT_JOINT_DROPPED, BRZ_CAUSE_NONE);
-        event.index = dropped;
-        brz_emit(structure->stage, event);
-    }
-}
-
 static void destroy_carrier(Carrier *carrier) {
     Structure *structure = carrier->structure;
     if (carrier->body) {
-        pass_joints_on(structure, carrier->body, structure->made.items, structure->made.count);
+        Pose pose = brz_read_body_pose(structure->stage->physics, carrier->body);
+        brz_pass_joints(structure, carrier->body, pose, structure->made.items,
+                        structure->made.count);
         brz_destroy_body(structure->stage->physics, carrier->body);
     }
     structure->carriers.items[structure->carriers.count - 1]->slot = carrier->slot;
@@ -159,10 +149,15 @@ static brz_status make_carrier(Structure *structure, Arena *arena, const uint32_
     carrier->body->owner = carrier;
     ARRAY_APPEND(&structure->carriers, carrier);
     brz_add_body(physics, carrier->body);
+    brz_take_joints_along(structure, shards, count, carrier->body);
     for (uint32_t i = 0; i < count; i++) {
         Shard *shard = &structure->shards.items[shards[i]];
-        if (shard->rigid->body) {
-            pass_joints_on(structure, shard->rigid->body, &carrier->body, 1);
+        Body *own = any_body_of(shard->rigid);
+        /* A host's body that waits outside the world has its joints back after a reset. */
+        if (own && !shard->carrier) {
+            Pose pose = shard->rigid->body ? brz_read_body_pose(physics, own)
+                                           : brz_pose_of_rigid(shard->rigid);
+            brz_pass_joints(structure, own, pose, &carrier->body, 1);
         }
         brz_stow_rigid(shard->rigid, carrier->body);
         brz_leave_carrier(structure, shards[i]);

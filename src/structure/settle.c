@@ -20,14 +20,10 @@ static brz_status activate_each(const Group *group) {
     Structure *structure = group->structure;
     for (uint32_t i = 0; i < group->count; i++) {
         Rigid *rigid = structure->shards.items[group->shards[i]].rigid;
+        TRY(brz_treat_as_debris(rigid));
         /* Leaving first lets the parts go together, when the carriers are tidied. */
-        brz_leave_carrier(structure, group->shards[i]);
-        brz_status status = brz_activate_rigid(rigid, BRZ_CAUSE_CONNECTIVITY);
-        if (status != BRZ_OK && !rigid->body) {
-            brz_stow_rigid(rigid, NULL);
-            structure->has_homeless = true;
-        }
-        TRY(status);
+        TRY(brz_unstow_shard(structure, group->shards[i], BRZ_SIMULATION_DYNAMIC));
+        TRY(brz_activate_rigid(rigid, BRZ_CAUSE_CONNECTIVITY));
         note_made(structure, rigid->body);
     }
     return BRZ_OK;

@@ -81,15 +81,9 @@ static void unbond(Structure *structure, uint32_t index, brz_cause cause, brz_sh
 }
 
 brz_status brz_unstow_shard(Structure *structure, uint32_t index, brz_simulation simulation) {
-    const Shard *shard = &structure->shards.items[index];
-    Rigid *rigid = shard->rigid;
-    uint8_t before = rigid->simulation;
-    brz_status status = brz_unstow_rigid(rigid, simulation);
-    if (status != BRZ_OK) {
-        brz_stow_rigid(rigid, shard->carrier ? shard->carrier->body : NULL);
-        rigid->simulation = before;
-        return status;
-    }
+    Rigid *rigid = structure->shards.items[index].rigid;
+    TRY(brz_unstow_or_stay(rigid, simulation));
+    brz_take_joints_along(structure, &index, 1, rigid->body);
     brz_leave_carrier(structure, index);
     return BRZ_OK;
 }
@@ -143,6 +137,7 @@ static void lose(RigidHolder *holder, Rigid *rigid, brz_cause cause, bool is_des
     Structure *structure = (Structure *)holder;
     Shard *shard = &structure->shards.items[rigid->holder_index];
     bool was_carried = shard->carrier != NULL;
+    brz_take_joints_along(structure, &rigid->holder_index, 1, rigid->body);
     if (is_destroyed || shard->phase != BRZ_SHARD_LEFT_OUT) {
         unbond(structure, rigid->holder_index, cause,
                is_destroyed ? BRZ_SHARD_GONE : BRZ_SHARD_LOOSE);
@@ -157,6 +152,9 @@ static void lose(RigidHolder *holder, Rigid *rigid, brz_cause cause, bool is_des
 
 static brz_status regain(RigidHolder *holder, Rigid *rigid, uint32_t keep) {
     Structure *structure = (Structure *)holder;
+    if (any_body_of(rigid)) {
+        brz_restore_joints(structure->stage->physics, any_body_of(rigid));
+    }
     brz_leave_carrier(structure, rigid->holder_index);
     structure->shards.items[rigid->holder_index].is_regained = true;
     structure->shards.items[rigid->holder_index].is_sturdy = false;

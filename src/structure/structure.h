@@ -192,6 +192,16 @@ void brz_leave_carrier(Structure *structure, uint32_t index);
 void brz_tidy_carriers(Structure *structure, bool destroy_empty);
 void brz_forget_carrier_body(Carrier *carrier);
 
+/* joints.c */
+
+/* Moves all joints on `from`, which lies at `pose`, to the nearest of the heirs. */
+void brz_pass_joints(Structure *structure, Body *from, Pose pose, Body *const *heirs,
+                     uint32_t count);
+/* Call it before the shards leave their carriers. With no heir, the joints of the one shard go to
+ * its pieces, or are dropped. */
+void brz_take_joints_along(Structure *structure, const uint32_t *shards, uint32_t count,
+                           Body *heir);
+
 /* settle.c */
 
 brz_status brz_settle_structure(Structure *structure);
