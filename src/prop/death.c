@@ -42,14 +42,6 @@ void brz_remove_piece(Prop *prop, PropPiece *piece) {
     }
 }
 
-/* An entity that broke has pieces of its own. */
-static void destroy_family(Rigid *rigid) {
-    while (brz_count_children(rigid) > 0) {
-        destroy_family(brz_child_of(rigid, brz_count_children(rigid) - 1));
-    }
-    brz_destroy_rigid(rigid);
-}
-
 void brz_clear_pieces(Prop *prop, bool keep_entities) {
     brz_begin_batch(prop->props->stage->physics);
     for (uint32_t i = 0; i < prop->piece_count; i++) {
@@ -58,7 +50,8 @@ void brz_clear_pieces(Prop *prop, bool keep_entities) {
             rigid->visual.lod_count = 0; /* they are the kit's, which may go now */
             rigid->visual.lods = NULL;
         } else if (rigid) {
-            destroy_family(rigid);
+            brz_destroy_pieces(rigid); /* an entity that broke has pieces of its own */
+            brz_destroy_rigid(rigid);
         }
         brz_remove_piece(prop, &prop->pieces[i]);
     }

@@ -104,6 +104,8 @@ brz_status brz_create_rigid_from_form(RigidSettings *settings, const RigidForm *
 /* With `make_bodies` off, it and its children are left with no bodies, ready to be stowed. */
 brz_status brz_initialize_rigid(Rigid *rigid, bool make_bodies);
 void brz_destroy_rigid(Rigid *rigid);
+/* All that it has broken into, however deep. */
+void brz_destroy_pieces(Rigid *rigid);
 brz_status brz_reset_rigid(Rigid *rigid, uint32_t keep);
 
 /* Null, with a BRZ_ERROR_HANDLE recorded. */

@@ -158,7 +158,6 @@ void brz_withdraw_rigid(Rigid *rigid, brz_cause cause, bool is_destroyed);
 void brz_retire_rigid(Rigid *rigid, brz_cause cause);
 /* Withdraws one whose pieces have taken its place. It may be freed by this. */
 void brz_finish_broken(Rigid *rigid, brz_cause cause);
-void brz_destroy_pieces(Rigid *rigid);
 /* The model that its `node` belongs to, or null. */
 Model *brz_model_of_rigid(const Rigid *rigid);
 
