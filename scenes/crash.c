@@ -87,6 +87,8 @@ BRZ_SCENE(scene) {
     run->model = brz_scene_text(scene, "model", "", "a vehicle's file, with y up");
     if (run->is_breakable) {
         brz_scene_set_camera(scene, (brz_dvec3){9, 3, 8}, (brz_dvec3){0, 0.6, 2}, 0);
+    } else if (*run->model) {
+        brz_scene_set_camera(scene, (brz_dvec3){-7, 3.8, 0.8}, (brz_dvec3){0.6, 0.8, -2.2}, 0);
     } else {
         brz_scene_set_camera(scene, (brz_dvec3){5.2, 2.7, 0.6}, (brz_dvec3){0, 0.4, -2.3}, 0);
     }

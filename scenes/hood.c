@@ -32,6 +32,7 @@ static void set_up(brz_scene *scene, void *user) {
     setup.damage.dent_mode = BRZ_DENT_ACCURATE;
     setup.damage.dent_direction = BRZ_DENT_ALONG_IMPACT;
     setup.damage.dent_radius = 0.45F;
+    setup.damage.max_dent = 0.16F;
     setup.damage.repair_time = 0.8F;
     setup.damage.use_lights = setup.damage.use_wheels = 0;
     setup.parts.multiplier = 1;
@@ -53,7 +54,7 @@ static void strike(brz_scene *scene, void *user) {
     point.x += (run->blows % 2 ? 1 : -1) * brz_scene_random(scene, 0.1, 0.4);
     BRZ_MUST(scene,
              brz_vehicle_hit(world, run->car.vehicle, point, (brz_dvec3){0, -1, 0}, STRENGTH));
-    brz_dvec3 rebound = ++run->blows < BLOWS ? (brz_dvec3){0, 60, 0} : (brz_dvec3){45, 75, 15};
+    brz_dvec3 rebound = ++run->blows < BLOWS ? (brz_dvec3){0, 60, 0} : (brz_dvec3){42, 75, -4};
     BRZ_MUST(scene, brz_body_apply_impulse(world, body, rebound, centre));
 }
 
@@ -104,7 +105,7 @@ static void check_repaired(brz_scene *scene, void *user) {
 BRZ_SCENE(scene) {
     Hood *run = brz_scene_allocate(scene, sizeof *run);
     brz_scene_describe(scene, "A hood holds, swings, falls off and is repaired", SECONDS);
-    brz_scene_set_camera(scene, (brz_dvec3){3.6, 2.2, 2.9}, (brz_dvec3){0.4, 0.6, -1.3}, 0);
+    brz_scene_set_camera(scene, (brz_dvec3){3.8, 2.6, 3.4}, (brz_dvec3){0.9, 0.45, -1.3}, 0);
     brz_scene_on_start(scene, set_up, run);
     for (int i = 0; i < BLOWS; i++) {
         brz_scene_at(scene, FIRST_BLOW + i * BLOW_INTERVAL, strike, run);

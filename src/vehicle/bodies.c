@@ -56,6 +56,32 @@ brz_status brz_wrap_placement(Context *context, const Placement *placement, Coll
     return status;
 }
 
+brz_status brz_wear_collider(Vehicle *vehicle, Body *body, Collider *collider) {
+    Physics *physics = vehicle_physics(vehicle);
+    ShapePart part = {
+        .kind = SHAPE_HULLS, .collider = collider, .scale = {1, 1, 1}, .pose = pose_identity()};
+    Shape *shape = NULL;
+    TRY(brz_create_shape(physics, &part, 1, &shape));
+    brz_set_body_shape(physics, body, shape);
+    brz_release_shape(physics, shape);
+    return BRZ_OK;
+}
+
+brz_status brz_wear_dents(Part *part) {
+    Context *context = vehicle_context(part->vehicle);
+    const Visual *visual = &part->panel.visual;
+    Collider *hull = NULL;
+    Collider *placed = NULL;
+    TRY(brz_wrap_dents(context, &part->panel.dents, &hull));
+    brz_status status =
+        brz_transform_collider(context, hull, visual->pose, v3_widen(visual->scale), &placed);
+    brz_release_collider(context, hull);
+    TRY(status);
+    status = brz_wear_collider(part->vehicle, part->body, placed);
+    brz_release_collider(context, placed);
+    return status;
+}
+
 /* `home` is the body's frame in the chassis's. */
 static brz_status create_wheel_body(Vehicle *vehicle, const Wheel *wheel, Pose *home, Body **body) {
     double mass = vehicle->damage.wheel_mass;

@@ -107,12 +107,6 @@ static brz_status wrap_bodywork(const Install *install, Box bounds, Collider **c
     return brz_collider_from_hulls(install->arena->context, hulls.items, hulls.count, collider);
 }
 
-static brz_status shape_of(Physics *physics, Collider *collider, Shape **shape) {
-    ShapePart part = {
-        .kind = SHAPE_HULLS, .collider = collider, .scale = {1, 1, 1}, .pose = pose_identity()};
-    return brz_create_shape(physics, &part, 1, shape);
-}
-
 brz_status brz_build_chassis(Install *install) {
     Vehicle *vehicle = install->vehicle;
     Physics *physics = vehicle_physics(vehicle);
@@ -135,20 +129,16 @@ brz_status brz_build_chassis(Install *install) {
                        .has_gravity = true};
     setup.moments = v3_scale(
         v3(squares.y + squares.z, squares.z + squares.x, squares.x + squares.y), setup.mass / 12);
-    TRY(shape_of(physics, vehicle->shell.built, &setup.shape));
+    ShapePart hulls = {.kind = SHAPE_HULLS,
+                       .collider = vehicle->shell.built,
+                       .scale = {1, 1, 1},
+                       .pose = pose_identity()};
+    TRY(brz_create_shape(physics, &hulls, 1, &setup.shape));
     brz_status status = brz_create_body(physics, &setup, &vehicle->chassis);
     brz_release_shape(physics, setup.shape);
     TRY(status);
     vehicle->chassis_handle.bits = vehicle->chassis->handle;
     brz_add_body(physics, vehicle->chassis);
-    return BRZ_OK;
-}
-
-static brz_status wear_collider(Vehicle *vehicle, Collider *collider) {
-    Shape *shape = NULL;
-    TRY(shape_of(vehicle_physics(vehicle), collider, &shape));
-    brz_set_body_shape(vehicle_physics(vehicle), vehicle->chassis, shape);
-    brz_release_shape(vehicle_physics(vehicle), shape);
     return BRZ_OK;
 }
 
@@ -163,7 +153,7 @@ static brz_status rewrap_shell(Arena *arena, void *data) {
     }
     Collider *dented = NULL;
     TRY(brz_collider_from_hulls(arena->context, hulls, built->hull_count, &dented));
-    brz_status status = wear_collider(vehicle, dented);
+    brz_status status = brz_wear_collider(vehicle, vehicle->chassis, dented);
     brz_release_collider(arena->context, dented);
     return status;
 }
@@ -196,7 +186,7 @@ brz_status brz_repair_shell(Vehicle *vehicle) {
     if (!vehicle->shell.points) {
         return BRZ_OK;
     }
-    TRY(wear_collider(vehicle, vehicle->shell.built));
+    TRY(brz_wear_collider(vehicle, vehicle->chassis, vehicle->shell.built));
     brz_free(vehicle_context(vehicle), vehicle->shell.points);
     vehicle->shell.points = NULL;
     return BRZ_OK;

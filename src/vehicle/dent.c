@@ -232,6 +232,22 @@ double brz_deepest_dent(const DentMesh *mesh, Vec3 scale) {
     return sqrt(deepest);
 }
 
+brz_status brz_wrap_dents(Context *context, const DentMesh *mesh, Collider **collider) {
+    const DentIndex *index = mesh->index;
+    brz_vec3 *points = NEW_ARRAY(context, brz_vec3, index->node_count);
+    if (!points) {
+        return BRZ_ERROR_MEMORY;
+    }
+    for (uint32_t node = 0; node < index->node_count; node++) {
+        const DentBlock *block = &index->blocks[node / DENT_LANES];
+        uint32_t lane = node % DENT_LANES;
+        points[node] = (brz_vec3){block->goal[0][lane], block->goal[1][lane], block->goal[2][lane]};
+    }
+    brz_status status = brz_collider_from_points(context, points, index->node_count, collider);
+    brz_free(context, points);
+    return status;
+}
+
 void brz_free_dent_mesh(Context *context, DentMesh *mesh) {
     brz_free_dent_index(context, mesh->index);
     brz_release_mesh(context, mesh->own);

@@ -5,6 +5,7 @@
 #ifndef BRZ_VEHICLE_DENT_H
 #define BRZ_VEHICLE_DENT_H
 
+#include "geometry/collider.h"
 #include "geometry/mesh.h"
 
 /* In the chassis's frame. */
@@ -60,6 +61,8 @@ void brz_begin_dent_repair(DentMesh *mesh);
 void brz_cancel_dent_repair(DentMesh *mesh, float share);
 /* The furthest that a shown vertex is from where it began, after `scale`. */
 double brz_deepest_dent(const DentMesh *mesh, Vec3 scale);
+/* The hull of a dented mesh as it will be once its dents have eased in. */
+brz_status brz_wrap_dents(Context *context, const DentMesh *mesh, Collider **collider);
 /* Releases the source too. */
 void brz_free_dent_mesh(Context *context, DentMesh *mesh);
 

@@ -192,9 +192,14 @@ void brz_detach_part(Part *part) {
         return;
     }
     remove_joint(part);
+    Vehicle *vehicle = part->vehicle;
+    if (vehicle->damage.dent_collider && part->panel.dents.is_dented) {
+        brz_warn(vehicle->stage, brz_wear_dents(part),
+                 brz_vehicle_event(vehicle, BRZ_EVENT_WARNING));
+    }
     /* Every pair is there already, so this cannot fail. */
-    (void)brz_pass_until_clear(part->vehicle, part->body);
-    brz_set_body_awake(vehicle_physics(part->vehicle), part->body, true);
+    (void)brz_pass_until_clear(vehicle, part->body);
+    brz_set_body_awake(vehicle_physics(vehicle), part->body, true);
     part->time_left = part->def.deactivate_after;
     enter_phase(part, BRZ_PART_DETACHED);
 }
@@ -247,6 +252,9 @@ static brz_status update_visuals(Part *part) {
 
 brz_status brz_restore_part(Part *part, bool reattaches) {
     Physics *physics = vehicle_physics(part->vehicle);
+    if (!part_is_attached(part)) {
+        TRY(brz_wear_collider(part->vehicle, part->body, part->collider));
+    }
     if (part->phase != BRZ_PART_LOCKED && (reattaches || part_is_attached(part))) {
         TRY(attach(part, BRZ_PART_LOCKED));
         enter_phase(part, BRZ_PART_LOCKED);

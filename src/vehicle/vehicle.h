@@ -268,6 +268,11 @@ brz_status brz_create_hull_body(Vehicle *vehicle, const Collider *collider, doub
                                 Vec3 offset, Pose *principal, Body **body);
 /* The hull of the mesh, in the chassis's frame. */
 brz_status brz_wrap_placement(Context *context, const Placement *placement, Collider **collider);
+/* Gives a body these hulls, which are in its frame. Its mass and inertia stay. */
+brz_status brz_wear_collider(Vehicle *vehicle, Body *body, Collider *collider);
+/* Makes a dented part collide as the hull of its mesh, so that it lies on the ground as it looks.
+ */
+brz_status brz_wear_dents(Part *part);
 /* A free copy of the wheel. Its pose and spin are relative to the chassis. */
 brz_status brz_add_loose_wheel(Vehicle *vehicle, Wheel *wheel, Pose pose, Vec3 spin);
 void brz_remove_loose_wheels(Vehicle *vehicle);

@@ -204,6 +204,44 @@ static void a_collider_that_we_own_may_follow_the_dents(void **state) {
     }
 }
 
+/* The height of the underside of the toy car's bonnet, from a ray that starts under it. */
+static double underside_of(brz_world *world, brz_part bonnet) {
+    brz_body body = part_state(world, bonnet).body;
+    brz_pose pose = body_state(world, body).pose;
+    pose.position = v3(0, 10, 0);
+    assert_ok(world, brz_body_set_pose(world, body, pose));
+    run_for(world, 1.0 / 60);
+    brz_bullet_ray_hit ray;
+    assert_ok(world, brz_bullet_cast_ray(world, v3(0, 9, 0), v3(0, 11, 0), 0, &ray));
+    assert_int_equal(ray.body.bits, body.bits);
+    return ray.point.y - 10;
+}
+
+static void a_fallen_part_may_collide_as_it_is_dented(void **state) {
+    (void)state;
+    for (int run = 0; run < 3; run++) {
+        brz_world *world = new_weightless_world();
+        brz_vehicle_damage_def damage = brz_vehicle_damage_def_default();
+        damage.dent_collider = run > 0;
+        damage.dent_mode = run == 2 ? BRZ_DENT_ACCURATE : BRZ_DENT_FAST;
+        damage.dent_direction = BRZ_DENT_ALONG_IMPACT;
+        damage.subdivision = 0.1F;
+        damage.repair_time = 0;
+        brz_vehicle_def def = brz_vehicle_def_default();
+        def.damage = &damage;
+        Rig rig = install(world, def, toy_car(world));
+        brz_part bonnet;
+        assert_ok(world, brz_vehicle_find_part(world, rig.vehicle, "bonnet", &bonnet));
+        assert_ok(world, brz_vehicle_hit(world, rig.vehicle, v3(-1.3, 0.9, 0), v3(0, -1, 0), 3));
+        assert_ok(world, brz_part_apply_damage(world, bonnet, 100));
+        assert_near(underside_of(world, bonnet), run > 0 ? -0.18 : -0.03, 0.02);
+        assert_ok(world, brz_vehicle_repair(world, rig.vehicle));
+        assert_ok(world, brz_part_apply_damage(world, bonnet, 100));
+        assert_near(underside_of(world, bonnet), -0.03, 0.02);
+        brz_world_destroy(world);
+    }
+}
+
 static void bad_defs_and_properties_are_refused_and_leave_nothing(void **state) {
     (void)state;
     brz_world *world = new_weightless_world();
@@ -340,6 +378,7 @@ int main(void) {
         cmocka_unit_test(nodes_are_sorted_by_name_tree_and_property),
         cmocka_unit_test(templates_scale_pose_and_a_given_chassis_count),
         cmocka_unit_test(a_collider_that_we_own_may_follow_the_dents),
+        cmocka_unit_test(a_fallen_part_may_collide_as_it_is_dented),
         cmocka_unit_test(bad_defs_and_properties_are_refused_and_leave_nothing),
         cmocka_unit_test(any_allocation_may_fail),
         cmocka_unit_test(the_ambulance_drives_and_its_rear_doors_open_backward),

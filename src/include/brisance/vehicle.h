@@ -48,7 +48,7 @@ typedef struct brz_vehicle_damage_def {
     float dent_crumple;     /* creases take up to this share off a dent's depth, 0 to 1 [0] */
     float dent_time;        /* s in which an accurate dent eases in [0.25] */
     float subdivision;      /* m; a mesh's first dent splits its longer edges; 0 is off [0] */
-    brz_bool dent_collider; /* the collider follows the dents, if we made the chassis [0] */
+    brz_bool dent_collider; /* a chassis that we made, and fallen parts, collide as dented [0] */
 
     float wheel_reach;         /* m from a wheel's centre within which an impact shifts it [1] */
     float wheel_multiplier;    /* as for dents [1] */

@@ -1,1 +1,1 @@
-brz_add_benchmark(vehicle)
+brz_add_benchmark(vehicle brz_test_support)

@@ -4,8 +4,10 @@
 #include "bench/harness.h"
 
 #include "base/random.h"
+#include "support/check.h"
 #include "vehicle/dent.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -103,46 +105,86 @@ static void require_agreement(const Mesh *ours, const Mesh *peer) {
     }
 }
 
-static Comparison compare(uint32_t rings, uint32_t segments) {
-    brz_world *world = NULL;
-    bench_require(brz_world_create(NULL, &world, NULL) == BRZ_OK, "a world");
-    Context *context = context_of(world);
-    DentMesh ours = {.source = make_body(context, rings, segments)};
-    Mesh *peer = NULL;
-    bench_require_ok(world, brz_copy_mesh(context, ours.source, &peer));
-    Random random = random_from(1);
-    double ours_ms[DENTS];
-    double peer_ms[DENTS];
-    for (int i = 0; i < DENTS; i++) {
-        uint32_t vertex = random_below(&random, peer->vertex_count);
-        Dent dent = {v3_widen(peer->positions[vertex]), {0, 0, 0}, 0.75, 0.05, 0.5, 0};
-        double start = bench_cpu_ms();
-        brz_status status = brz_dent_mesh(context, &ours, pose_identity(), v3(1, 1, 1), &dent, 0);
-        brz_show_dents(&ours, 1);
-        double middle = bench_cpu_ms();
-        dent_every_vertex(peer, ours.source, &dent);
-        peer_ms[i] = bench_cpu_ms() - middle;
-        ours_ms[i] = middle - start;
-        bench_require_ok(world, status);
-    }
-    require_agreement(ours.own, peer);
-    brz_release_mesh(context, peer);
-    brz_free_dent_mesh(context, &ours);
-    brz_world_destroy(world);
-    return (Comparison){bench_median(ours_ms, DENTS), "every vertex and normal",
-                        bench_median(peer_ms, DENTS)};
+typedef struct Setup {
+    Ledger ledger;
+    brz_world *world;
+    DentMesh body;
+    Random random;
+} Setup;
+
+static void set_up(Setup *setup, uint32_t rings, uint32_t segments) {
+    *setup = (Setup){.random = random_from(1)};
+    brz_world_def def = world_def_with_ledger(&setup->ledger);
+    bench_require(brz_world_create(&def, &setup->world, NULL) == BRZ_OK, "a world");
+    setup->body.source = make_body(context_of(setup->world), rings, segments);
+}
+
+static void tear_down(Setup *setup) {
+    brz_free_dent_mesh(context_of(setup->world), &setup->body);
+    brz_world_destroy(setup->world);
+}
+
+static Dent pick_dent(Setup *setup) {
+    const Mesh *mesh = dent_mesh_shown(&setup->body);
+    uint32_t vertex = random_below(&setup->random, mesh->vertex_count);
+    return (Dent){v3_widen(mesh->positions[vertex]), {0, 0, 0}, 0.75, 0.05, 0.5, 0};
+}
+
+static double time_dent(Setup *setup, Dent dent) {
+    double start = bench_cpu_ms();
+    brz_status status = brz_dent_mesh(context_of(setup->world), &setup->body, pose_identity(),
+                                      v3(1, 1, 1), &dent, 0);
+    brz_show_dents(&setup->body, 1);
+    double time = bench_cpu_ms() - start;
+    bench_require_ok(setup->world, status);
+    return time;
 }
 
 static Comparison dent_100k(void) {
-    return compare(400, 250);
+    static char label[96];
+    Setup setup;
+    set_up(&setup, 400, 250);
+    Mesh *peer = NULL;
+    bench_require_ok(setup.world, brz_copy_mesh(context_of(setup.world), setup.body.source, &peer));
+    double ours_ms[DENTS];
+    double peer_ms[DENTS];
+    for (int i = 0; i < DENTS; i++) {
+        Dent dent = pick_dent(&setup);
+        ours_ms[i] = time_dent(&setup, dent);
+        double start = bench_cpu_ms();
+        dent_every_vertex(peer, setup.body.source, &dent);
+        peer_ms[i] = bench_cpu_ms() - start;
+    }
+    (void)snprintf(label, sizeof label,
+                   "every vertex and normal; our first dent, with the index, %.0f ms", ours_ms[0]);
+    require_agreement(setup.body.own, peer);
+    brz_release_mesh(context_of(setup.world), peer);
+    tear_down(&setup);
+    return (Comparison){bench_median(ours_ms, DENTS), label, bench_median(peer_ms, DENTS)};
 }
 
-static Comparison dent_1m(void) {
-    return compare(1250, 800);
+/* A million vertices against ten times our own time at the plain size, with the peak memory of
+ * both. The sizes take turns, so that a change in the machine's speed meets both. */
+static Comparison dent_100k_tenfold(void) {
+    static char peer[96];
+    Setup setups[2];
+    set_up(&setups[0], 400, 250);
+    set_up(&setups[1], 1265, 791);
+    double times[2][DENTS];
+    for (int turn = 0; turn < 2 * DENTS; turn++) {
+        Setup *setup = &setups[turn % 2];
+        times[turn % 2][turn / 2] = time_dent(setup, pick_dent(setup));
+    }
+    (void)snprintf(peer, sizeof peer, "ten runs at the plain size; peak %.1f MB against %.1f MB",
+                   (double)setups[1].ledger.peak_bytes / 1e6,
+                   (double)setups[0].ledger.peak_bytes / 1e6);
+    tear_down(&setups[0]);
+    tear_down(&setups[1]);
+    return (Comparison){bench_median(times[1], DENTS), peer, 10 * bench_median(times[0], DENTS)};
 }
 
 int main(int argc, char **argv) {
     static const Benchmark benchmarks[] = {{"dent-100k", dent_100k, 10, false},
-                                           {"dent-1m", dent_1m, 10, true}};
+                                           {"dent-100k-x10", dent_100k_tenfold, 10.0 / 13, true}};
     return bench_main(argc, argv, benchmarks, COUNT_OF(benchmarks));
 }
