@@ -5,9 +5,11 @@
 #include "app/trace.h"
 #include "io/file.h"
 
+#include <brisance/snapshot.h>
+
 typedef struct Run {
     Invocation *invocation;
-    const char *png_path, *glb_path, *trace_path;
+    const char *png_path, *glb_path, *trace_path, *save_path, *load_path;
     brz_scene *scene;
     Film *film;       /* if a picture or an animation is wanted */
     json_t *timeline; /* if a trace is */
@@ -47,6 +49,16 @@ static brz_status play(Run *run, brz_error *error) {
     return status;
 }
 
+static brz_status write_snapshot(const Run *run, Context *context) {
+    brz_world *world = run->scene->world;
+    const void *bytes = NULL;
+    size_t size = 0;
+    brz_status status = brz_world_save(world, &bytes, &size);
+    return status == BRZ_OK
+               ? brz_write_file(context, run->save_path, bytes, size)
+               : FAIL(context, status, "%s: %s", run->save_path, brz_world_error(world));
+}
+
 /* A run that failed is written too: it is the one that someone will want to look at. */
 static brz_status write_files(const Run *run, Context *context) {
     if (run->trace_path) {
@@ -58,7 +70,10 @@ static brz_status write_files(const Run *run, Context *context) {
     if (run->png_path) {
         TRY(brz_film_write_png(run->film, run->png_path, &context->error));
     }
-    return run->glb_path ? brz_film_write_glb(run->film, run->glb_path, &context->error) : BRZ_OK;
+    if (run->glb_path) {
+        TRY(brz_film_write_glb(run->film, run->glb_path, &context->error));
+    }
+    return run->save_path ? write_snapshot(run, context) : BRZ_OK;
 }
 
 static void print_figures(const char *heading, json_t *figures, bool with_zeros) {
@@ -102,7 +117,7 @@ static void print_summary(const Run *run) {
     print_figures("metrics", json_object_get(report, "metrics"), true);
     printf("  step     %.2f ms median, %.2f ms worst\n", brz_number_in(report, "step_ms_median"),
            brz_number_in(report, "step_ms_worst"));
-    const char *paths[] = {run->png_path, run->glb_path, run->trace_path};
+    const char *paths[] = {run->png_path, run->glb_path, run->trace_path, run->save_path};
     for (size_t i = 0; i < COUNT_OF(paths); i++) {
         if (paths[i]) {
             printf("  wrote    %s\n", paths[i]);
@@ -113,11 +128,26 @@ static void print_summary(const Run *run) {
            (unsigned long long)scene->passed_count, brz_number_in(report, "expectations"));
 }
 
+static Exit resume(const Run *run) {
+    Context *context = &run->invocation->context;
+    char *bytes = NULL;
+    size_t size = 0;
+    if (brz_read_file(context, run->load_path, &bytes, &size) != BRZ_OK) {
+        return brz_complain(run->invocation, "%s", context->error.message);
+    }
+    brz_resume_scene(run->scene, run->load_path, bytes, size);
+    brz_free(context, bytes);
+    return brz_complain_of_scene(run->invocation, run->scene);
+}
+
 static Exit perform(Run *run) {
     Invocation *invocation = run->invocation;
     Context *context = &invocation->context;
     if (!run->scene || !brz_start_scene(run->scene)) {
         return brz_complain_of_scene(invocation, run->scene);
+    }
+    if (run->load_path) {
+        TRY_EXIT(resume(run));
     }
     if (play(run, &context->error) != BRZ_OK) {
         return brz_complain(invocation, "%s", context->error.message);
@@ -148,14 +178,17 @@ static Exit run_command(Invocation *invocation) {
     RunPlan plan = DEFAULT_PLAN;
     PictureOptions picture = {0};
     invocation->picture = &picture;
-    const Flag flags[] = {SECONDS_FLAG(&plan),
-                          HZ_FLAG(&plan),
-                          SEED_FLAG(&plan),
-                          SET_FLAG(&plan),
-                          WORKERS_FLAG(&plan),
-                          file_flag("--trace", "write each step as a row of CSV", &run.trace_path),
-                          file_flag("--glb", "write the run as an animated glTF", &run.glb_path),
-                          file_flag("--png", "draw a sheet of moments", &run.png_path)};
+    const Flag flags[] = {
+        SECONDS_FLAG(&plan),
+        HZ_FLAG(&plan),
+        SEED_FLAG(&plan),
+        SET_FLAG(&plan),
+        WORKERS_FLAG(&plan),
+        file_flag("--load", "go on from a snapshot of this scene", &run.load_path),
+        file_flag("--save", "write a snapshot of the last moment", &run.save_path),
+        file_flag("--trace", "write each step as a row of CSV", &run.trace_path),
+        file_flag("--glb", "write the run as an animated glTF", &run.glb_path),
+        file_flag("--png", "draw a sheet of moments", &run.png_path)};
     if (!brz_read_flags(invocation, flags, COUNT_OF(flags))) {
         return invocation->exit;
     }
@@ -166,6 +199,7 @@ static Exit run_command(Invocation *invocation) {
     TRY_EXIT(brz_check_output(invocation, run.png_path));
     TRY_EXIT(brz_check_output(invocation, run.glb_path));
     TRY_EXIT(brz_check_output(invocation, run.trace_path));
+    TRY_EXIT(brz_check_output(invocation, run.save_path));
     run.timeline = run.trace_path ? json_array() : NULL;
     run.scene = brz_declare_scene(&plan);
     Exit status = perform(&run);

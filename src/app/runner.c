@@ -4,6 +4,7 @@
 #include "app/progress.h"
 
 #include <brisance/bullet.h>
+#include <brisance/snapshot.h>
 #include <brisance/visual.h>
 #include <brisance/world.h>
 
@@ -134,6 +135,7 @@ static void begin_span(brz_scene *scene, uint64_t step) {
     scene->first_step = step;
     scene->last_step = plan->has_seconds ? step + scene_step_at(scene, plan->seconds)
                                          : scene_step_at(scene, scene->duration);
+    scene->last_step = scene->last_step > step ? scene->last_step : step;
 }
 
 static void start(brz_scene *scene, void *data) {
@@ -161,10 +163,24 @@ bool brz_start_scene(brz_scene *scene) {
     return brz_guard_scene(scene, start, NULL);
 }
 
+typedef struct Snapshot {
+    const char *name;
+    const void *bytes;
+    size_t size;
+} Snapshot;
+
 static void resume(brz_scene *scene, void *data) {
-    double time = *(const double *)data;
-    brz_insist_on_range(scene, "the time to resume at", time, 0, LONGEST_RUN);
+    const Snapshot *snapshot = data;
+    if (brz_world_load(scene->world, snapshot->bytes, snapshot->size) != BRZ_OK) {
+        brz_scene_reject(scene, "%s: %s", snapshot->name, brz_world_error(scene->world));
+    }
+    double time = brz_world_time(scene->world);
+    if (time > LONGEST_RUN) {
+        brz_scene_reject(scene, "%s was saved at %g s, and a scene lasts %d s at most",
+                         snapshot->name, time, LONGEST_RUN);
+    }
     begin_span(scene, scene_step_at(scene, time));
+    scene->hash.known.count = 0;
     for (uint32_t i = 0; i < scene->cues.count; i++) {
         Cue *cue = &scene->cues.items[i];
         cue->is_done |= cue->kind == CUE_AT && cue->last_step < scene->step;
@@ -172,8 +188,8 @@ static void resume(brz_scene *scene, void *data) {
     observe(scene);
 }
 
-bool brz_resume_scene(brz_scene *scene, double time) {
-    return brz_guard_scene(scene, resume, &time);
+bool brz_resume_scene(brz_scene *scene, const char *name, const void *snapshot, size_t size) {
+    return brz_guard_scene(scene, resume, &(Snapshot){name, snapshot, size});
 }
 
 static void step(brz_scene *scene, void *data) {

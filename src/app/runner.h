@@ -110,9 +110,9 @@ struct brz_scene {
 brz_scene *brz_declare_scene(const RunPlan *plan);
 /* Makes the world and builds the scene. False on a fault, as are the next two. */
 bool brz_start_scene(brz_scene *scene);
-/* For a started scene whose world has been put in its state at `time`: earlier actions are
- * dropped, and checks that look further back will be skipped. */
-bool brz_resume_scene(brz_scene *scene, double time);
+/* Takes a started scene to the moment of a snapshot: earlier actions are dropped, and checks that
+ * look further back will be skipped. `name` is for messages. */
+bool brz_resume_scene(brz_scene *scene, const char *name, const void *snapshot, size_t size);
 /* `sink`, which may be null, is handed each event before the scene is. */
 bool brz_step_scene(brz_scene *scene, EventSink *sink, void *sink_data);
 /* EXIT_DONE if it has no fault. `scene` may be null. */

@@ -23,7 +23,7 @@ brz_status brz_create_rigids(Stage *stage) {
 }
 
 void brz_destroy_rigids(Stage *stage) {
-    (void)brz_set_role(stage, &(brz_replication_def){.role = BRZ_ROLE_ALONE});
+
     Rigids *rigids = stage->rigids;
     if (!rigids) {
         return;

@@ -1,14 +1,8 @@
 #include "base/def.h"
-#include "rigid/visual.h"
+#include "world/scenery.h"
 #include "world/world.h"
 
 #include <brisance/visual.h>
-
-/* The visuals that the user made. */
-typedef struct Scenery {
-    Stage *stage;
-    ARRAY(Visual *) visuals;
-} Scenery;
 
 static const brz_visual_def visual_defaults = {.pose.rotation.w = 1, .scale = {1, 1, 1}};
 static const DefField visual_fields[] = {
@@ -38,7 +32,7 @@ static void free_scenery(void *state) {
     ARRAY_FREE(scenery->stage->context, &scenery->visuals);
 }
 
-static const Component scenery_component = {sizeof(Scenery), init_scenery, free_scenery, {NULL}};
+const Component brz_scenery_component = {sizeof(Scenery), init_scenery, free_scenery, {NULL}};
 
 void brz_remove_scenery_on(brz_world *world, const Body *body) {
     Scenery *scenery = world->components[COMPONENT_SCENERY].state;
@@ -67,7 +61,7 @@ brz_status brz_visual_create(brz_world *world, const brz_visual_def *def, brz_vi
     if (!mesh || (read.body.bits != 0 && !body)) {
         return BRZ_ERROR_HANDLE;
     }
-    Scenery *scenery = brz_use_component(world, COMPONENT_SCENERY, &scenery_component);
+    Scenery *scenery = brz_use_component(world, COMPONENT_SCENERY, &brz_scenery_component);
     Visual *made =
         scenery && ARRAY_RESERVE(context, &scenery->visuals, 1) ? NEW(context, Visual) : NULL;
     if (!made) {

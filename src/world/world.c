@@ -52,10 +52,8 @@ brz_status brz_world_create(const brz_world_def *def, brz_world **world, brz_err
     return status;
 }
 
-static void free_objects(brz_world *world) {
-    if (world->physics) {
-        brz_begin_batch(world->physics);
-    }
+void brz_free_components(brz_world *world) {
+
     for (int i = COMPONENT_COUNT; i-- > 0;) {
         if (world->components[i].state) {
             world->components[i].type->free(world->components[i].state);
@@ -63,6 +61,14 @@ static void free_objects(brz_world *world) {
             world->components[i].state = NULL;
         }
     }
+}
+
+static void free_objects(brz_world *world) {
+    if (world->physics) {
+        brz_begin_batch(world->physics);
+    }
+    brz_free_components(world);
+    (void)brz_set_role(&world->stage, &(brz_replication_def){.role = BRZ_ROLE_ALONE});
     brz_destroy_rigids(&world->stage);
     if (world->physics) {
         brz_end_batch(world->physics);
@@ -86,6 +92,7 @@ void brz_world_destroy(brz_world *world) {
     ARRAY_FREE(&world->context, &world->subscribers);
     ARRAY_FREE(&world->context, &world->stage.visuals);
     brz_free_events(&world->context, &world->stage.events);
+    brz_free(&world->context, world->snapshot);
     brz_context_free(&world->context);
     brz_free(&world->context, world);
 }

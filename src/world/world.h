@@ -32,6 +32,7 @@ struct brz_world {
     } components[COMPONENT_COUNT];
     ARRAY(Subscriber *) subscribers;
     double phase_ms[PHASE_COUNT];
+    void *snapshot; /* the bytes that the last save lent out */
     bool is_dispatching;
     bool is_doomed; /* a subscriber destroyed it, which takes effect when the dispatch ends */
 };
@@ -57,6 +58,9 @@ struct brz_world {
 
 /* The component's state, made on first use. Null if memory ran out. */
 void *brz_use_component(brz_world *world, ComponentId id, const Component *type);
+
+/* Ends each component and all its objects. */
+void brz_free_components(brz_world *world);
 
 /* Ends the visuals that the user put on a body that is going. */
 void brz_remove_scenery_on(brz_world *world, const Body *body);

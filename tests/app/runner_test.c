@@ -1,9 +1,11 @@
 /* The runner from inside: what a command line cannot show. */
 #include "app/plan_flags.h"
 #include "app/report.h"
-#include "support/check.h"
+#include "support/snapshots.h"
 
 #include <brisance/brisance.h>
+
+#include <stdlib.h>
 
 static brz_scene *start(SceneEntry *entry) {
     RunPlan plan = DEFAULT_PLAN;
@@ -65,9 +67,14 @@ static void callbacks_run_in_the_order_of_a_step(void **state) {
 static void a_resumed_run_skips_what_lies_before_it(void **state) {
     (void)state;
     brz_scene *scene = start(declare_all_cues);
-    assert_true(brz_resume_scene(scene, 0.2));
+    assert_true(brz_step_scene(scene, NULL, NULL) && brz_step_scene(scene, NULL, NULL));
+    Saved saved = save_world(scene->world);
+    brz_end_scene(scene);
+    scene = start(declare_all_cues);
+    assert_true(brz_resume_scene(scene, "saved", saved.bytes, saved.size));
+    free(saved.bytes);
     finish(scene);
-    assert_string_equal(journal, "SaaUbaL");
+    assert_string_equal(journal, "SaeaUbaL");
     json_t *report = brz_report_run(scene);
     assert_near(brz_number_in(report, "steps"), 1, 0);
     assert_int_equal(json_array_size(json_object_get(report, "skipped")), 2);

@@ -1,0 +1,184 @@
+/* A structure's bonds and loads in snapshots. A load makes the whole graph and breaks the bonds
+ * again in their order, which gives the islands. The stress solver starts afresh. */
+#include "structure/loading.h"
+#include "structure/save.h"
+
+static void archive_bond(Archive *archive, Bond *bond, uint32_t node_count) {
+    ARCHIVE_INDEX(archive, bond->first, node_count);
+    ARCHIVE_INDEX(archive, bond->second, node_count);
+    ARCHIVE_REAL(archive, bond->area, FLT_TRUE_MIN, VAST);
+    ARCHIVE_VECTOR(archive, bond->centre);
+    ARCHIVE_DIRECTION(archive, bond->normal);
+    ARCHIVE_VECTOR(archive, bond->side);
+    ARCHIVE_CHECK(archive,
+                  bond->first != bond->second && fabs(v3_length(v3_widen(bond->normal)) - 1) < 1e-3,
+                  "a bond has one shard twice, or no normal");
+}
+
+static void free_graph(Archive *archive, void *object) {
+    Structure *structure = object;
+    brz_destroy_loading(structure, structure->loading);
+    brz_free_graph(archive->context, &structure->graph);
+}
+
+static void archive_whole_graph(Archive *archive, Structure *structure) {
+    Graph *graph = &structure->graph;
+    uint32_t node_count = graph->node_count;
+    ARCHIVE_UINT(archive, node_count, structure->shards.count);
+    uint32_t bond_count = brz_archive_count(archive, graph->bond_count, 20);
+    ArenaMark mark = arena_mark(&archive->arena);
+    Bond *bonds =
+        is_loading(archive) ? SCRATCH_ZEROED(&archive->arena, Bond, bond_count) : graph->bonds;
+    for (uint32_t i = 0; i < bond_count; i++) {
+        archive_bond(archive, &bonds[i], node_count);
+    }
+    if (is_loading(archive)) {
+        brz_archive_require(archive, brz_prepare_graph(structure, node_count, bonds, bond_count,
+                                                       graph, &structure->loading));
+        brz_arena_rewind(&archive->arena, mark);
+        brz_archive_duty(archive, ON_FAILURE, free_graph, structure);
+    }
+}
+
+/* The next `count` of the bonds that have broken, from place `first` in their order. */
+static void archive_breaks(Archive *archive, Graph *graph, uint32_t first, uint32_t count) {
+    count = brz_archive_count(archive, count, 1);
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t bond = is_loading(archive) ? 0 : graph->broken[first + i];
+        ARCHIVE_INDEX(archive, bond, graph->bond_count);
+        if (is_loading(archive)) {
+            ARCHIVE_CHECK(archive, !graph->is_broken[bond], "a bond breaks twice");
+            brz_break_bond(graph, bond);
+        }
+    }
+}
+
+/* Those of shards that are not bonded, and have lost all their bonds. */
+static void remove_spent_nodes(Structure *structure) {
+    Graph *graph = &structure->graph;
+    for (uint32_t i = 0; i < graph->node_count; i++) {
+        if (!is_bonded(&structure->shards.items[i]) && graph->nodes[i].link_count == 0) {
+            brz_remove_node(graph, i);
+        }
+    }
+}
+
+static void archive_anchors(Archive *archive, Structure *structure) {
+    Graph *graph = &structure->graph;
+    for (uint32_t i = 0; i < graph->node_count; i++) {
+        if (is_bonded(&structure->shards.items[i]) &&
+            brz_archive_flag(archive, graph->nodes[i].is_anchor)) {
+            brz_set_anchor(graph, i, true);
+        }
+    }
+}
+
+/* The shards whose island has changed, and whose bodies are still to follow. */
+static void archive_unsettled(Archive *archive, Structure *structure) {
+    Graph *graph = &structure->graph;
+    for (uint32_t i = 0; i < graph->node_count; i++) {
+        uint32_t island = graph->nodes[i].island;
+        if (is_bonded(&structure->shards.items[i]) &&
+            brz_archive_flag(archive, graph->islands[island].is_changed)) {
+            mark_island_changed(graph, island);
+        }
+    }
+}
+
+static void check_intact_bonds(Archive *archive, const Structure *structure) {
+    const Graph *graph = &structure->graph;
+    for (uint32_t i = 0; i < graph->bond_count; i++) {
+        const Shard *first = &structure->shards.items[graph->bonds[i].first];
+        const Shard *second = &structure->shards.items[graph->bonds[i].second];
+        ARCHIVE_CHECK(archive,
+                      graph->is_broken[i] || (is_bonded(first) && first->phase == second->phase),
+                      "a bond holds shards that have parted");
+    }
+}
+
+static void archive_screw(Archive *archive, Screw *screw) {
+    ARCHIVE_VAST_VECTOR(archive, screw->linear);
+    ARCHIVE_VAST_VECTOR(archive, screw->angular);
+}
+
+/* A body that sleeps reports no contacts, so its weight would not be found again. */
+static void archive_burdens(Archive *archive, Loading *loading, uint32_t node_count) {
+    uint32_t count = brz_archive_count(archive, loading->burdens.count, 18);
+    if (is_loading(archive)) {
+        bool has_room = ARRAY_RESERVE(archive->context, &loading->burdens, count);
+        brz_archive_require(archive, has_room ? BRZ_OK : BRZ_ERROR_MEMORY);
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        Burden *burden = &loading->burdens.items[i];
+        if (is_loading(archive)) {
+            ARRAY_APPEND(&loading->burdens, (Burden){0});
+        }
+        brz_archive_handle(archive, &burden->body.bits);
+        ARCHIVE_INDEX(archive, burden->shard, node_count);
+        archive_screw(archive, &burden->load);
+        archive_screw(archive, &burden->impulse);
+        ARCHIVE_BOOL(archive, burden->is_pressed);
+        if (is_loading(archive)) {
+            burden->next = loading->first_burdens[burden->shard];
+            loading->first_burdens[burden->shard] = i;
+        }
+    }
+}
+
+static double total_of(const NodeLoad *loads, uint32_t count) {
+    double total = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        total += v3_length(loads[i].load.linear);
+    }
+    return total;
+}
+
+/* The heaviest loads that have had no answer yet: an impact may be over before the solver is. */
+static void archive_waiting_loads(Archive *archive, Loading *loading, uint32_t node_count) {
+    const NodeLoad *loads = loading->next_loads.items;
+    uint32_t count = loading->next_total > 0 ? loading->next_loads.count : 0;
+    const Stress *stress = loading->stress;
+    if (loading->is_unjudged &&
+        total_of(stress->loads.items, stress->loads.count) > loading->next_total) {
+        loads = stress->loads.items;
+        count = stress->loads.count;
+    }
+    count = brz_archive_count(archive, count, 7);
+    for (uint32_t i = 0; i < count; i++) {
+        NodeLoad load = is_loading(archive) ? (NodeLoad){0} : loads[i];
+        ARCHIVE_INDEX(archive, load.node, node_count);
+        archive_screw(archive, &load.load);
+        if (is_loading(archive)) {
+            bool has_room = ARRAY_PUSH(archive->context, &loading->next_loads, load);
+            brz_archive_require(archive, has_room ? BRZ_OK : BRZ_ERROR_MEMORY);
+            loading->next_total += v3_length(load.load.linear);
+        }
+    }
+}
+
+void brz_archive_bonds(Archive *archive, Structure *structure) {
+    Graph *graph = &structure->graph;
+    if (archive->mode == ARCHIVE_SURVEY) {
+        return;
+    }
+    archive_whole_graph(archive, structure);
+    archive_anchors(archive, structure);
+    archive_breaks(archive, graph, 0, graph->split_count);
+    if (is_loading(archive)) {
+        remove_spent_nodes(structure);
+        brz_archive_require(archive, brz_split_islands(archive->context, graph));
+        while (graph->changed_count > 0) {
+            pop_changed_island(graph);
+        }
+    }
+    archive_unsettled(archive, structure);
+    archive_breaks(archive, graph, graph->split_count, graph->broken_count - graph->split_count);
+    check_intact_bonds(archive, structure);
+    if (is_loading(archive)) {
+        remove_spent_nodes(structure);
+    }
+    if (structure->loading) {
+        archive_burdens(archive, structure->loading, graph->node_count);
+        archive_waiting_loads(archive, structure->loading, graph->node_count);
+    }
+}
