@@ -40,8 +40,9 @@ typedef struct Hit {
     double radius;
     Falloff falloff;
     bool activates;
-    bool slices;       /* a blade cuts along its plane; otherwise it demolishes */
-    Velocity velocity; /* given to what an Activator activates */
+    bool slices; /* a blade cuts along its plane; otherwise it demolishes */
+    Velocity
+        velocity; /* that an Activator gives; of other tools, its length is the most they add */
 } Hit;
 
 /* Any of these may be null. */

@@ -5,9 +5,6 @@
 #include "rigid/hit.h"
 #include "rigid/rigids.h"
 
-/* For pieces that come too late to be told the tool's own limit, m/s. */
-#define LATE_MAX_SPEED 30.0
-
 double brz_fall_off(Falloff falloff, double distance, double inner, double outer) {
     if (distance > outer) {
         return 0;
@@ -160,7 +157,6 @@ static void hit_target(const Explosion *explosion, const Target *target) {
     Vec3 away = v3_sub(target->distance > 0 ? target->point : state.pose.position, blast->origin);
     Hit hit = {.kind = HIT_BOMB,
                .source = blast->source,
-
                .point = target->point,
                .direction = v3_normalize(away),
                .damage = blast->damage * strength,
@@ -168,7 +164,8 @@ static void hit_target(const Explosion *explosion, const Target *target) {
                .origin = blast->origin,
                .radius = blast->radius,
                .falloff = blast->falloff,
-               .activates = blast->activates};
+               .activates = blast->activates,
+               .velocity.linear = {blast->max_speed, 0, 0}};
     brz_deliver_hit(explosion->stage, &target->reached, hit);
 }
 
@@ -245,6 +242,7 @@ void brz_push_late_pieces(Stage *stage, const Hit *hit, Body *const *pieces, uin
         Vec3 way =
             hit->kind == HIT_GUN ? hit->direction : v3_normalize(v3_sub(centre, hit->origin));
         double impulse = hit->impulse * late_weight(stage->physics, hit, pieces[i]) / total;
-        brz_push_gently(stage->physics, pieces[i], v3_scale(way, impulse), centre, LATE_MAX_SPEED);
+        brz_push_gently(stage->physics, pieces[i], v3_scale(way, impulse), centre,
+                        v3_length(hit->velocity.linear));
     }
 }

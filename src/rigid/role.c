@@ -46,7 +46,6 @@ static void lost(Body *body) {
 static void reweigh(Body *body) {
     Rigid *rigid = body->owner;
     if (rigid->body && rigid->phase != BRZ_RIGID_INERT && rigid->own_mass == 0 &&
-
         brz_motion_of_rigid(rigid) == MOTION_DYNAMIC && brz_weight_of_rigid(rigid) > 0 &&
         brz_read_body(stage_of(rigid)->physics, body).mass != brz_weight_of_rigid(rigid)) {
         brz_apply_motion(rigid);

@@ -105,8 +105,8 @@ static bool knocks_loose(const Hit *hit, const Shard *shard) {
     if (!shard->carrier->is_demolishable) {
         return false;
     }
-    if (hit->kind == HIT_BLADE) {
-        return def->slice_by_blade;
+    if (hit->kind == HIT_BLADE && def->slice_by_blade) {
+        return true;
     }
     return def->use_damage ? shard->rigid->damage >= def->max_damage : hit->activates;
 }

@@ -95,7 +95,8 @@ static brz_status deal_damage(Arena *arena, const Round *round) {
                    .origin = round->struck.point,
                    .radius = def->radius,
                    .falloff = FALLOFF_LINEAR,
-                   .activates = def->activates};
+                   .activates = def->activates,
+                   .velocity.linear = {def->max_speed, 0, 0}};
         if (strength > 0) {
             brz_deliver_hit(stage, &reached[i], hit);
         }

@@ -308,6 +308,91 @@ static void collected_damage_counts_each_impact_once(void **state) {
     }
 }
 
+static void depth_fade_scales_the_amount_to_no_less_than_two(void **state) {
+    (void)state;
+    brz_world *world = new_weightless_world();
+    const float fades[] = {1, 0.2F, 0};
+    const uint32_t amounts[] = {15, 3, 2};
+    for (int i = 0; i < 3; i++) {
+        brz_rigid_def def = cube_def(world, v3(3 * i, 0, 0));
+        def.depth = 2;
+        def.safe_time = 0;
+        def.depth_fade = fades[i];
+        brz_rigid piece = child_at(world, demolished(world, &def), 0);
+        assert_ok(world, brz_rigid_demolish(world, piece, NULL));
+        assert_int_equal(rigid_state(world, piece).child_count, amounts[i]);
+    }
+    brz_world_destroy(world);
+}
+
+static void assert_same_mesh(brz_world *world, brz_mesh first, brz_mesh second) {
+    brz_mesh_view a = {0};
+    brz_mesh_view b = {0};
+    assert_ok(world, brz_mesh_get_view(world, first, &a));
+    assert_ok(world, brz_mesh_get_view(world, second, &b));
+    assert_true(a.vertex_count == b.vertex_count && a.range_count == b.range_count);
+    assert_memory_equal(a.positions, b.positions, a.vertex_count * sizeof *a.positions);
+    assert_memory_equal(a.uvs, b.uvs, a.vertex_count * sizeof(float[2]));
+    assert_memory_equal(a.ranges, b.ranges, a.range_count * sizeof *a.ranges);
+}
+
+/* The tests of fracture check what each of these settings does. */
+static void every_pattern_and_fracture_setting_reaches_the_pieces_of_a_damage(void **state) {
+    (void)state;
+    const brz_pattern patterns[] = {BRZ_PATTERN_VORONOI, BRZ_PATTERN_SPLINTERS, BRZ_PATTERN_SLABS,
+                                    BRZ_PATTERN_RADIAL,  BRZ_PATTERN_BRICKS,    BRZ_PATTERN_VOXELS,
+                                    BRZ_PATTERN_HEXAGONS};
+    for (uint32_t i = 0; i < sizeof patterns / sizeof *patterns; i++) {
+        brz_world *world = new_weightless_world();
+        brz_fracture_def fracture = brz_fracture_def_default();
+        fracture.pattern = patterns[i];
+        fracture.seed = 5 + i;
+        fracture.contact_bias = i == 0 ? 0.8F : 0;
+        fracture.inner_material = 3;
+        fracture.outer_material = 4;
+        fracture.mapping_scale = 0.3F;
+        fracture.decompose = i % 2;
+        fracture.remove_collinear = i / 2 % 2;
+        brz_rigid_def def = brz_rigid_def_default();
+        def.mesh = shape_ladder(world, 3);
+        def.demolition = BRZ_DEMOLITION_RUNTIME;
+        def.fracture = &fracture;
+        def.use_damage = true;
+        brz_rigid ladder = new_rigid(world, &def);
+        fracture.has_impact = true;
+        fracture.impact = v3(0.0625, 0.25, 0);
+        assert_ok(world, brz_rigid_apply_damage(world, ladder, 100, fracture.impact, NULL));
+
+        brz_pieces pieces = {0};
+        brz_pieces_state wanted = {0};
+        assert_ok(world, brz_mesh_fracture(world, def.mesh, &fracture, &pieces));
+        assert_ok(world, brz_pieces_get_state(world, pieces, &wanted));
+        assert_int_equal(rigid_state(world, ladder).child_count, wanted.piece_count);
+        for (uint32_t k = 0; k < wanted.piece_count; k++) {
+            brz_piece piece = {0};
+            brz_visual_state visual = {0};
+            assert_ok(world, brz_pieces_get_piece(world, pieces, k, &piece));
+            assert_ok(world,
+                      brz_visual_get_state(world, child_state(world, ladder, k).visual, &visual));
+            assert_same_mesh(world, visual.mesh, piece.mesh);
+        }
+        brz_world_destroy(world);
+    }
+}
+
+static void pieces_inherit_the_want_of_gravity_and_the_material(void **state) {
+    (void)state;
+    brz_world *world = new_bullet_world(NULL);
+    brz_rigid_def def = cube_def(world, v3(0, 0, 0));
+    def.use_gravity = false;
+    def.material = brz_material_preset(world, BRZ_PRESET_WOOD);
+    demolished(world, &def);
+    run_for(world, 0.5);
+    assert_between(totals_of(world, (brz_body){0}).top_speed, 0, 1e-3);
+    assert_near(totals_of(world, (brz_body){0}).mass, 600, 0.01);
+    brz_world_destroy(world);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(precache_and_prefragment_do_their_work_at_initialization),
@@ -321,6 +406,9 @@ int main(void) {
         cmocka_unit_test(a_ladder_without_rails_is_a_body_for_each_rung),
         cmocka_unit_test(damage_adds_up_to_a_demolition),
         cmocka_unit_test(collected_damage_counts_each_impact_once),
+        cmocka_unit_test(depth_fade_scales_the_amount_to_no_less_than_two),
+        cmocka_unit_test(every_pattern_and_fracture_setting_reaches_the_pieces_of_a_damage),
+        cmocka_unit_test(pieces_inherit_the_want_of_gravity_and_the_material),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,6 +1,10 @@
 /* Fading, and reset. */
 #include "support/rigids.h"
 
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
+
 /* A slab on the floor, cut into a piece of size 1.02 m and one of 1.88 m. */
 static brz_rigid sliced_slab(brz_world *world, brz_fade fade, float fade_size) {
     add_floor(world);
@@ -147,6 +151,15 @@ static void pieces_that_are_kept_are_used_again_wherever_the_next_hit_is(void **
     }
 }
 
+/* With what Bullet has allocated, where the C library can tell. */
+static double bytes_of_process(void) {
+#if defined(__GLIBC__) && __GLIBC_MINOR__ >= 33
+    return (double)(mallinfo2().uordblks + mallinfo2().hblkhd);
+#else
+    return 0;
+#endif
+}
+
 static void a_thousand_cycles_of_break_fade_and_reset_grow_nothing(void **state) {
     (void)state;
     Ledger ledger = {0};
@@ -159,26 +172,35 @@ static void a_thousand_cycles_of_break_fade_and_reset_grow_nothing(void **state)
     def.lifetime = 0.01F;
     def.lifetime_variation = 0.05F;
     def.fade_time = 0.02F;
-    brz_rigid cubes[3];
-    for (uint32_t i = 0; i < 3; i++) {
+    brz_model halves = new_model(world);
+    add_box_node(world, halves, "low", BRZ_NODE_NONE, v3(0, -0.25, 0), v3(1, 0.5, 1));
+    add_box_node(world, halves, "high", BRZ_NODE_NONE, v3(0, 0.25, 0), v3(1, 0.5, 1));
+    def.references = &halves;
+    brz_rigid cubes[4];
+    for (uint32_t i = 0; i < 4; i++) {
         def.demolition = BRZ_DEMOLITION_RUNTIME + i;
-        def.fade = BRZ_FADE_MOVE_DOWN + i;
+        def.reference_count = def.demolition == BRZ_DEMOLITION_REFERENCE;
+        def.fade = BRZ_FADE_DESTROY - i;
         def.pose.position.x = 3 * i;
         cubes[i] = new_rigid(world, &def);
     }
     size_t settled = 0;
+    double settled_process = 0;
     for (int cycle = 0; cycle < 1000; cycle++) {
-        for (int i = 0; i < 3; i++) {
+        for (int i = 0; i < 4; i++) {
             assert_ok(world, brz_rigid_demolish(world, cubes[i], NULL));
         }
         run_for(world, 4.0 / 60);
-        for (int i = 0; i < 3; i++) {
+        for (int i = 0; i < 4; i++) {
             assert_ok(world, brz_rigid_reset(world, cubes[i], BRZ_RESET_ALL));
         }
-        assert_between(drain_events(world, BRZ_EVENT_FADE, NULL), 1, 12);
+        assert_between(drain_events(world, BRZ_EVENT_FADE, NULL), 1, 14);
         settled = cycle == 10 ? ledger.live_bytes : settled;
+        settled_process = cycle == 100 ? bytes_of_process() : settled_process;
     }
     assert_int_equal(ledger.live_bytes, settled);
+    /* Less than the smallest block for each cycle: the C library keeps a few that were freed. */
+    assert_between(bytes_of_process(), 0, settled_process + 900 * 16);
     brz_world_destroy(world);
     assert_int_equal(ledger.live_blocks, 0);
 }

@@ -188,6 +188,36 @@ static void bad_and_contradictory_settings_are_refused_by_name(void **state) {
     brz_world_destroy(world);
 }
 
+static void shards_that_a_structure_frees_never_wait(void **state) {
+    (void)state;
+    brz_world *world = new_weightless_world();
+    brz_limits_def limits = brz_limits_def_default();
+    limits.pieces_per_step = 1;
+    set_limits(world, limits);
+    brz_rigid_def shards = brz_rigid_def_default();
+    shards.model = new_model(world);
+    for (int i = 0; i < 6; i++) {
+        add_box_node(world, shards.model, "block", BRZ_NODE_NONE, v3(0, i, 0), v3(1, 1, 1));
+    }
+    brz_structure_def def = brz_structure_def_default();
+    def.shards = &shards;
+    def.clusterize = false;
+    brz_structure column = {0};
+    assert_ok(world, brz_structure_create(world, &def, &column));
+    brz_zone_def zone = brz_zone_def_default();
+    zone.half_extents = (brz_vec3){0.1F, 0.1F, 0.1F};
+    assert_ok(world, brz_structure_add_zone(world, column, &zone));
+    run_for(world, 1.0 / 60);
+    for (int i = 0; i < 3; i++) {
+        assert_ok(world, brz_rigid_demolish(world, cube_at(world, 5 + 2 * i), NULL));
+    }
+    assert_ok(world, brz_structure_collapse_share(world, column, BRZ_COLLAPSE_RANDOM, 1));
+    run_for(world, 1.0 / 60);
+    assert_int_equal(drain_events(world, BRZ_EVENT_ACTIVATION, NULL), 5);
+    assert_int_equal(counters_of(world).waiting_demolitions, 2);
+    brz_world_destroy(world);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(depth_safe_time_and_size_each_say_that_they_stopped_a_call),
@@ -197,6 +227,7 @@ int main(void) {
         cmocka_unit_test(demolitions_wait_their_turn_but_the_first_always_runs),
         cmocka_unit_test(pieces_are_kept_between_the_two_masses),
         cmocka_unit_test(bad_and_contradictory_settings_are_refused_by_name),
+        cmocka_unit_test(shards_that_a_structure_frees_never_wait),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -214,6 +214,50 @@ static void one_mesh_is_broken_an_empty_reference_vanishes_and_the_seed_picks(vo
     brz_world_destroy(world);
 }
 
+static void a_references_names_match_its_bodies_in_any_order_of_nodes(void **state) {
+    (void)state;
+    static const char *const orders[] = {"abcd", "dcba", "cadb"};
+    for (int i = 0; i < 3; i++) {
+        brz_world *world = new_weightless_world();
+        brz_model model = new_model(world);
+        for (const char *name = orders[i]; *name; name++) {
+            add_box_node(world, model, (char[]){*name, 0}, BRZ_NODE_NONE, v3(*name - 'a', 0, 0),
+                         unit);
+        }
+        brz_rigid_def def = reference_def(world, &model, 1);
+        def.scale = (brz_vec3){0.25F, 0.25F, 0.25F};
+        def.pose.rotation = (brz_quat){0, (float)sin(PI / 9), 0, (float)cos(PI / 9)};
+        brz_rigid rigid = demolished(world, &def);
+        for (int k = 0; k < 4; k++) {
+            assert_near_vector(centre_of(world, rigid, (char[]){(char)('a' + k), 0}),
+                               v3(k * cos(2 * PI / 9) / 4, 10, -k * sin(2 * PI / 9) / 4), 1e-5);
+        }
+        brz_world_destroy(world);
+    }
+}
+
+static void a_reset_makes_a_nested_cluster_and_a_reference_whole_again(void **state) {
+    (void)state;
+    for (int is_nested = 0; is_nested < 2; is_nested++) {
+        brz_world *world = new_bullet_world(NULL);
+        brz_model row = row_model(world);
+        brz_rigid_def def =
+            is_nested ? row_def(world, BRZ_OBJECT_NESTED_CLUSTER) : reference_def(world, &row, 1);
+        brz_rigid rigid = new_rigid(world, &def);
+        Box before = drawn_bounds(world, rigid);
+        for (int round = 0; round < 2; round++) {
+            run_for(world, 0.3);
+            assert_ok(world, brz_rigid_demolish(world, rigid, NULL));
+            assert_int_equal(brz_world_visual_count(world), is_nested ? 3 : 4);
+            assert_ok(world, brz_rigid_reset(world, rigid, BRZ_RESET_ALL));
+            assert_int_equal(brz_world_visual_count(world), 1);
+            assert_near_vector(drawn_bounds(world, rigid).low, before.low, 1e-5);
+            assert_near(totals_of(world, (brz_body){0}).top_speed, 0, 0);
+        }
+        brz_world_destroy(world);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_mesh_root_makes_a_rigid_of_each_mesh),
@@ -221,6 +265,8 @@ int main(void) {
         cmocka_unit_test(a_skinned_mesh_breaks_in_its_pose_with_the_speed_of_its_skin),
         cmocka_unit_test(a_references_meshes_become_the_pieces),
         cmocka_unit_test(one_mesh_is_broken_an_empty_reference_vanishes_and_the_seed_picks),
+        cmocka_unit_test(a_references_names_match_its_bodies_in_any_order_of_nodes),
+        cmocka_unit_test(a_reset_makes_a_nested_cluster_and_a_reference_whole_again),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -316,6 +316,56 @@ static void a_rigid_goes_with_the_body_it_adopted(void **state) {
     brz_world_destroy(world);
 }
 
+static void an_adopted_body_takes_another_mass_and_gets_its_own_back(void **state) {
+    (void)state;
+    brz_world *world = new_weightless_world();
+    brz_rigid_def def = brz_rigid_def_default();
+    def.body = add_box(world, v3(0, 0, 0), v3(0.5, 0.5, 0.5), 30);
+    for (def.mass_source = BRZ_MASS_BY_DENSITY; def.mass_source <= BRZ_MASS_GIVEN;
+         def.mass_source++) {
+        def.mass = def.mass_source == BRZ_MASS_GIVEN ? 7 : 0;
+        brz_rigid rigid = new_rigid(world, &def);
+        assert_near(body_state(world, def.body).mass, def.mass > 0 ? 7 : CONCRETE_DENSITY, 0.01);
+        assert_ok(world, brz_rigid_destroy(world, rigid));
+        assert_near(body_state(world, def.body).mass, 30, 1e-4);
+    }
+    brz_world_destroy(world);
+}
+
+static void a_ball_lands_inside_a_static_or_kinematic_cup(void **state) {
+    (void)state;
+    for (brz_simulation type = BRZ_SIMULATION_KINEMATIC; type <= BRZ_SIMULATION_STATIC; type++) {
+        brz_world *world = new_bullet_world(NULL);
+        brz_rigid_def def = brz_rigid_def_default();
+        def.mesh = shape_cup(world, 1, 1, 0.1F);
+        def.collider = BRZ_COLLIDER_TRIANGLES;
+        def.simulation = type;
+        brz_rigid cup = new_rigid(world, &def);
+        brz_body ball = add_ball(world, v3(0.3, 1.3, 0.1), 0.2, 500, v3(0, 0, 0));
+        run_for(world, 2);
+        assert_near(body_state(world, ball).pose.position.y, 0.3, 0.01);
+        assert_near_vector(rigid_state(world, cup).pose.position, v3(0, 0, 0), 1e-6);
+        brz_world_destroy(world);
+    }
+}
+
+static void an_activator_activates_only_a_rigid_that_allows_it(void **state) {
+    (void)state;
+    brz_world *world = new_bullet_world(NULL);
+    brz_rigid_def def = held_def(world, BRZ_SIMULATION_INACTIVE);
+    def.pose.position.x = -0.6;
+    new_rigid(world, &def);
+    def.pose.position.x = 0.6;
+    def.activate_by_activator = true;
+    brz_rigid willing = new_rigid(world, &def);
+    brz_activator_def volume = brz_activator_def_default();
+    brz_activator activator = {0};
+    assert_ok(world, brz_activator_create(world, &volume, &activator));
+    run_for(world, 0.05);
+    assert_activated(world, willing, BRZ_CAUSE_ACTIVATOR);
+    brz_world_destroy(world);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(only_a_dynamic_rigid_with_gravity_falls),
@@ -331,6 +381,9 @@ int main(void) {
         cmocka_unit_test(mesh_input_says_when_the_solid_is_made),
         cmocka_unit_test(an_adopted_body_keeps_its_type_and_mass_unless_the_def_says_otherwise),
         cmocka_unit_test(a_rigid_goes_with_the_body_it_adopted),
+        cmocka_unit_test(an_adopted_body_takes_another_mass_and_gets_its_own_back),
+        cmocka_unit_test(a_ball_lands_inside_a_static_or_kinematic_cup),
+        cmocka_unit_test(an_activator_activates_only_a_rigid_that_allows_it),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -127,6 +127,62 @@ static void the_pieces_that_it_makes_fly_outward(void **state) {
     }
 }
 
+static void pieces_that_waited_keep_to_the_speed_limit(void **state) {
+    (void)state;
+    brz_world *world = new_weightless_world();
+    brz_rigid_def target = cube_def(world, v3(1.5, 0, 0));
+    target.simulation = BRZ_SIMULATION_STATIC;
+    target.use_damage = true;
+    target.max_damage = 1;
+    target.caching = BRZ_CACHING_BY_STEPS;
+    target.piece_collider = BRZ_COLLIDER_NONE;
+    new_rigid(world, &target);
+    brz_bomb_def def = brz_bomb_def_default();
+    def.impulse = 1e6F;
+    def.max_speed = 2;
+    explode(world, &def);
+    run_for(world, 0.1);
+    assert_near(totals_of(world, (brz_body){0}).top_speed, 2, 1e-4);
+    brz_world_destroy(world);
+}
+
+static void it_activates_only_if_both_agree_and_names_itself(void **state) {
+    (void)state;
+    for (brz_bool choice = 0; choice < 4; choice++) {
+        brz_world *world = new_weightless_world();
+        brz_rigid_def target = box_def(world, v3(2, 0, 0), v3(1, 1, 1));
+        target.simulation = BRZ_SIMULATION_KINEMATIC;
+        target.activate_by_impact = choice & 1;
+        brz_rigid rigid = new_rigid(world, &target);
+        brz_bomb_def def = brz_bomb_def_default();
+        def.activates = choice >> 1;
+        def.user_data = &def;
+        brz_bomb bomb = explode(world, &def);
+        assert_int_equal(rigid_state(world, rigid).simulation == BRZ_SIMULATION_DYNAMIC,
+                         choice == 3);
+        brz_event event = {0};
+        assert_int_equal(drain_events(world, BRZ_EVENT_EXPLOSION, &event), 1);
+        assert_true(event.source == bomb.bits && event.user_data == &def);
+        brz_world_destroy(world);
+    }
+}
+
+static void the_seed_decides_the_variation(void **state) {
+    (void)state;
+    double speeds[3];
+    for (uint32_t i = 0; i < 3; i++) {
+        brz_world *world = new_weightless_world();
+        brz_body crate = add_crate(world, v3(2, 0, 0));
+        brz_bomb_def def = brz_bomb_def_default();
+        def.variation = 0.5F;
+        def.seed = i % 2;
+        explode(world, &def);
+        speeds[i] = body_state(world, crate).velocity.x;
+        brz_world_destroy(world);
+    }
+    assert_true(speeds[0] == speeds[2] && speeds[0] != speeds[1]);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(impulse_and_damage_follow_the_falloff),
@@ -134,6 +190,9 @@ int main(void) {
         cmocka_unit_test(an_obstacle_shields_only_when_asked),
         cmocka_unit_test(a_carried_bomb_goes_off_after_its_delay_and_activates),
         cmocka_unit_test(the_pieces_that_it_makes_fly_outward),
+        cmocka_unit_test(pieces_that_waited_keep_to_the_speed_limit),
+        cmocka_unit_test(it_activates_only_if_both_agree_and_names_itself),
+        cmocka_unit_test(the_seed_decides_the_variation),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -123,6 +123,40 @@ static void a_burst_keeps_its_interval_its_spread_and_a_new_aim(void **state) {
     brz_world_destroy(world);
 }
 
+static void the_seed_decides_the_spread_and_events_carry_the_user_data(void **state) {
+    (void)state;
+    brz_world *world = new_weightless_world();
+    brz_gun_def def = brz_gun_def_default();
+    def.spread = 0.1F;
+    def.user_data = &def;
+    Vec3 first = fire(world, &def, v3(0, 0, 0)).point;
+    assert_near_vector(fire(world, &def, v3(0, 0, 0)).point, first, 0);
+    def.seed = 1;
+    assert_true(v3_distance(fire(world, &def, v3(0, 0, 0)).point, first) > 0.1);
+    brz_event event = {0};
+    drain_events(world, BRZ_EVENT_SHOT, &event);
+    assert_ptr_equal(event.user_data, &def);
+    brz_world_destroy(world);
+}
+
+static void pieces_that_waited_keep_to_the_speed_limit(void **state) {
+    (void)state;
+    brz_world *world = new_weightless_world();
+    brz_rigid_def target = cube_def(world, v3(5, 0, 0));
+    target.simulation = BRZ_SIMULATION_STATIC;
+    target.use_damage = true;
+    target.caching = BRZ_CACHING_BY_STEPS;
+    target.piece_collider = BRZ_COLLIDER_NONE;
+    new_rigid(world, &target);
+    brz_gun_def def = brz_gun_def_default();
+    def.impulse = 1e6F;
+    def.max_speed = 2;
+    fire(world, &def, v3(0, 0, 0));
+    run_for(world, 0.1);
+    assert_near(totals_of(world, (brz_body){0}).top_speed, 2, 1e-4);
+    brz_world_destroy(world);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_shot_tells_what_it_hit_and_pushes_a_plain_body),
@@ -130,6 +164,8 @@ int main(void) {
         cmocka_unit_test(the_pieces_that_a_shot_makes_get_its_impulse),
         cmocka_unit_test(a_shot_activates_only_if_both_agree),
         cmocka_unit_test(a_burst_keeps_its_interval_its_spread_and_a_new_aim),
+        cmocka_unit_test(the_seed_decides_the_spread_and_events_carry_the_user_data),
+        cmocka_unit_test(pieces_that_waited_keep_to_the_speed_limit),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

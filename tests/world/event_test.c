@@ -162,6 +162,34 @@ static void appearing_and_vanishing_keep_a_renderers_list_right(void **state) {
     brz_world_destroy(world);
 }
 
+static void a_rigids_subscribers_hear_of_its_activation_slicing_fading_and_reset(void **state) {
+    (void)state;
+    brz_world *world = new_weightless_world();
+    const brz_event_kind kinds[] = {BRZ_EVENT_ACTIVATION, BRZ_EVENT_SLICE, BRZ_EVENT_FADE,
+                                    BRZ_EVENT_RESET};
+    int counts[4] = {0};
+    brz_rigid_def def = cube_def(world, v3(0, 0, 0));
+    def.simulation = BRZ_SIMULATION_INACTIVE;
+    def.fade = BRZ_FADE_DESTROY;
+    def.lifetime = def.lifetime_variation = 0;
+    for (int is_watched = 1; is_watched >= 0; is_watched--) {
+        brz_rigid cube = new_rigid(world, &def);
+        assert_ok(world, brz_rigid_activate(world, cube));
+        assert_ok(world,
+                  brz_rigid_slice(world, cube, &(brz_plane){def.pose.position, {1, 0, 0}}, 1));
+        for (int i = 0; i < 4 && is_watched; i++) {
+            brz_rigid subject = kinds[i] == BRZ_EVENT_FADE ? child_at(world, cube, 0) : cube;
+            subscribe(world, subject.bits, kinds[i], count, &counts[i]);
+        }
+        run_for(world, 0.1);
+        assert_ok(world, brz_rigid_reset(world, cube, BRZ_RESET_ALL));
+        brz_world_dispatch_events(world);
+        assert_memory_equal(counts, ((int[]){1, 1, 1, 1}), sizeof counts);
+        def.pose.position.x += 5;
+    }
+    brz_world_destroy(world);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(subscribers_are_global_or_for_one_rigid_and_can_leave),
@@ -169,6 +197,7 @@ int main(void) {
         cmocka_unit_test(a_dispatch_ends_whatever_its_subscribers_do),
         cmocka_unit_test(a_full_queue_says_how_much_it_lost),
         cmocka_unit_test(appearing_and_vanishing_keep_a_renderers_list_right),
+        cmocka_unit_test(a_rigids_subscribers_hear_of_its_activation_slicing_fading_and_reset),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
