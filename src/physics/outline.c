@@ -62,7 +62,8 @@ static brz_status mesh_of_hull(Context *context, const LeafOutline *leaf, Mesh *
 }
 
 static brz_status mesh_of_leaf(Context *context, const LeafOutline *leaf, Mesh **mesh) {
-    RoundShape round = {ROUND_SPHERE, leaf->size.x, leaf->size.y, BRZ_AXIS_Y};
+    /* As floats, so that both precisions of Bullet give the same mesh. */
+    RoundShape round = {ROUND_SPHERE, (float)leaf->size.x, (float)leaf->size.y, BRZ_AXIS_Y};
     brz_mesh_def soup = brz_mesh_def_default();
     switch (leaf->kind) {
     case SHAPE_HULLS:

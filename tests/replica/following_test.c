@@ -63,7 +63,7 @@ static void assert_same_structure(const Pair *pair, brz_structure first, brz_str
         brz_shard_state shards[2] = {0};
         assert_ok(authority, brz_structure_get_shard(authority, first, i, &shards[0]));
         assert_ok(follower, brz_structure_get_shard(follower, second, i, &shards[1]));
-        assert_int_equal(shards[0].status, shards[1].status);
+        assert_int_equal(shards[0].phase, shards[1].phase);
     }
 }
 

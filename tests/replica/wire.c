@@ -51,14 +51,6 @@ void relay_poses(brz_world *authority, brz_world *follower, bool includes_restin
     assert_ok(authority, brz_world_pack_poses(authority, &def));
 }
 
-void assert_no_warning(brz_world *world) {
-    for (const brz_event *event; (event = brz_world_poll_event(world));) {
-        if (event->kind == BRZ_EVENT_WARNING) {
-            fail_msg("about %llx: %s", (unsigned long long)event->id, event->name);
-        }
-    }
-}
-
 Message only_record(brz_world *authority) {
     Wire *wire = new_wire();
     collect_records(authority, wire);

@@ -31,9 +31,6 @@ void deliver_records(Wire *wire, brz_world *follower);
 uint32_t relay_records(brz_world *authority, brz_world *follower);
 void relay_poses(brz_world *authority, brz_world *follower, bool includes_resting);
 
-/* Empties the queue of events. */
-void assert_no_warning(brz_world *world);
-
 /* The one record that waits. */
 Message only_record(brz_world *authority);
 Message message_of(const Record *record);

@@ -110,3 +110,11 @@ void assert_same_shapes(brz_world *first, brz_world *second) {
 double distance_between_worlds(brz_world *first, brz_world *second) {
     return compare_worlds(first, second, false);
 }
+
+void assert_no_warning(brz_world *world) {
+    for (const brz_event *event; (event = brz_world_poll_event(world));) {
+        if (event->kind == BRZ_EVENT_WARNING) {
+            fail_msg("about %llx: %s", (unsigned long long)event->id, event->name);
+        }
+    }
+}

@@ -13,4 +13,7 @@ void assert_same_shapes(brz_world *first, brz_world *second);
 /* The greatest distance, m, between the same corner of a visual's bounds in the two. */
 double distance_between_worlds(brz_world *first, brz_world *second);
 
+/* Empties the queue of events. A follower warns of pieces that differ from its authority's. */
+void assert_no_warning(brz_world *world);
+
 #endif

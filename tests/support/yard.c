@@ -98,6 +98,9 @@ static void add_rigids(Yard *yard) {
     defs[YARD_FADING].fade = BRZ_FADE_SCALE_DOWN;
     defs[YARD_FADING].lifetime = defs[YARD_FADING].lifetime_variation = 0.2F;
     defs[YARD_FADING].fade_time = 0.3F;
+    defs[YARD_ADOPTED].body = add_box(world, place_of_rigid(YARD_ADOPTED), v3(0.3, 0.5, 0.1), 40);
+    defs[YARD_ADOPTED].mesh = (brz_mesh){0};
+    defs[YARD_ADOPTED].pose.position = v3(0, 0, 0);
     for (YardRigid i = 0; i < YARD_RIGIDS; i++) {
         yard->rigids[i] = new_rigid(world, &defs[i]);
     }
@@ -261,6 +264,7 @@ static void break_every_type(const Yard *yard) {
         }
     }
     demolish(yard, yard->rigids[YARD_FADING]);
+    demolish(yard, yard->rigids[YARD_ADOPTED]);
     Vec3 middle = place_of_rigid(YARD_SLICED);
     const brz_plane planes[] = {{middle, {1, 0.3, 0}}, {middle, {0, 0.2, 1}}};
     assert_ok(world, brz_rigid_slice(world, yard->rigids[YARD_SLICED], planes, 2));

@@ -21,6 +21,7 @@ typedef enum YardRigid {
     YARD_HANGING,
     YARD_LATE,
     YARD_FADING,
+    YARD_ADOPTED,
     YARD_RIGIDS
 } YardRigid;
 
