@@ -120,7 +120,7 @@ void expect_mismatch(const brz_bullet_build &build, const std::string &words) {
     assert_true(level.dispatcher.getNearCallback() == btCollisionDispatcher::defaultNearCallback);
 }
 
-void another_version_or_layout_is_refused(void **) {
+void another_version_layout_or_precision_is_refused(void **) {
     brz_bullet_build build = {sizeof(btScalar), 287, sizeof(btRigidBody),
                               sizeof(btDiscreteDynamicsWorld), sizeof(btPersistentManifold)};
     expect_mismatch(build, "version 287, and this library was built for " +
@@ -128,6 +128,8 @@ void another_version_or_layout_is_refused(void **) {
     build.version = BT_BULLET_VERSION;
     build.body_size += 16;
     expect_mismatch(build, "other sizes");
+    build.scalar_size = sizeof(btScalar) == sizeof(float) ? sizeof(double) : sizeof(float);
+    expect_mismatch(build, std::string("was built for ") + brz_bullet_precision());
 }
 
 void a_second_attach_is_refused_and_leaves_the_first_working(void **) {
@@ -243,7 +245,7 @@ int main() {
         cmocka_unit_test(it_takes_no_callback_and_no_user_field),
         cmocka_unit_test(a_near_callback_that_is_set_later_runs_and_walls_still_break),
         cmocka_unit_test(a_near_callback_that_calls_ours_sees_each_pair_once),
-        cmocka_unit_test(another_version_or_layout_is_refused),
+        cmocka_unit_test(another_version_layout_or_precision_is_refused),
         cmocka_unit_test(a_second_attach_is_refused_and_leaves_the_first_working),
         cmocka_unit_test(results_do_not_depend_on_how_substeps_are_grouped),
         cmocka_unit_test(the_hosts_debug_drawer_shows_pieces),
