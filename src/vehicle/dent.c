@@ -1,5 +1,4 @@
-/* Moves the goals of a mesh's vertices. The loops over a block's lanes have no branches, so that
- * the compiler turns them into vector instructions. */
+/* Moves the goals of a mesh's vertices, four at a time. */
 #include "vehicle/dent.h"
 
 #include "geometry/affine.h"
@@ -8,16 +7,20 @@
 
 #include <string.h>
 
+enum { CACHE_LINE = 64 };
+
 /* Keeps a division by a length finite. */
 #define SMALL_SQUARE 1e-20F
 
-/* A dent and its mesh's frame, in floats. */
+/* A dent in its mesh's frame after the scale, where lengths are those of the chassis. */
 typedef struct Press {
-    float axes[3][3], inverse[3][3]; /* by columns, to the chassis and back */
-    float origin[3];
-    float point[3], direction[3];
-    float inward; /* 1 for toward the origin, else 0 */
-    float inverse_radius, depth, maximum, crumple;
+    Lanes3 scale, inverse_scale;
+    Lanes3 point, direction;
+    Lanes3 origin; /* of the chassis */
+    Lanes inverse_radius, depth, maximum;
+    bool is_inward; /* toward that origin */
+    float crumple;
+    float axes[4][3]; /* from the mesh to the chassis, by columns, and then the mesh's origin */
 } Press;
 
 Vec3 brz_dent_point(const Dent *dent, Vec3 rest, Vec3 now) {
@@ -33,52 +36,46 @@ Vec3 brz_dent_point(const Dent *dent, Vec3 rest, Vec3 now) {
     return is_too_far ? v3_lerp(rest, moved, dent->maximum / distance) : moved;
 }
 
+static Lanes3 in_every_lane(Vec3 v) {
+    return lanes3_of((float)v.x, (float)v.y, (float)v.z);
+}
+
 static Press make_press(const Dent *dent, Pose pose, Vec3 scale) {
-    Affine to_chassis = affine_from(pose, scale);
-    Affine to_mesh = brz_affine_inverse(&to_chassis);
-    Press press = {.inward = v3_length(dent->direction) > 0 ? 0.0F : 1.0F,
-                   .inverse_radius = (float)(1 / dent->radius),
-                   .depth = (float)dent->depth,
-                   .maximum = dent->maximum > 0 ? (float)dent->maximum : 1e15F,
+    Press press = {.scale = in_every_lane(scale),
+                   .inverse_scale = in_every_lane(v3(1 / scale.x, 1 / scale.y, 1 / scale.z)),
+                   .point = in_every_lane(pose_unapply(pose, dent->point)),
+                   .direction = in_every_lane(quat_unrotate(pose.rotation, dent->direction)),
+                   .origin = in_every_lane(pose_unapply(pose, v3(0, 0, 0))),
+                   .inverse_radius = lanes_of((float)(1 / dent->radius)),
+                   .depth = lanes_of((float)dent->depth),
+                   .maximum = lanes_of(dent->maximum > 0 ? (float)dent->maximum : 1e15F),
+                   .is_inward = v3_length(dent->direction) == 0,
                    .crumple = (float)dent->crumple};
-    for (int i = 0; i < 3; i++) {
-        press.origin[i] = (float)v3_at(pose.position, i);
-        press.point[i] = (float)v3_at(dent->point, i);
-        press.direction[i] = (float)v3_at(dent->direction, i);
+    Affine to_chassis = affine_from(pose, scale);
+    for (int i = 0; i < 4; i++) {
         for (int k = 0; k < 3; k++) {
-            press.axes[i][k] = (float)v3_at(to_chassis.axes[i], k);
-            press.inverse[i][k] = (float)v3_at(to_mesh.axes[i], k);
+            press.axes[i][k] = (float)v3_at(i < 3 ? to_chassis.axes[i] : pose.position, k);
         }
     }
     return press;
 }
 
-static inline float least(float a, float b) {
-    return a < b ? a : b;
-}
-
-static inline brz_vec3 turn(const float axes[3][3], float x, float y, float z) {
-    brz_vec3 turned = {axes[0][0] * x + axes[1][0] * y + axes[2][0] * z,
-                       axes[0][1] * x + axes[1][1] * y + axes[2][1] * z,
-                       axes[0][2] * x + axes[1][2] * y + axes[2][2] * z};
-    return turned;
-}
-
-static inline float length_of(float x, float y, float z) {
-    return sqrtf(x * x + y * y + z * z + SMALL_SQUARE);
-}
-
 /* A zigzag between 0 and 1, with a period of 1. */
 static inline float zigzag(float phase) {
-    float size = least(fabsf(phase), 1e6F);
+    float size = fabsf(phase) < 1e6F ? fabsf(phase) : 1e6F;
     return fabsf(2 * (size - (float)(int32_t)size) - 1);
 }
 
 /* Creases a hand or two apart, fixed to the chassis: three zigzags that bend one another. */
 static void crumple_depths(const Press *press, const DentBlock *block, float *restrict depths) {
+    const float(*axes)[3] = press->axes;
     for (int i = 0; i < DENT_LANES; i++) {
-        brz_vec3 p = turn(press->axes, block->rest[0][i], block->rest[1][i], block->rest[2][i]);
-        p = (brz_vec3){p.x + press->origin[0], p.y + press->origin[1], p.z + press->origin[2]};
+        float x = block->rest[0][i];
+        float y = block->rest[1][i];
+        float z = block->rest[2][i];
+        brz_vec3 p = {axes[0][0] * x + axes[1][0] * y + axes[2][0] * z + axes[3][0],
+                      axes[0][1] * x + axes[1][1] * y + axes[2][1] * z + axes[3][1],
+                      axes[0][2] * x + axes[1][2] * y + axes[2][2] * z + axes[3][2]};
         float a = zigzag(1.7F * p.x + 0.9F * p.y - 0.6F * p.z + 40);
         float b = zigzag(-0.8F * p.x + 2.3F * p.y + 1.1F * p.z + 0.5F * a + 40);
         float c = zigzag(0.7F * p.x - 0.5F * p.y + 2.6F * p.z + 0.5F * b + 40);
@@ -87,51 +84,55 @@ static void crumple_depths(const Press *press, const DentBlock *block, float *re
 }
 
 /* False if the dent reaches no lane. */
-static bool press_block(const Press *restrict press, DentBlock *restrict block) {
-    float at[3][DENT_LANES];
-    float depths[DENT_LANES];
-    int32_t reached = 0;
-    for (int i = 0; i < DENT_LANES; i++) {
-        brz_vec3 p = turn(press->axes, block->goal[0][i], block->goal[1][i], block->goal[2][i]);
-        at[0][i] = p.x + press->origin[0];
-        at[1][i] = p.y + press->origin[1];
-        at[2][i] = p.z + press->origin[2];
-        float distance = length_of(at[0][i] - press->point[0], at[1][i] - press->point[1],
-                                   at[2][i] - press->point[2]);
-        float left = 1 - distance * press->inverse_radius;
-        left = 0.5F * (left + fabsf(left));
-        depths[i] = press->depth * left * left * (3 - 2 * left);
-        reached |= depths[i] > 0;
+static bool find_depths(const Press *press, const DentBlock *block, float *depths) {
+    Lanes deepest = lanes_of(0);
+    for (uint32_t lane = 0; lane < DENT_LANES; lane += GROUP_NODES) {
+        Lanes3 at = lanes3_mul(load_group(block->goal, lane), press->scale);
+        Lanes distance = lanes3_length(lanes3_sub(at, press->point), SMALL_SQUARE);
+        Lanes left = lanes_max(lanes_sub(lanes_of(1), lanes_mul(distance, press->inverse_radius)),
+                               lanes_of(0));
+        Lanes depth = lanes_mul(lanes_mul(lanes_mul(left, left), press->depth),
+                                lanes_sub(lanes_of(3), lanes_add(left, left)));
+        lanes_store(depths + lane, depth);
+        deepest = lanes_max(deepest, depth);
     }
-    if (!reached) {
+    return lanes_most(deepest) > 0;
+}
+
+static inline Lanes3 step_of(const Press *press, Lanes3 goal, Lanes depth) {
+    if (!press->is_inward) {
+        return lanes3_scale(press->direction, depth);
+    }
+    Lanes3 inward = lanes3_sub(press->origin, lanes3_mul(goal, press->scale));
+    Lanes length = lanes3_length(inward, SMALL_SQUARE);
+    return lanes3_scale(inward, lanes_div(lanes_min(depth, length), length));
+}
+
+/* False if the dent reaches no lane. */
+static bool press_block(const Press *restrict press, DentBlock *restrict block) {
+    const DentBlock *before = block;
+    _Alignas(16) float depths[DENT_LANES];
+    if (!find_depths(press, block, depths)) {
         return false;
     }
     if (press->crumple > 0) {
         crumple_depths(press, block, depths);
     }
-    float goal[3][DENT_LANES];
-    for (int i = 0; i < DENT_LANES; i++) {
-        float out = length_of(at[0][i], at[1][i], at[2][i]);
-        float pull = press->inward * least(depths[i], out) / out;
-        brz_vec3 offset =
-            turn(press->axes, block->goal[0][i] - block->rest[0][i],
-                 block->goal[1][i] - block->rest[1][i], block->goal[2][i] - block->rest[2][i]);
-        offset.x += press->direction[0] * depths[i] - at[0][i] * pull;
-        offset.y += press->direction[1] * depths[i] - at[1][i] * pull;
-        offset.z += press->direction[2] * depths[i] - at[2][i] * pull;
-        float distance = length_of(offset.x, offset.y, offset.z);
-        float kept = least(distance, press->maximum) / distance;
-        brz_vec3 local = turn(press->inverse, offset.x * kept, offset.y * kept, offset.z * kept);
-        goal[0][i] = block->rest[0][i] + local.x;
-        goal[1][i] = block->rest[1][i] + local.y;
-        goal[2][i] = block->rest[2][i] + local.z;
-    }
-    for (int axis = 0; axis < 3; axis++) {
-        for (int i = 0; i < DENT_LANES; i++) {
-            float before = block->goal[axis][i];
-            float after = goal[axis][i];
-            block->goal[axis][i] = depths[i] > 0 ? after : before;
+    for (uint32_t lane = 0; lane < DENT_LANES; lane += GROUP_NODES) {
+        Lanes depth = lanes_load(depths + lane);
+        Lanes3 rest = load_group(before->rest, lane);
+        Lanes3 goal = load_group(before->goal, lane);
+        Lanes3 offset = lanes3_add(lanes3_mul(lanes3_sub(goal, rest), press->scale),
+                                   step_of(press, goal, depth));
+        Lanes square = lanes3_dot(offset, offset);
+        if (lanes_at_most(lanes_mul(press->maximum, press->maximum), square)) {
+            Lanes distance = lanes3_length(offset, SMALL_SQUARE);
+            offset = lanes3_scale(offset, lanes_div(lanes_min(distance, press->maximum), distance));
         }
+        Lanes3 moved = lanes3_add(rest, lanes3_mul(offset, press->inverse_scale));
+        lanes_store(&block->goal[0][lane], lanes_choose(depth, moved.x, goal.x));
+        lanes_store(&block->goal[1][lane], lanes_choose(depth, moved.y, goal.y));
+        lanes_store(&block->goal[2][lane], lanes_choose(depth, moved.z, goal.z));
     }
     return true;
 }
@@ -151,27 +152,37 @@ static brz_status prepare(Context *context, DentMesh *mesh, Vec3 scale, double l
 
 /* The dent's ball is an ellipsoid in a scaled mesh. */
 typedef struct Reach {
-    float centre[3], inverse[3];
+    _Alignas(16) float centre[4];
+    float inverse[4];
 } Reach;
 
-static bool reaches(const Reach *reach, const DentBox *box) {
-    float sum = 0;
-    for (int i = 0; i < 3; i++) {
-        float below = box->low[i] - reach->centre[i];
-        float above = reach->centre[i] - box->high[i];
-        float gap = below > above ? below : above;
-        gap = (gap + fabsf(gap)) * 0.5F * reach->inverse[i];
-        sum += gap * gap;
+static inline bool reaches(const Reach *reach, const DentBox *box) {
+    Lanes centre = lanes_load(reach->centre);
+    Lanes gap = lanes_max(lanes_sub(lanes_load(box->low), centre),
+                          lanes_sub(centre, lanes_load(box->high)));
+    gap = lanes_mul(lanes_max(gap, lanes_of(0)), lanes_load(reach->inverse));
+    Lanes square = lanes_mul(gap, gap);
+    Lanes sum = lanes_add(square, lanes_roll(lanes_add(square, lanes_roll(square))));
+    return lanes_at_most(sum, lanes_of(1.001F)) & 1;
+}
+
+/* The number of blocks if there is none. The block is fetched while the one before is pressed. */
+static uint32_t next_reached(const DentIndex *index, const Reach *reach, uint32_t block) {
+    while (block < index->block_count && !reaches(reach, &index->boxes[block])) {
+        block++;
     }
-    return sum < 1.001F;
+    for (size_t at = 0; block < index->block_count && at < sizeof(DentBlock); at += CACHE_LINE) {
+        prefetch((const char *)&index->blocks[block] + at);
+    }
+    return block;
 }
 
 brz_status brz_dent_mesh(Context *context, DentMesh *mesh, Pose pose, Vec3 scale, const Dent *dent,
                          double longest_edge) {
     Vec3 centre = pose_unapply(pose, dent->point);
     Box bounds = dent_mesh_shown(mesh)->bounds;
-    Reach reach;
-    DentBox whole;
+    Reach reach = {0};
+    DentBox whole = {0};
     for (int i = 0; i < 3; i++) {
         reach.centre[i] = (float)(v3_at(centre, i) / v3_at(scale, i));
         reach.inverse[i] = (float)(v3_at(scale, i) / dent->radius);
@@ -186,8 +197,9 @@ brz_status brz_dent_mesh(Context *context, DentMesh *mesh, Pose pose, Vec3 scale
     }
     DentIndex *index = mesh->index;
     Press press = make_press(dent, pose, scale);
-    for (uint32_t b = 0; b < index->block_count; b++) {
-        if (reaches(&reach, &index->boxes[b]) && press_block(&press, &index->blocks[b])) {
+    for (uint32_t b = next_reached(index, &reach, 0), next = 0; b < index->block_count; b = next) {
+        next = next_reached(index, &reach, b + 1);
+        if (press_block(&press, &index->blocks[b])) {
             brz_fit_dent_box(index, b);
             index->is_stale[b] = true;
             mesh->is_dented = mesh->is_easing = true;

@@ -1,7 +1,7 @@
 #include "vehicle/dent_index.h"
 
+#include "base/array.h"
 #include "base/random.h"
-#include "geometry/box_tree.h"
 
 #include <string.h>
 
@@ -16,7 +16,12 @@ enum { PAIRING_WINDOW = 16 };
 typedef struct Build {
     const Mesh *mesh;
     DentIndex *index;
-    uint32_t *leaders; /* for each vertex, the first of its node */
+    uint32_t *leaders;      /* for each vertex, the first of its node */
+    uint32_t *firsts;       /* for each node, that vertex */
+    ARRAY(Hexagon) outline; /* of the node in hand */
+    ARRAY(ExtraHexagon) extras;
+    ARRAY(uint32_t) links;
+    uint32_t *linked_by; /* for each group, 1 more than the last that was linked to it */
 } Build;
 
 /* The side of a triangle that faces one of its corners. */
@@ -59,49 +64,23 @@ static uint32_t weld(Arena *arena, const Mesh *mesh, uint32_t *leaders, uint32_t
     return count;
 }
 
-/* Numbers the nodes in the order of a tree's leaves, which keeps neighbours together. */
-static void order_nodes(Arena *arena, const Build *build, const uint32_t *firsts) {
-    DentIndex *index = build->index;
-    Box *boxes = SCRATCH(arena, Box, index->node_count);
-    for (uint32_t i = 0; i < index->node_count; i++) {
-        Vec3 point = v3_widen(build->mesh->positions[firsts[i]]);
-        boxes[i] = (Box){point, point};
-    }
-    BoxTree tree = brz_build_box_tree(arena, boxes, index->node_count);
-    uint32_t node = 0;
-    for (uint32_t i = 0; i < tree.node_count; i++) {
-        if (tree.nodes[i].item != BOX_TREE_BRANCH) {
-            uint32_t vertex = firsts[tree.nodes[i].item];
-            index->nodes[node].vertex = vertex;
-            index->node_of[vertex] = node++;
+void brz_fit_dent_box(DentIndex *index, uint32_t block) {
+    for (int axis = 0; axis < 3; axis++) {
+        const float *values = index->blocks[block].goal[axis];
+        Lanes low = lanes_load(values);
+        Lanes high = low;
+        for (int lane = GROUP_NODES; lane < DENT_LANES; lane += GROUP_NODES) {
+            low = lanes_min(low, lanes_load(values + lane));
+            high = lanes_max(high, lanes_load(values + lane));
         }
-    }
-    for (uint32_t v = 0; v < build->mesh->vertex_count; v++) {
-        index->node_of[v] = index->node_of[build->leaders[v]];
+        index->boxes[block].low[axis] = lanes_least(low);
+        index->boxes[block].high[axis] = lanes_most(high);
     }
 }
 
-void brz_fit_dent_box(DentIndex *index, uint32_t block) {
-    enum { WIDTH = 4 };
-    for (int axis = 0; axis < 3; axis++) {
-        const float *values = index->blocks[block].goal[axis];
-        float low[WIDTH];
-        float high[WIDTH];
-        memcpy(low, values, sizeof low);
-        memcpy(high, values, sizeof high);
-        for (int start = WIDTH; start < DENT_LANES; start += WIDTH) {
-            for (int k = 0; k < WIDTH; k++) {
-                low[k] = low[k] < values[start + k] ? low[k] : values[start + k];
-                high[k] = high[k] > values[start + k] ? high[k] : values[start + k];
-            }
-        }
-        for (int k = 1; k < WIDTH; k++) {
-            low[0] = low[0] < low[k] ? low[0] : low[k];
-            high[0] = high[0] > high[k] ? high[0] : high[k];
-        }
-        index->boxes[block].low[axis] = low[0];
-        index->boxes[block].high[axis] = high[0];
-    }
+/* The node in a lane that may be spare. */
+static uint32_t node_in(const DentIndex *index, uint32_t lane) {
+    return lane < index->node_count ? lane : index->node_count - 1;
 }
 
 static void fill_blocks(const Build *build) {
@@ -109,9 +88,8 @@ static void fill_blocks(const Build *build) {
     for (uint32_t b = 0; b < index->block_count; b++) {
         DentBlock *block = &index->blocks[b];
         for (uint32_t lane = 0; lane < DENT_LANES; lane++) {
-            uint32_t node = b * DENT_LANES + lane;
-            node = node < index->node_count ? node : index->node_count - 1;
-            brz_vec3 position = build->mesh->positions[index->nodes[node].vertex];
+            brz_vec3 position =
+                build->mesh->positions[build->firsts[node_in(index, b * DENT_LANES + lane)]];
             block->rest[0][lane] = position.x;
             block->rest[1][lane] = position.y;
             block->rest[2][lane] = position.z;
@@ -121,17 +99,27 @@ static void fill_blocks(const Build *build) {
     }
 }
 
-static void list_twins(const Build *build) {
+/* Gives each vertex its node, and each group its twins and its range. */
+static void share_out_vertices(const Build *build) {
     DentIndex *index = build->index;
-    for (uint32_t v = 0; v < build->mesh->vertex_count; v++) {
-        index->nodes[index->node_of[v]].first_twin += build->leaders[v] != v;
+    for (uint32_t n = 0; n < index->node_count; n++) {
+        index->node_of[build->firsts[n]] = n;
     }
-    for (uint32_t n = 1; n <= index->node_count; n++) {
-        index->nodes[n].first_twin += index->nodes[n - 1].first_twin;
+    for (uint32_t v = 0; v < build->mesh->vertex_count; v++) {
+        index->node_of[v] = index->node_of[build->leaders[v]];
+        DentGroup *group = &index->groups[index->node_of[v] / GROUP_NODES];
+        group->range = (VertexRange){group->range.end > 0 ? group->range.first : v, v + 1};
+        group->twins.end += build->leaders[v] != v;
+    }
+    for (uint32_t g = 0, total = 0; g < index->group_count; g++) {
+        uint32_t count = index->groups[g].twins.end;
+        index->groups[g].twins = (IndexSpan){total, total};
+        total += count;
     }
     for (uint32_t v = 0; v < build->mesh->vertex_count; v++) {
         if (build->leaders[v] != v) {
-            index->twins[--index->nodes[index->node_of[v]].first_twin] = v;
+            DentGroup *group = &index->groups[index->node_of[v] / GROUP_NODES];
+            index->twins[group->twins.end++] = (Twin){v, build->leaders[v]};
         }
     }
 }
@@ -149,40 +137,101 @@ static bool bring_forward(FarSide *sides, uint32_t count, uint32_t vertex) {
     return false;
 }
 
-/* Walks round the vertex, two triangles at a time. Returns the number of wedges. */
-static uint32_t pair_sides(FarSide *sides, uint32_t count, Wedge *wedges) {
-    uint32_t made = 0;
-    for (uint32_t at = 0; at < count;) {
-        Wedge wedge = {sides[at].from, sides[at].to, sides[at].to};
-        at++;
-        if (bring_forward(sides + at, count - at, wedge.b)) {
-            wedge.c = sides[at++].to;
-            bring_forward(sides + at, count - at, wedge.c);
-        }
-        wedges[made++] = wedge;
+/* Adds the outline of a fan of triangles about `centre`, whose far sides follow one another. A fan
+ * that closes leaves its centre out. */
+static void outline_fan(Arena *arena, Build *build, uint32_t centre, const FarSide *sides,
+                        uint32_t count) {
+    if (count >= 3 && sides[count - 1].to == sides[0].from) {
+        centre = sides[0].from;
+        sides++;
+        count -= 2;
     }
-    return made;
+    for (uint32_t at = 0; at < count; at += 4) {
+        Hexagon hexagon = {{3 * centre, 3 * sides[at].from}};
+        for (uint32_t k = 0; k < 4; k++) {
+            hexagon.corners[2 + k] = 3 * sides[at + k < count ? at + k : count - 1].to;
+        }
+        SCRATCH_PUSH(arena, &build->outline, hexagon);
+    }
 }
 
-/* Turns wedges that are wound against the artist's normal, and returns the node's bias. */
-static brz_vec3 agree_with_normal(const Mesh *mesh, uint32_t vertex, Wedge *wedges,
-                                  uint32_t count) {
-    Vec3 area = v3(0, 0, 0);
-    for (uint32_t i = 0; i < count; i++) {
-        brz_vec3 share = wedge_area(mesh->positions, mesh->positions[vertex], wedges[i]);
-        area = v3_add(area, v3_widen(share));
+/* Walks round the vertex. One that has no triangle gets an empty hexagon. */
+static void outline_node(Arena *arena, Build *build, uint32_t vertex, FarSide *sides,
+                         uint32_t count) {
+    build->outline.count = 0;
+    for (uint32_t start = 0, end = 0; start < count; start = end) {
+        do {
+            end++;
+        } while (bring_forward(sides + end, count - end, sides[end - 1].to));
+        outline_fan(arena, build, vertex, sides + start, end - start);
     }
-    Vec3 normal = v3_widen(mesh->normals[vertex]);
+    if (count == 0) {
+        outline_fan(arena, build, vertex, &(FarSide){vertex, vertex}, 1);
+    }
+}
+
+/* Turns an outline that is wound against the artist's normal, and returns the node's bias. */
+static brz_vec3 agree_with_normal(const Build *build, uint32_t vertex) {
+    Hexagon *hexagons = build->outline.items;
+    Lanes sum = lanes_of(0);
+    for (uint32_t i = 0; i < build->outline.count; i++) {
+        sum = lanes_add(sum, hexagon_area((const float *)build->mesh->positions, &hexagons[i]));
+    }
+    _Alignas(16) float rolled[4];
+    lanes_store(rolled, sum);
+    Vec3 area = v3(rolled[1], rolled[2], rolled[0]);
+    Vec3 normal = v3_widen(build->mesh->normals[vertex]);
     if (v3_dot(area, normal) < 0) {
         area = v3_scale(area, -1);
-        for (uint32_t i = 0; i < count; i++) {
-            wedges[i] = (Wedge){wedges[i].c, wedges[i].b, wedges[i].a};
+        for (uint32_t i = 0; i < build->outline.count; i++) {
+            const Offset *c = hexagons[i].corners;
+            hexagons[i] = (Hexagon){{c[0], c[5], c[4], c[3], c[2], c[1]}};
         }
     }
     return v3_narrow(v3_sub(normal, v3_normalize(area)));
 }
 
-static brz_status list_wedges(Arena *arena, const Build *build) {
+static void link_group(Arena *arena, Build *build, uint32_t group, const FarSide *sides,
+                       uint32_t count) {
+    build->linked_by[group] = group + 1;
+    for (uint32_t i = 0; i < 2 * count; i++) {
+        uint32_t other =
+            build->index->node_of[i % 2 ? sides[i / 2].to : sides[i / 2].from] / GROUP_NODES;
+        if (build->linked_by[other] != group + 1) {
+            build->linked_by[other] = group + 1;
+            SCRATCH_PUSH(arena, &build->links, other);
+        }
+    }
+}
+
+/* The sides of node n run from starts[n] to starts[n + 1]. */
+static void fill_group(Arena *arena, Build *build, uint32_t number, FarSide *sides,
+                       const uint32_t *starts) {
+    DentGroup *group = &build->index->groups[number];
+    group->links.first = build->links.count;
+    group->extras.first = build->extras.count;
+    for (uint32_t lane = 0; lane < GROUP_NODES; lane++) {
+        uint32_t node = node_in(build->index, number * GROUP_NODES + lane);
+        uint32_t vertex = build->firsts[node];
+        uint32_t count = starts[node + 1] - starts[node];
+        link_group(arena, build, number, sides + starts[node], count);
+        outline_node(arena, build, vertex, sides + starts[node], count);
+        brz_vec3 bias = agree_with_normal(build, vertex);
+        group->vertices[lane] = 3 * vertex;
+        group->bias[0][lane] = bias.x;
+        group->bias[1][lane] = bias.y;
+        group->bias[2][lane] = bias.z;
+        group->hexagons[lane] = build->outline.items[0];
+        for (uint32_t i = 1; i < build->outline.count; i++) {
+            ExtraHexagon extra = {build->outline.items[i], lane};
+            SCRATCH_PUSH(arena, &build->extras, extra);
+        }
+    }
+    group->links.end = build->links.count;
+    group->extras.end = build->extras.count;
+}
+
+static brz_status fill_groups(Arena *arena, Build *build) {
     const Mesh *mesh = build->mesh;
     DentIndex *index = build->index;
     uint32_t *starts = SCRATCH_ZEROED(arena, uint32_t, (size_t)index->node_count + 1);
@@ -198,52 +247,51 @@ static brz_status list_wedges(Arena *arena, const Build *build) {
         sides[--starts[index->node_of[mesh->indices[i]]]] =
             (FarSide){build->leaders[triangle[(i + 1) % 3]], build->leaders[triangle[(i + 2) % 3]]};
     }
-    Wedge *wedges = SCRATCH(arena, Wedge, mesh->index_count);
-    uint32_t total = 0;
-    for (uint32_t n = 0; n < index->node_count; n++) {
-        DentNode *node = &index->nodes[n];
-        uint32_t count = pair_sides(sides + starts[n], starts[n + 1] - starts[n], wedges + total);
-        node->first_wedge = total;
-        node->bias = agree_with_normal(mesh, node->vertex, wedges + total, count);
-        total += count;
+    build->linked_by = SCRATCH_ZEROED(arena, uint32_t, index->group_count);
+    for (uint32_t g = 0; g < index->group_count; g++) {
+        fill_group(arena, build, g, sides, starts);
     }
-    index->nodes[index->node_count].first_wedge = total;
-    index->wedges = NEW_ARRAY(arena->context, Wedge, (size_t)total + 1);
-    if (!index->wedges) {
+    index->links = NEW_ARRAY(arena->context, uint32_t, (size_t)build->links.count + 1);
+    index->extras = NEW_ARRAY(arena->context, ExtraHexagon, (size_t)build->extras.count + 1);
+    if (!index->links || !index->extras) {
         return BRZ_ERROR_MEMORY;
     }
-    memcpy(index->wedges, wedges, total * sizeof *wedges);
+    for (uint32_t i = 0; i < build->links.count; i++) {
+        index->links[i] = build->links.items[i];
+    }
+    for (uint32_t i = 0; i < build->extras.count; i++) {
+        index->extras[i] = build->extras.items[i];
+    }
     return BRZ_OK;
 }
 
 static bool allocate_arrays(Context *context, DentIndex *index, size_t vertex_count) {
-    size_t nodes = index->node_count;
+    index->group_count = (index->node_count + GROUP_NODES - 1) / GROUP_NODES;
     index->block_count = (index->node_count + DENT_LANES - 1) / DENT_LANES;
     index->blocks = NEW_ARRAY(context, DentBlock, index->block_count);
     index->boxes = NEW_ARRAY(context, DentBox, index->block_count);
     index->is_stale = NEW_ARRAY(context, uint8_t, index->block_count);
-    index->nodes = NEW_ARRAY(context, DentNode, nodes + 1);
-    index->twins = NEW_ARRAY(context, uint32_t, vertex_count - nodes + 1);
+    index->groups = NEW_ARRAY(context, DentGroup, index->group_count);
+    index->twins = NEW_ARRAY(context, Twin, vertex_count - index->node_count + 1);
     index->node_of = NEW_ARRAY(context, uint32_t, vertex_count);
-    index->queue = NEW_ARRAY(context, uint32_t, nodes + 1);
-    index->is_moved = NEW_ARRAY(context, uint8_t, vertex_count);
-    return index->blocks && index->boxes && index->is_stale && index->nodes && index->twins &&
-           index->node_of && index->queue && index->is_moved;
+    index->is_touched = NEW_ARRAY(context, uint8_t, (size_t)index->block_count * BLOCK_GROUPS);
+    return index->blocks && index->boxes && index->is_stale && index->groups && index->twins &&
+           index->node_of && index->is_touched;
 }
 
 static brz_status build_index(Arena *arena, void *data) {
     Build *build = data;
-    uint32_t vertex_count = build->mesh->vertex_count;
-    build->leaders = SCRATCH(arena, uint32_t, vertex_count);
-    uint32_t *firsts = SCRATCH(arena, uint32_t, vertex_count);
-    build->index->node_count = weld(arena, build->mesh, build->leaders, firsts);
-    if (!allocate_arrays(arena->context, build->index, vertex_count)) {
+    const Mesh *mesh = build->mesh;
+    build->leaders = SCRATCH(arena, uint32_t, mesh->vertex_count);
+    build->firsts = SCRATCH(arena, uint32_t, mesh->vertex_count);
+    build->index->node_count = weld(arena, mesh, build->leaders, build->firsts);
+    if (!allocate_arrays(arena->context, build->index, mesh->vertex_count)) {
         return BRZ_ERROR_MEMORY;
     }
-    order_nodes(arena, build, firsts);
+    brz_sort_into_blocks(arena, mesh->positions, build->firsts, build->index->node_count);
     fill_blocks(build);
-    list_twins(build);
-    return list_wedges(arena, build);
+    share_out_vertices(build);
+    return fill_groups(arena, build);
 }
 
 brz_status brz_create_dent_index(Context *context, const Mesh *mesh, DentIndex **index) {
@@ -264,8 +312,8 @@ void brz_free_dent_index(Context *context, DentIndex *index) {
     if (!index) {
         return;
     }
-    void *arrays[] = {index->blocks, index->boxes,   index->is_stale, index->nodes,   index->wedges,
-                      index->twins,  index->node_of, index->queue,    index->is_moved};
+    void *arrays[] = {index->blocks, index->boxes, index->is_stale, index->groups,    index->links,
+                      index->extras, index->twins, index->node_of,  index->is_touched};
     for (size_t i = 0; i < COUNT_OF(arrays); i++) {
         brz_free(context, arrays[i]);
     }

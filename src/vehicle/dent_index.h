@@ -2,47 +2,71 @@
  * neighbours, each with a box, and for each vertex the triangles that its normal comes from.
  *
  * A node is a set of vertices with one position and one normal: the two sides of a UV seam are one
- * node, and the two sides of a hard edge are two. Its first vertex stands for it. */
+ * node, and the two sides of a hard edge are two. Its first vertex stands for it. Nodes are worked
+ * on in groups of four. */
 #ifndef BRZ_VEHICLE_DENT_INDEX_H
 #define BRZ_VEHICLE_DENT_INDEX_H
 
 #include "vehicle/dent.h"
+#include "vehicle/dent_lanes.h"
 
-enum { DENT_LANES = 32 };
+enum { DENT_LANES = 32, GROUP_NODES = 4, BLOCK_GROUPS = DENT_LANES / GROUP_NODES };
 
 /* Node n is lane n % DENT_LANES of block n / DENT_LANES. Spare lanes repeat the last node. */
 typedef struct DentBlock {
-    float rest[3][DENT_LANES];
+    _Alignas(16) float rest[3][DENT_LANES];
     float goal[3][DENT_LANES];
 } DentBlock;
 
+/* The fourth of each is 0. */
 typedef struct DentBox {
-    float low[3], high[3];
+    _Alignas(16) float low[4];
+    float high[4];
 } DentBox;
 
-/* Two triangles about a vertex v: v a b and v b c. A lone one has b for c too. */
-typedef struct Wedge {
-    uint32_t a, b, c;
-} Wedge;
+/* Three times a vertex's number: where it starts among the floats of the positions or normals. */
+typedef uint32_t Offset;
 
-/* A node's wedges and twins end where the next node's start. */
-typedef struct DentNode {
-    uint32_t vertex;
-    uint32_t first_wedge, first_twin;
-    brz_vec3 bias; /* the artist's normal less that of the triangles, at rest */
-} DentNode;
+/* The triangles about a node have the vector area of their outline, which is cut into hexagons.
+ * One is enough for most nodes. A shorter outline repeats its last corner. */
+typedef struct Hexagon {
+    Offset corners[6];
+} Hexagon;
+
+/* A node's second or later one. */
+typedef struct ExtraHexagon {
+    Hexagon hexagon;
+    uint32_t lane; /* in its group */
+} ExtraHexagon;
+
+/* A vertex that follows the first of its node. */
+typedef struct Twin {
+    uint32_t vertex, leader;
+} Twin;
+
+typedef struct IndexSpan {
+    uint32_t first, end;
+} IndexSpan;
+
+typedef struct DentGroup {
+    _Alignas(16) Offset vertices[GROUP_NODES];
+    IndexSpan links, extras, twins;
+    VertexRange range; /* holds its vertices and their twins */
+    Hexagon hexagons[GROUP_NODES];
+    float bias[3][GROUP_NODES]; /* the artist's normal less that of the triangles, at rest */
+} DentGroup;
 
 struct DentIndex {
     DentBlock *blocks;
     DentBox *boxes;    /* about each block's goals */
     uint8_t *is_stale; /* for each block: some vertex is not at its goal */
-    DentNode *nodes;   /* one more than node_count */
-    Wedge *wedges;
-    uint32_t *twins;   /* the other vertices of the nodes */
-    uint32_t *node_of; /* for each vertex */
-    uint32_t *queue;   /* room for every node, for work in hand */
-    uint8_t *is_moved; /* for each vertex; all 0 between calls */
-    uint32_t node_count, block_count;
+    DentGroup *groups;
+    uint32_t *links; /* the other groups with which a group shares triangles */
+    ExtraHexagon *extras;
+    Twin *twins;
+    uint32_t *node_of;   /* for each vertex */
+    uint8_t *is_touched; /* BLOCK_GROUPS for each block: normals to mend; all 0 between calls */
+    uint32_t node_count, group_count, block_count;
 };
 
 brz_status brz_create_dent_index(Context *context, const Mesh *mesh, DentIndex **index);
@@ -51,16 +75,31 @@ void brz_free_dent_index(Context *context, DentIndex *index);
 /* Fits the block's box to its goals. */
 void brz_fit_dent_box(DentIndex *index, uint32_t block);
 
-/* Twice the vector area of a wedge. */
-static inline brz_vec3 wedge_area(const brz_vec3 *positions, brz_vec3 v, Wedge wedge) {
-    brz_vec3 a = positions[wedge.a];
-    brz_vec3 b = positions[wedge.b];
-    brz_vec3 c = positions[wedge.c];
-    brz_vec3 out = {b.x - v.x, b.y - v.y, b.z - v.z};
-    brz_vec3 across = {c.x - a.x, c.y - a.y, c.z - a.z};
-    brz_vec3 area = {out.y * across.z - out.z * across.y, out.z * across.x - out.x * across.z,
-                     out.x * across.y - out.y * across.x};
-    return area;
+/* Orders vertices so that each block and each group holds neighbours. */
+void brz_sort_into_blocks(Arena *arena, const brz_vec3 *positions, uint32_t *vertices,
+                          uint32_t count);
+
+/* Four of a block's rests or goals. */
+static inline Lanes3 load_group(const float values[3][DENT_LANES], uint32_t lane) {
+    return lanes3_load(&values[0][lane], &values[1][lane], &values[2][lane]);
+}
+
+/* The cross product, as z, x and y. */
+static inline Lanes rolled_cross(Lanes a, Lanes b) {
+    return lanes_sub(lanes_mul(a, lanes_roll(b)), lanes_mul(lanes_roll(a), b));
+}
+
+/* Twice its vector area, as z, x and y: that of two quadrilaterals, each from its diagonals. A
+ * mesh's normals follow its positions, so there is a float to read after the last. */
+static inline Lanes hexagon_area(const float *positions, const Hexagon *hexagon) {
+    Lanes a = lanes_load_point(positions + hexagon->corners[0]);
+    Lanes b = lanes_load_point(positions + hexagon->corners[1]);
+    Lanes c = lanes_load_point(positions + hexagon->corners[2]);
+    Lanes d = lanes_load_point(positions + hexagon->corners[3]);
+    Lanes e = lanes_load_point(positions + hexagon->corners[4]);
+    Lanes f = lanes_load_point(positions + hexagon->corners[5]);
+    return lanes_add(rolled_cross(lanes_sub(c, a), lanes_sub(d, b)),
+                     rolled_cross(lanes_sub(e, a), lanes_sub(f, d)));
 }
 
 #endif

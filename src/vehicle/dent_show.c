@@ -5,147 +5,184 @@
 
 #include <string.h>
 
-enum { BATCH = 64 };
+/* Triangles that are pressed to nothing leave the bias as the direction, and should that be nothing
+ * too, any will do. */
+#define LEAST_AREA_SQUARED 1e-28F
+#define NUDGE 1e-17F
+#define LEAST_SQUARE 1e-37F
 
-/* Values of DentIndex.is_moved. */
-enum { QUEUED = 1 };
-
-typedef struct Showing {
-    DentIndex *index;
-    Mesh *mesh;
-    uint32_t queued;
-    VertexRange range;
-    bool is_repairing;
-} Showing;
-
-static inline void widen(VertexRange *range, uint32_t vertex) {
-    range->first = vertex < range->first ? vertex : range->first;
-    range->end = vertex >= range->end ? vertex + 1 : range->end;
+static inline Lanes3 gather(const float *values, const Offset at[GROUP_NODES]) {
+    Lanes rows[4] = {lanes_load_point(values + at[0]), lanes_load_point(values + at[1]),
+                     lanes_load_point(values + at[2]), lanes_load_point(values + at[3])};
+    lanes_transpose(rows);
+    return (Lanes3){rows[0], rows[1], rows[2]};
 }
 
-/* Queues the nodes that move. */
-static void move_block(Showing *showing, uint32_t number, float fraction) {
-    DentIndex *index = showing->index;
-    const DentBlock *block = &index->blocks[number];
-    const float(*goals)[DENT_LANES] = showing->is_repairing ? block->rest : block->goal;
-    brz_vec3 *positions = showing->mesh->positions;
-    uint32_t *queue = index->queue;
-    uint8_t *is_moved = index->is_moved;
-    uint32_t first = number * DENT_LANES;
-    const DentNode *nodes = &index->nodes[first];
-    uint32_t count =
-        index->node_count - first < DENT_LANES ? index->node_count - first : DENT_LANES;
-    uint32_t queued = showing->queued;
-    for (uint32_t lane = 0; lane < count; lane++) {
-        uint32_t vertex = nodes[lane].vertex;
-        brz_vec3 now = positions[vertex];
-        brz_vec3 goal = {goals[0][lane], goals[1][lane], goals[2][lane]};
-        uint32_t moves = (goal.x != now.x) | (goal.y != now.y) | (goal.z != now.z);
-        if (fraction < 1) {
-            goal =
-                (brz_vec3){now.x + (goal.x - now.x) * fraction, now.y + (goal.y - now.y) * fraction,
-                           now.z + (goal.z - now.z) * fraction};
-        }
-        positions[vertex] = goal;
-        is_moved[vertex] = (uint8_t)moves;
-        queue[queued] = first + lane;
-        queued += moves;
+static inline void scatter(float *values, const Offset at[GROUP_NODES], Lanes3 v) {
+    Lanes rows[4] = {v.x, v.y, v.z, v.z};
+    lanes_transpose(rows);
+    lanes_store_point(values + at[0], rows[0]);
+    lanes_store_point(values + at[1], rows[1]);
+    lanes_store_point(values + at[2], rows[2]);
+    lanes_store_point(values + at[3], rows[3]);
+}
+
+/* The group after its last. */
+static inline uint32_t end_of_block(const DentIndex *index, uint32_t block) {
+    return block + 1 < index->block_count ? (block + 1) * BLOCK_GROUPS : index->group_count;
+}
+
+static inline void touch_links(const DentIndex *index, uint32_t first, uint32_t end) {
+    const uint32_t *links = index->links;
+    uint8_t *is_touched = index->is_touched;
+    for (uint32_t i = first; i < end; i++) {
+        is_touched[links[i]] = true;
     }
-    showing->queued = queued;
 }
 
-static void queue_neighbours(Showing *showing, const DentNode *node) {
-    DentIndex *index = showing->index;
-    for (uint32_t w = node[0].first_wedge; w < node[1].first_wedge; w++) {
-        uint32_t corners[3] = {index->wedges[w].a, index->wedges[w].b, index->wedges[w].c};
-        for (int k = 0; k < 3; k++) {
-            if (!index->is_moved[corners[k]]) {
-                index->is_moved[corners[k]] = QUEUED;
-                index->queue[showing->queued++] = index->node_of[corners[k]];
+/* Marks the groups that move, and their neighbours. All reading comes first: a read that overlaps
+ * a vertex just written would wait for it. */
+static void move_block(const DentMesh *mesh, uint32_t number, float fraction) {
+    const DentIndex *index = mesh->index;
+    const DentBlock *block = &index->blocks[number];
+    const float(*goals)[DENT_LANES] = mesh->is_repairing ? block->rest : block->goal;
+    float *positions = (float *)mesh->own->positions;
+    uint32_t first = number * BLOCK_GROUPS;
+    uint32_t count = end_of_block(index, number) - first;
+    const DentGroup *groups = &index->groups[first];
+    Lanes3 moved[BLOCK_GROUPS];
+    uint32_t movers = 0;
+    for (uint32_t g = 0; g < count; g++) {
+        Lanes3 now = gather(positions, groups[g].vertices);
+        Lanes3 goal = load_group(goals, g * GROUP_NODES);
+        movers |= (uint32_t)(lanes3_differ(now, goal) != 0) << g;
+        moved[g] = fraction < 1
+                       ? lanes3_add(now, lanes3_scale(lanes3_sub(goal, now), lanes_of(fraction)))
+                       : goal;
+    }
+    bool do_all_move = movers == (1U << BLOCK_GROUPS) - 1;
+    if (do_all_move) {
+        touch_links(index, groups[0].links.first, groups[BLOCK_GROUPS - 1].links.end);
+    }
+    for (; movers; movers &= movers - 1) {
+        uint32_t g = lowest_bit(movers);
+        scatter(positions, groups[g].vertices, moved[g]);
+        index->is_touched[first + g] = true;
+        if (!do_all_move) {
+            touch_links(index, groups[g].links.first, groups[g].links.end);
+        }
+    }
+}
+
+/* The number of blocks if there is none. */
+static uint32_t next_stale(const DentIndex *index, uint32_t from) {
+    const uint8_t *found = from < index->block_count
+                               ? memchr(index->is_stale + from, true, index->block_count - from)
+                               : NULL;
+    return found ? (uint32_t)(found - index->is_stale) : index->block_count;
+}
+
+/* A dent finds nothing in the cache, so the groups are sent for two blocks ahead, and the vertices
+ * that they name one ahead. */
+static void move_blocks(const DentMesh *mesh, float fraction) {
+    DentIndex *index = mesh->index;
+    uint32_t none = index->block_count;
+    uint32_t block = next_stale(index, 0);
+    uint32_t next = next_stale(index, block + 1);
+    while (block < none) {
+        uint32_t later = next_stale(index, next + 1);
+        for (uint32_t g = later * BLOCK_GROUPS, end = end_of_block(index, later); g < end; g++) {
+            prefetch(index->groups[g].vertices);
+            prefetch(&index->groups[g].hexagons[1]);
+            prefetch(index->groups[g].bias);
+        }
+        for (uint32_t g = next * BLOCK_GROUPS, end = end_of_block(index, next); g < end; g++) {
+            prefetch(index->links + index->groups[g].links.first);
+            for (int lane = 0; lane < GROUP_NODES; lane++) {
+                prefetch((const float *)mesh->own->positions + index->groups[g].vertices[lane]);
             }
         }
+        move_block(mesh, block, fraction);
+        index->is_stale[block] = fraction < 1;
+        block = next;
+        next = later;
     }
 }
 
-static void normalize_batch(float vectors[3][BATCH]) {
-    for (int i = 0; i < BATCH; i++) {
-        float x = vectors[0][i];
-        float y = vectors[1][i];
-        float z = vectors[2][i];
-        float factor = 1 / sqrtf(x * x + y * y + z * z + 1e-37F);
-        vectors[0][i] = x * factor;
-        vectors[1][i] = y * factor;
-        vectors[2][i] = z * factor;
+static inline Lanes3 area_of_group(const DentIndex *index, const DentGroup *group,
+                                   const float *positions) {
+    Lanes areas[GROUP_NODES] = {
+        hexagon_area(positions, &group->hexagons[0]), hexagon_area(positions, &group->hexagons[1]),
+        hexagon_area(positions, &group->hexagons[2]), hexagon_area(positions, &group->hexagons[3])};
+    for (uint32_t i = group->extras.first; i < group->extras.end; i++) {
+        const ExtraHexagon *extra = &index->extras[i];
+        areas[extra->lane] =
+            lanes_add(areas[extra->lane], hexagon_area(positions, &extra->hexagon));
+    }
+    lanes_transpose(areas);
+    return (Lanes3){areas[1], areas[2], areas[0]};
+}
+
+/* In stages, so that one group's roots and divisions overlap the next one's. */
+static void mend_groups(const DentIndex *index, const DentGroup *const *groups, uint32_t count,
+                        Mesh *mesh) {
+    Lanes3 normals[BLOCK_GROUPS];
+    for (uint32_t g = 0; g < count; g++) {
+        for (int lane = 0; lane < GROUP_NODES; lane++) {
+            prefetch((const float *)mesh->normals + groups[g]->vertices[lane]);
+        }
+        normals[g] = area_of_group(index, groups[g], (const float *)mesh->positions);
+    }
+    for (uint32_t g = 0; g < count; g++) {
+        Lanes3 bias = lanes3_load(groups[g]->bias[0], groups[g]->bias[1], groups[g]->bias[2]);
+        normals[g] = lanes3_add(normals[g],
+                                lanes3_scale(bias, lanes3_length(normals[g], LEAST_AREA_SQUARED)));
+        normals[g].z = lanes_add(normals[g].z, lanes_of(NUDGE));
+    }
+    for (uint32_t g = 0; g < count; g++) {
+        Lanes factor = lanes_div(lanes_of(1), lanes3_length(normals[g], LEAST_SQUARE));
+        scatter((float *)mesh->normals, groups[g]->vertices, lanes3_scale(normals[g], factor));
+        for (uint32_t i = groups[g]->twins.first; i < groups[g]->twins.end; i++) {
+            Twin twin = index->twins[i];
+            mesh->positions[twin.vertex] = mesh->positions[twin.leader];
+            mesh->normals[twin.vertex] = mesh->normals[twin.leader];
+        }
     }
 }
 
-static void store_batch(Showing *showing, const uint32_t *queue, uint32_t count,
-                        float normals[3][BATCH]) {
-    const DentIndex *index = showing->index;
-    Mesh *mesh = showing->mesh;
-    VertexRange range = showing->range;
-    for (uint32_t i = 0; i < count; i++) {
-        const DentNode *node = &index->nodes[queue[i]];
-        brz_vec3 normal = {normals[0][i], normals[1][i], normals[2][i]};
-        mesh->normals[node->vertex] = normal;
-        widen(&range, node->vertex);
-        for (uint32_t t = node[0].first_twin; t < node[1].first_twin; t++) {
-            uint32_t twin = index->twins[t];
-            mesh->positions[twin] = mesh->positions[node->vertex];
-            mesh->normals[twin] = normal;
-            widen(&range, twin);
+static VertexRange mend_normals(DentIndex *index, Mesh *mesh) {
+    static const uint8_t untouched[BLOCK_GROUPS] = {0};
+    VertexRange range = {UINT32_MAX, 0};
+    uint8_t *is_touched = index->is_touched;
+    for (uint32_t first = 0, end = index->group_count; first < end; first += BLOCK_GROUPS) {
+        if (memcmp(is_touched + first, untouched, BLOCK_GROUPS) == 0) {
+            continue;
         }
-    }
-    showing->range = range;
-}
-
-/* Mends up to BATCH queued nodes. With `spreads`, their neighbours join the queue. */
-static void mend_batch(Showing *showing, uint32_t start, uint32_t end, bool spreads) {
-    const DentIndex *index = showing->index;
-    const brz_vec3 *positions = showing->mesh->positions;
-    const uint8_t *is_moved = index->is_moved;
-    const uint32_t *queue = index->queue + start;
-    uint32_t count = end - start < BATCH ? end - start : BATCH;
-    float normals[3][BATCH] = {{0}};
-    for (uint32_t i = 0; i < count; i++) {
-        const DentNode *node = &index->nodes[queue[i]];
-        brz_vec3 centre = positions[node->vertex];
-        brz_vec3 sum = {0, 0, 0};
-        uint32_t all_queued = QUEUED;
-        for (uint32_t w = node[0].first_wedge; w < node[1].first_wedge; w++) {
-            Wedge wedge = index->wedges[w];
-            brz_vec3 area = wedge_area(positions, centre, wedge);
-            sum = (brz_vec3){sum.x + area.x, sum.y + area.y, sum.z + area.z};
-            all_queued &= is_moved[wedge.a] & is_moved[wedge.b] & is_moved[wedge.c];
+        const DentGroup *groups[BLOCK_GROUPS];
+        uint32_t count = 0;
+        for (uint32_t g = first; g < first + BLOCK_GROUPS; g++) {
+            if (is_touched[g]) {
+                const DentGroup *group = groups[count++] = &index->groups[g];
+                range.first = group->range.first < range.first ? group->range.first : range.first;
+                range.end = group->range.end > range.end ? group->range.end : range.end;
+            }
         }
-        normals[0][i] = sum.x;
-        normals[1][i] = sum.y;
-        normals[2][i] = sum.z;
-        if (spreads && !all_queued) {
-            queue_neighbours(showing, node);
-        }
+        mend_groups(index, groups, count, mesh);
+        memset(is_touched + first, 0, BLOCK_GROUPS);
     }
-    normalize_batch(normals);
-    for (uint32_t i = 0; i < count; i++) {
-        brz_vec3 bias = index->nodes[queue[i]].bias;
-        /* Triangles that are pressed to nothing leave no direction; any will do for them. */
-        normals[0][i] += bias.x;
-        normals[1][i] += bias.y;
-        normals[2][i] = normals[2][i] + bias.z + 1e-12F;
-    }
-    normalize_batch(normals);
-    store_batch(showing, queue, count, normals);
+    return range.end > 0 ? range : (VertexRange){0, 0};
 }
 
 static Box bounds_of_goals(const DentIndex *index) {
-    DentBox all = index->boxes[0];
+    Lanes low = lanes_load(index->boxes[0].low);
+    Lanes high = lanes_load(index->boxes[0].high);
     for (uint32_t b = 1; b < index->block_count; b++) {
-        const DentBox *box = &index->boxes[b];
-        for (int i = 0; i < 3; i++) {
-            all.low[i] = all.low[i] < box->low[i] ? all.low[i] : box->low[i];
-            all.high[i] = all.high[i] > box->high[i] ? all.high[i] : box->high[i];
-        }
+        low = lanes_min(low, lanes_load(index->boxes[b].low));
+        high = lanes_max(high, lanes_load(index->boxes[b].high));
     }
+    DentBox all;
+    lanes_store(all.low, low);
+    lanes_store(all.high, high);
     return (Box){v3(all.low[0], all.low[1], all.low[2]), v3(all.high[0], all.high[1], all.high[2])};
 }
 
@@ -169,26 +206,11 @@ VertexRange brz_show_dents(DentMesh *mesh, double fraction) {
         return finish_repair(mesh);
     }
     DentIndex *index = mesh->index;
-    Showing showing = {index, mesh->own, 0, {UINT32_MAX, 0}, mesh->is_repairing};
-    for (uint32_t b = 0; b < index->block_count; b++) {
-        if (index->is_stale[b]) {
-            move_block(&showing, b, (float)fraction);
-            index->is_stale[b] = !arrives;
-        }
-    }
-    uint32_t moved = showing.queued;
-    for (uint32_t start = 0; start < moved; start += BATCH) {
-        mend_batch(&showing, start, moved, true);
-    }
-    for (uint32_t start = moved; start < showing.queued; start += BATCH) {
-        mend_batch(&showing, start, showing.queued, false);
-    }
-    for (uint32_t i = 0; i < showing.queued; i++) {
-        index->is_moved[index->nodes[index->queue[i]].vertex] = 0;
-    }
+    move_blocks(mesh, (float)fraction);
+    VertexRange range = mend_normals(index, mesh->own);
     /* On their way, vertices lie between where they were and their goals. */
     Box goals = mesh->is_repairing ? mesh->rest->bounds : bounds_of_goals(index);
     mesh->own->bounds = arrives ? goals : box_union(mesh->own->bounds, goals);
     mesh->is_easing = !arrives;
-    return showing.queued ? showing.range : (VertexRange){0, 0};
+    return range;
 }

@@ -49,18 +49,12 @@ brz_status brz_add_light(Vehicle *vehicle, const Placement *placement, const brz
     return status;
 }
 
-static void destroy_with_pieces(Rigid *rigid) {
-    while (brz_count_children(rigid) > 0) {
-        brz_destroy_rigid(brz_child_of(rigid, brz_count_children(rigid) - 1));
-    }
-    brz_destroy_rigid(rigid);
-}
-
 static void sweep_up_shards(Vehicle *vehicle, Light *light) {
     Rigid *rigid = brz_handle_find(vehicle_context(vehicle), &brz_rigid_kind, light->shards);
     if (rigid) {
         brz_begin_batch(vehicle_physics(vehicle));
-        destroy_with_pieces(rigid);
+        brz_destroy_pieces(rigid);
+        brz_destroy_rigid(rigid);
         brz_end_batch(vehicle_physics(vehicle));
     }
     light->shards = 0;

@@ -1,5 +1,8 @@
 #include "vehicle/rig.h"
 
+#include "base/random.h"
+#include "vehicle/dent.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -158,6 +161,67 @@ static void normals_follow_the_triangles_and_hard_edges_stay_hard(void **state) 
     brz_world_destroy(rig.world);
 }
 
+static Vec3 area_about(const Mesh *mesh, uint32_t vertex) {
+    Vec3 sum = v3(0, 0, 0);
+    for (uint32_t i = 0; i < mesh->index_count; i++) {
+        const uint32_t *corners = &mesh->indices[i - i % 3];
+        if (mesh->indices[i] == vertex) {
+            Vec3 first = v3_widen(mesh->positions[corners[0]]);
+            sum = v3_add(sum, v3_cross(v3_sub(v3_widen(mesh->positions[corners[1]]), first),
+                                       v3_sub(v3_widen(mesh->positions[corners[2]]), first)));
+        }
+    }
+    return sum;
+}
+
+/* Random triangles give fans of every length, open and closed, and vertices that have none. The
+ * normals face against the winding if `side` is -1. */
+static Mesh *make_tangle(Context *context, Random *random, double side) {
+    uint32_t count = 3 + random_below(random, 100);
+    uint32_t triangles = 1 + random_below(random, 300);
+    Mesh *mesh = brz_allocate_mesh(context, (MeshSize){count, 3 * triangles, 1, false, false});
+    for (uint32_t v = 0; v < count; v++) {
+        mesh->positions[v] = v3_narrow(random_direction(random));
+    }
+    for (uint32_t i = 0; i < mesh->index_count; i++) {
+        mesh->indices[i] = random_below(random, count);
+    }
+    for (uint32_t v = 0; v < count; v++) {
+        Vec3 area = v3_scale(area_about(mesh, v), side);
+        mesh->normals[v] = v3_narrow(v3_length(area) > 1e-9 ? v3_normalize(area) : v3(0, 1, 0));
+    }
+    mesh->ranges[0] = (brz_mesh_range){0, mesh->index_count, 0, 0};
+    mesh->bounds = (Box){v3(-1, -1, -1), v3(1, 1, 1)};
+    return mesh;
+}
+
+static void any_tangle_of_triangles_dents_as_a_slow_reference_says(void **state) {
+    (void)state;
+    brz_world *world = new_bare_world(NULL);
+    Context *context = context_of(world);
+    Random random = random_from(6);
+    for (int run = 0; run < 100; run++) {
+        double side = run % 2 ? -1 : 1;
+        DentMesh dents = {.source = make_tangle(context, &random, side)};
+        Dent dent = {random_direction(&random), {0, 0, 0}, 1.2, 0.3, 0.2, 0};
+        assert_ok(world, brz_dent_mesh(context, &dents, pose_identity(), v3(1, 1, 1), &dent, 0));
+        brz_show_dents(&dents, 1);
+        const Mesh *shown = dent_mesh_shown(&dents);
+        for (uint32_t v = 0; v < shown->vertex_count; v++) {
+            Vec3 rest = v3_widen(dents.source->positions[v]);
+            assert_near_vector(v3_widen(shown->positions[v]), brz_dent_point(&dent, rest, rest),
+                               1e-5);
+            Vec3 area = v3_scale(area_about(shown, v), side);
+            assert_near(v3_length(v3_widen(shown->normals[v])), 1, 1e-3);
+            if (v3_length(area) > 0.01 && v3_length(area_about(dents.source, v)) > 0.01) {
+                assert_near_vector(v3_widen(shown->normals[v]), v3_normalize(area), 1e-3);
+            }
+        }
+        brz_free_dent_mesh(context, &dents);
+    }
+    brz_world_destroy(world);
+}
+
 static void a_uv_seam_stays_shut_and_smooth(void **state) {
     (void)state;
     Rig rig = floating_rig(NULL);
@@ -281,6 +345,7 @@ int main(void) {
         cmocka_unit_test(crumple_only_takes_depth_away_and_unevenly),
         cmocka_unit_test(two_cars_that_share_a_mesh_dent_apart),
         cmocka_unit_test(normals_follow_the_triangles_and_hard_edges_stay_hard),
+        cmocka_unit_test(any_tangle_of_triangles_dents_as_a_slow_reference_says),
         cmocka_unit_test(a_uv_seam_stays_shut_and_smooth),
         cmocka_unit_test(the_changed_range_holds_just_what_changed),
         cmocka_unit_test(an_accurate_dent_eases_in_to_the_same_shape),

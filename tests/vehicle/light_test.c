@@ -96,6 +96,7 @@ static void a_pane_shatters_as_a_rigid_and_is_whole_after_a_repair(void **state)
     assert_fails(rig.world, brz_vehicle_add_light(rig.world, rig.vehicle, &def), BRZ_ERROR_ARGUMENT,
                  "BRZ_DEMOLITION_RUNTIME");
     glass.demolition = BRZ_DEMOLITION_RUNTIME;
+    glass.depth = 2;
     add_light(&rig, &def);
     launch(&rig, v3(0, 0, 9));
     /* Far from its centre, and on its edge. */
@@ -110,6 +111,7 @@ static void a_pane_shatters_as_a_rigid_and_is_whole_after_a_repair(void **state)
     assert_ok(rig.world, brz_rigid_get_child(rig.world, light_state(&rig, 0).rigid, 0, &first));
     assert_ok(rig.world, brz_rigid_get_state(rig.world, first, &shard));
     assert_near_vector(shard.velocity, v3(0, 0, 9), 1.2);
+    assert_ok(rig.world, brz_rigid_demolish(rig.world, first, NULL));
     assert_near_vector(vehicle_state(&rig).velocity, v3(0, 0, 9), 0.05);
 
     assert_ok(rig.world, brz_vehicle_repair(rig.world, rig.vehicle));
