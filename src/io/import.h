@@ -67,6 +67,7 @@ brz_status brz_check_file_corners(const Source *source, uint32_t count);
 /* screen_*.c: what is checked, or put right, before Assimp gets a file. Text has been tidied. */
 
 brz_status brz_screen_obj(Source *source);
+brz_status brz_screen_mtl(const Source *source, Bytes *bytes);
 brz_status brz_screen_text_stl(const Source *source);
 brz_status brz_screen_binary_stl(Source *source);
 brz_status brz_screen_ply(Source *source);

@@ -1,4 +1,5 @@
-/* Writes an OBJ file again in the one form that Assimp reads right. Assimp skips a vertex such as
+/* Writes an OBJ or MTL file again in the one form that Assimp reads right. Assimp skips a vertex
+ * such as
  * ".5 0 0", or one after a comment that ends in a backslash, and so shifts all later indices. It
  * reads the index 01 twice, and ends the name of an object, but not of a group, at a space. */
 #include "io/import.h"
@@ -14,7 +15,8 @@ typedef struct Obj {
     const char *line, *at;
     char word[LONGEST_WORD + 1];
     char *out;
-    bool has_colors;
+    bool has_colors, has_material;
+
 } Obj;
 
 static bool is_continued(const char *at) {
@@ -155,8 +157,8 @@ static void copy_name(Obj *obj, const char *keyword) {
     put(obj, obj->at, length);
 }
 
-static brz_status copy_line(Obj *obj) {
-    const char *start = obj->out;
+static brz_status copy_obj_line(Obj *obj) {
+
     if (is_word(obj, "v")) {
         TRY(copy_vertex(obj));
     } else if (is_word(obj, "vt") || is_word(obj, "vn")) {
@@ -169,8 +171,69 @@ static brz_status copy_line(Obj *obj) {
     } else if (is_word(obj, "usemtl") || is_word(obj, "mtllib")) {
         copy_name(obj, obj->word);
     }
-    put_text(obj, obj->out > start ? "\n" : "");
     return BRZ_OK;
+}
+
+/* An option, such as "-s 2 2 1" or "-clamp on", has one value and perhaps more numbers. */
+static void skip_options(Obj *obj) {
+    const char *rest = obj->at;
+    double value;
+    for (bool is_in_option = false; read_word_of_line(obj); rest = obj->at) {
+        bool is_number = brz_parse_number(obj->word, &value);
+        if (is_number ? !is_in_option : *obj->word != '-') {
+            break;
+        }
+        is_in_option = is_number || read_word_of_line(obj);
+    }
+    obj->at = rest;
+}
+
+/* Assimp crashes on a statement that comes before the first material. One number is a grey. */
+static brz_status copy_mtl_line(Obj *obj) {
+    char *start = obj->out;
+    if (brz_keys_match(obj->word, "newmtl")) {
+        copy_name(obj, "newmtl");
+        obj->has_material = obj->out > start;
+    } else if (obj->has_material && brz_keys_match(obj->word, "map_Kd")) {
+        skip_options(obj);
+        copy_name(obj, "map_Kd");
+    } else if (obj->has_material && brz_keys_match(obj->word, "Kd")) {
+        put_text(obj, "Kd");
+        int count = copy_numbers(obj, 3);
+        size_t length = (size_t)(obj->out - start) - 2;
+        for (int i = 0; count == 1 && i < 2; i++) {
+            put(obj, start + 2, length);
+        }
+        obj->out = count % 2 ? obj->out : start;
+    } else if (obj->has_material && (is_word(obj, "d") || is_word(obj, "Tr"))) {
+        put_text(obj, obj->word);
+        obj->out = copy_numbers(obj, 1) ? obj->out : start;
+    }
+    return BRZ_OK;
+}
+
+static brz_status rewrite(Obj obj, Bytes *bytes, size_t room, brz_status (*copy_line)(Obj *)) {
+    char *made = brz_allocate(obj.source->context, room + 1, 1);
+    if (!made) {
+        return BRZ_ERROR_MEMORY;
+    }
+    obj.line = NULL;
+    obj.at = bytes->data;
+    obj.out = made;
+    brz_status status = BRZ_OK;
+    while (status == BRZ_OK && start_line(&obj)) {
+        const char *start = obj.out;
+        status = copy_line(&obj);
+        put_text(&obj, obj.out > start ? "\n" : "");
+    }
+    *obj.out = '\0';
+    brz_free(obj.source->context, bytes->data);
+    *bytes = (Bytes){made, (size_t)(obj.out - made)};
+    return status;
+}
+
+brz_status brz_screen_mtl(const Source *source, Bytes *bytes) {
+    return rewrite((Obj){.source = source}, bytes, 4 * bytes->size, copy_mtl_line);
 }
 
 brz_status brz_screen_obj(Source *source) {
@@ -187,16 +250,5 @@ brz_status brz_screen_obj(Source *source) {
     }
     TRY(brz_check_file_triangles(source, triangles));
     size_t size = source->bytes.size;
-    char *made = brz_allocate(source->context, size + size / 2 + MOST_PADDING * lines + 1, 1);
-    obj = (Obj){source, .at = source->bytes.data, .out = made, .has_colors = obj.has_colors};
-    brz_status status = made ? BRZ_OK : BRZ_ERROR_MEMORY;
-    while (status == BRZ_OK && start_line(&obj)) {
-        status = copy_line(&obj);
-    }
-    brz_free(source->context, source->bytes.data);
-    source->bytes = (Bytes){made, made ? (size_t)(obj.out - made) : 0};
-    if (made) {
-        *obj.out = '\0';
-    }
-    return status;
+    return rewrite(obj, &source->bytes, size + size / 2 + MOST_PADDING * lines, copy_obj_line);
 }

@@ -229,6 +229,7 @@ static bool read_beside(Source *source, const char *name, Bytes *bytes) {
         status = decode_text(source->context, bytes);
         if (status == BRZ_OK) {
             tidy_lines(bytes, FORMAT_OBJ);
+            status = brz_screen_mtl(source, bytes);
         }
     }
     if (status != BRZ_OK) {

@@ -91,10 +91,7 @@ static brz_status add_piece(Arena *arena, Kit *kit, uint32_t index, double least
     }
     TRY(status);
     kit->piece_count += node->traits.copies > 0 ? node->traits.copies : 1;
-    if (kit->piece_count > MAX_PROP_PIECES) {
-        return FAIL(kit->context, BRZ_ERROR_LIMIT, "model '%s' has more than 100,000 pieces",
-                    kit_name(kit, NONE));
-    }
+
     if (!ARRAY_RESERVE(kit->context, &kit->parts, 1)) {
         return BRZ_ERROR_MEMORY;
     }
@@ -105,6 +102,20 @@ static brz_status add_piece(Arena *arena, Kit *kit, uint32_t index, double least
                     .mesh = retain_mesh(mesh)};
     ARRAY_APPEND(&kit->parts, part);
     return brz_prepare_dead_part(arena, kit, &kit->parts.items[node->part]);
+}
+
+static brz_status check_piece_count(const Kit *kit) {
+    uint64_t count = 0;
+    for (uint32_t i = 0; i < kit->nodes.count; i++) {
+        const KitNode *node = &kit->nodes.items[i];
+        if (is_dead_role(node->role) && node->source->mesh) {
+            count += node->traits.copies > 0 ? node->traits.copies : 1;
+        }
+    }
+    return count <= MAX_PROP_PIECES
+               ? BRZ_OK
+               : FAIL(kit->context, BRZ_ERROR_LIMIT, "model '%s' has more than 100,000 pieces",
+                      kit_name(kit, NONE));
 }
 
 static brz_status list_helpers(Kit *kit) {
@@ -121,6 +132,7 @@ static brz_status list_helpers(Kit *kit) {
 static brz_status build(Arena *arena, void *data) {
     Kit *kit = data;
     TRY(brz_assign_roles(kit));
+    TRY(check_piece_count(kit));
     TRY(list_helpers(kit));
     Box bounds;
     TRY(find_alive(kit, &bounds));

@@ -8,9 +8,14 @@
 
 #include <stdio.h>
 
-/* Assimp leaks on some of its error paths. */
+/* Assimp leaks on some of its error paths. A stack may be traced only as far as operator new, which
+ * nothing else in this program calls. */
 BRZ_API const char *__lsan_default_suppressions(void) {
-    return "leak:libassimp";
+    return "leak:libassimp\nleak:operator new";
+}
+
+BRZ_API const char *__lsan_default_options(void) {
+    return "print_suppressions=0";
 }
 
 static void assert_usable(brz_world *world, brz_model model) {

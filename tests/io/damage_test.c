@@ -211,6 +211,18 @@ static void obj_is_read_in_all_its_spellings(void **state) {
     }
 }
 
+static void mtl_is_read_in_all_its_spellings(void **state) {
+    write_scratch_text("a.mtl", "map_Kd lost.png\nNEWMTL old oak\nkd .5\nd -halo\nTr 0.25\n"
+                                "map_kd -s 2 -2 1 -clamp on old oak.png\n");
+    const char *path = write_scratch_text(
+        "a.obj", "mtllib a.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nusemtl old oak\nf 1 2 3\n");
+    brz_model_look look;
+    assert_ok(*state, brz_model_get_look(*state, imported(*state, path), 0, &look));
+    assert_near_vector(v3_widen(look.color), v3(0.5, 0.5, 0.5), 0);
+    assert_near(look.opacity, 0.75, 0);
+    assert_string_equal(look.texture_path, "old oak.png");
+}
+
 /* One triangle, whose positions are also its colours. */
 static const char *triangle_gltf(int component_type, const char *indices) {
     char text[1024];
@@ -264,6 +276,7 @@ int main(void) {
         WORLD_TEST(what_gltf_allows_and_assimp_does_not_is_read),
         WORLD_TEST(interleaved_data_is_read_and_lines_are_left_out),
         WORLD_TEST(obj_is_read_in_all_its_spellings),
+        WORLD_TEST(mtl_is_read_in_all_its_spellings),
         WORLD_TEST(colours_with_no_alpha_are_opaque_and_quantized_data_is_refused),
         WORLD_TEST(too_many_triangles_are_refused_before_they_are_read),
     };

@@ -237,6 +237,16 @@ static void a_reset_takes_back_pieces_damage_and_fuse(void **state) {
     assert_true(body_state(world, prop_state(world, prop).body).in_world);
 }
 
+static void too_many_pieces_are_refused(void **state) {
+    ArtNode nodes[13] = {{"main", .half = {1, 1, 1}}};
+    for (int i = 1; i < 12; i++) {
+        nodes[i] = (ArtNode){"chip", .half = {0.1, 0.1, 0.1}, i > 1 ? "generic=10000" : "entity"};
+    }
+    brz_prop_def def = def_of(*state, nodes);
+    brz_prop prop;
+    assert_fails(*state, brz_prop_create(*state, &def, &prop), BRZ_ERROR_LIMIT, "100,000");
+}
+
 static void bad_settings_are_refused_by_name(void **state) {
     brz_world *world = *state;
     brz_prop prop;
@@ -278,6 +288,7 @@ int main(void) {
         PROP_TEST(an_explosion_waits_falls_off_and_pushes),
         PROP_TEST(a_long_chain_goes_off_in_order),
         PROP_TEST(a_reset_takes_back_pieces_damage_and_fuse),
+        PROP_TEST(too_many_pieces_are_refused),
         PROP_TEST(bad_settings_are_refused_by_name),
     };
     return run_in_every_style(tests, COUNT_OF(tests));

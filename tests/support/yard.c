@@ -7,7 +7,7 @@
 enum { TOWER_ROW = 1, CLUSTER_ROW, FENCE_ROW, SHELF_ROW, CRATE_ROW, CAR_ROW };
 
 static Vec3 place_of_rigid(YardRigid which) {
-    return v3(SPACING * which, 0.5, 0);
+    return v3(SPACING * (int)which, 0.5, 0);
 }
 
 static Vec3 place_of_row(int row) {
