@@ -78,7 +78,11 @@ struct Review : btOverlapCallback {
         if (!is_marked_apart(pair) && (memory_of(pair) != 0 || find_resting_normal(pair, normal))) {
             Body *const bodies[2] = {frozen[0] ? frozen[0]->record : nullptr,
                                      frozen[1] ? frozen[1]->record : nullptr};
-            brz_engine_recall(engine.physics, bodies, from_bullet(normal), &memory_of(pair));
+            if (!(frozen[0] && frozen[1]) && was_moved_away(pair)) {
+                brz_engine_part(engine.physics, bodies, &memory_of(pair));
+            } else {
+                brz_engine_recall(engine.physics, bodies, from_bullet(normal), &memory_of(pair));
+            }
             return false;
         }
         if (!frozen[0] || !frozen[1] || !may_drop) {
@@ -91,6 +95,26 @@ struct Review : btOverlapCallback {
     OwnBody *as_frozen(const btCollisionObject *object) const {
         OwnBody *own = own_body(engine, object);
         return own && own->frozen_index >= 0 ? own : nullptr;
+    }
+
+    // A host may move a static or sleeping body, and Bullet then keeps its contacts as they were.
+    bool was_moved_away(const btBroadphasePair &pair) {
+        if (object_of(pair.m_pProxy0)->isActive() || object_of(pair.m_pProxy1)->isActive()) {
+            return false;
+        }
+        gather_manifolds(engine, pair);
+        for (int i = 0; i < engine.manifolds.size(); i++) {
+            const btPersistentManifold &manifold = *engine.manifolds[i];
+            for (int j = 0; j < manifold.getNumContacts(); j++) {
+                const btManifoldPoint &point = manifold.getContactPoint(j);
+                btVector3 between = manifold.getBody0()->getWorldTransform()(point.m_localPointA) -
+                                    manifold.getBody1()->getWorldTransform()(point.m_localPointB);
+                if (between.length() < btFabs(point.getDistance()) + gContactBreakingThreshold) {
+                    return false;
+                }
+            }
+        }
+        return true;
     }
 
     // Of a pair that has contacts, and that no substep looks at.

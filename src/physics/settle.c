@@ -108,6 +108,7 @@ void brz_thaw_all(Physics *physics) {
 void brz_disturb(Physics *physics, Body *body) {
     brz_thaw(physics, body);
     body->rest.time = 0;
+    body->rest.supports = body->rest.known_supports = 0;
     body->rest.is_held = true;
 }
 
@@ -134,6 +135,16 @@ static void time_rest(const Physics *physics, Body *body, const EngineMotion *mo
     double calm = allowed / physics->debris.def.settle_time;
     rest->is_stirring = speed > 2 * calm || (speed > rest->speed && speed > 0.02 * calm);
     rest->speed = (float)speed;
+    rest->known_supports = rest->supports;
+}
+
+/* The engine may put a piece that still rocks to sleep, and then reports no touches for it. */
+static void time_sleep(const Physics *physics, Rest *rest) {
+    rest->supports = rest->supports > rest->known_supports ? rest->supports : rest->known_supports;
+    rest->is_grounded = rest->supports > 0;
+    rest->is_stirring = false;
+    rest->speed = 0;
+    rest->time += rest->is_grounded ? (float)physics->time_step : 0;
 }
 
 /* Bullet cannot turn a body by more than an eighth of a turn in a substep, yet its solver counts on
@@ -157,6 +168,8 @@ void brz_watch_debris(Physics *physics) {
             brz_sweep_body(physics, body, &motion);
             limit_spin(physics, body, motion.velocity);
             time_rest(physics, body, &motion);
+        } else {
+            time_sleep(physics, &body->rest);
         }
     }
     brz_keep_out_of_walls(physics);

@@ -85,3 +85,24 @@ Body *add_block(brz_world *world, Vec3 position, Vec3 half_extents) {
     ShapePart part = hull_part(box_collider(world, half_extents), v3(0, 0, 0), 0);
     return add_parts(world, setup, &part, 1);
 }
+
+void drop_stones(brz_world *world, const int counts[3], double height, Body **stones) {
+    Random random = random_from(5);
+    for (int i = 0; i < counts[0] * counts[1] * counts[2]; i++) {
+        const int cell[3] = {i % counts[0], i / (counts[0] * counts[2]), i / counts[0] % counts[2]};
+        Vec3 place =
+            v3(cell[0] - (counts[0] - 1) / 2.0, cell[1] + 0.5, cell[2] - (counts[2] - 1) / 2.0);
+        BodySetup setup = debris_setup(world, v3_add_scaled(v3(0, height, 0), place, 0.4), 0.12);
+        setup.pose.rotation = random_rotation(&random);
+        ShapePart part =
+            hull_part(random_collider(world, &random, v3(0.2, 0.13, 0.17), 14), v3(0, 0, 0), 0);
+        stones[i] = add_parts(world, setup, &part, 1);
+    }
+}
+
+void run_until_frozen(brz_world *world) {
+    for (int step = 0; step < 15 * 60 && debris_state(world).awake > 0; step++) {
+        run_for(world, 1.0 / 60);
+    }
+    assert_int_equal(debris_state(world).awake, 0);
+}

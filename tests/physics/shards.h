@@ -27,6 +27,11 @@ Body *add_parts(brz_world *world, BodySetup setup, const ShapePart *parts, uint3
 /* Concrete debris with a hull in the shape of a box. */
 Body *add_block(brz_world *world, Vec3 position, Vec3 half_extents);
 
+/* Fills `stones` with a grid of them, each about 0.3 m, about the y axis and from `height` up. */
+void drop_stones(brz_world *world, const int counts[3], double height, Body **stones);
+/* Steps until all debris is frozen. Fails after 15 s. */
+void run_until_frozen(brz_world *world);
+
 static inline brz_body handle_of(const Body *body) {
     brz_body handle = {body->handle};
     return handle;
