@@ -77,12 +77,11 @@ bool judge_call(Player *player, brz_status status, const char *call) {
 
 void make_any_move(Player *player) {
     static Move *const moves[] = {
-        move_assets,     move_bodies,     move_bodies,   move_world,    move_rigids,
-        move_rigids,     move_rigids,     move_rigids,   move_tools,    move_tools,
-        move_structures, move_structures, move_vehicles, move_vehicles, move_props,
+        move_assets,   move_bodies,   move_bodies, move_world,     move_rigids,     move_rigids,
+        move_rigids,   move_rigids,   move_tools,  move_tools,     move_structures, move_structures,
+        move_vehicles, move_vehicles, move_props,  move_snapshots,
     };
-    Move *move = moves[below(player, sizeof moves / sizeof *moves)];
-    (one_in(player, 100) ? move_snapshots : move)(player);
+    moves[below(player, sizeof moves / sizeof *moves)](player);
 }
 
 static void hear(brz_world *world, const brz_event *event, void *user) {
@@ -148,10 +147,6 @@ void move_world(Player *player) {
     default:
         PLAY(brz_subscription_destroy(world, (brz_subscription){pick(player, SUBSCRIPTIONS)}));
     }
-}
-
-void move_snapshots(Player *player) {
-    (void)player;
 }
 
 bool start_playing(Player *player, uint64_t seed, const brz_world_def *def) {
