@@ -25,13 +25,18 @@ static brz_status create_body(Vehicle *vehicle, ShapePart part, double mass, Vec
     return status;
 }
 
-brz_status brz_create_hull_body(Vehicle *vehicle, const Collider *collider, double mass,
-                                Vec3 offset, Pose *principal, Body **body) {
+static MassProperties mass_of_collider(const Collider *collider) {
     MassProperties solid = brz_mass_of_hull(&collider->hulls[0]);
     for (uint32_t i = 1; i < collider->hull_count; i++) {
         MassProperties share = brz_mass_of_hull(&collider->hulls[i]);
         solid = brz_mass_add(&solid, &share);
     }
+    return solid;
+}
+
+brz_status brz_create_hull_body(Vehicle *vehicle, const Collider *collider, double mass,
+                                Vec3 offset, Pose *principal, Body **body) {
+    MassProperties solid = mass_of_collider(collider);
     if (!(solid.mass > 0)) {
         return FAIL(vehicle_context(vehicle), BRZ_ERROR_MESH, "the collider has no volume");
     }
@@ -67,19 +72,52 @@ brz_status brz_wear_collider(Vehicle *vehicle, Body *body, Collider *collider) {
     return BRZ_OK;
 }
 
+/* Moves the body's origin, which is its centre of mass, and leaves what is drawn where it is. */
+static void shift_centre(Part *part, Vec3 shift) {
+    Vehicle *vehicle = part->vehicle;
+    Physics *physics = vehicle_physics(vehicle);
+    BodyState body = brz_read_body(physics, part->body);
+    Pose pose = pose_mul(body.pose, pose_at(shift));
+    body.velocity.linear = velocity_at(body.velocity, body.pose.position, pose.position);
+    brz_place_body(physics, part->body, pose);
+    brz_set_body_velocity(physics, part->body, body.velocity);
+    part->home.position = pose_apply(part->home, shift);
+    part->centre_shift = v3_add(part->centre_shift, shift);
+    Part *owner = NULL;
+    Panel *panel = NULL;
+    for (uint32_t i = 0; (panel = brz_panel_at(vehicle, i, &owner)); i++) {
+        if (owner == part) {
+            panel->visual.pose.position = v3_sub(panel->visual.pose.position, shift);
+        }
+    }
+}
+
+/* A deep dent carries the hull clear of the old centre of mass, so that moves to the hull's. */
 brz_status brz_wear_dents(Part *part) {
     Context *context = vehicle_context(part->vehicle);
-    const Visual *visual = &part->panel.visual;
+    Pose pose = part->panel.visual.pose;
+    Vec3 scale = v3_widen(part->panel.visual.scale);
     Collider *hull = NULL;
     Collider *placed = NULL;
     TRY(brz_wrap_dents(context, &part->panel.dents, &hull));
-    brz_status status =
-        brz_transform_collider(context, hull, visual->pose, v3_widen(visual->scale), &placed);
+    Vec3 centre = pose_apply(pose, v3_mul(mass_of_collider(hull).centre, scale));
+    pose.position = v3_sub(pose.position, centre);
+    brz_status status = brz_transform_collider(context, hull, pose, scale, &placed);
     brz_release_collider(context, hull);
     TRY(status);
     status = brz_wear_collider(part->vehicle, part->body, placed);
     brz_release_collider(context, placed);
-    return status;
+    TRY(status);
+    shift_centre(part, centre);
+    return BRZ_OK;
+}
+
+brz_status brz_shed_dents(Part *part) {
+    TRY(brz_wear_collider(part->vehicle, part->body, part->collider));
+    if (v3_length(part->centre_shift) > 0) {
+        shift_centre(part, v3_scale(part->centre_shift, -1));
+    }
+    return BRZ_OK;
 }
 
 /* `home` is the body's frame in the chassis's. */

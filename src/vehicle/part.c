@@ -253,7 +253,7 @@ static brz_status update_visuals(Part *part) {
 brz_status brz_restore_part(Part *part, bool reattaches) {
     Physics *physics = vehicle_physics(part->vehicle);
     if (!part_is_attached(part)) {
-        TRY(brz_wear_collider(part->vehicle, part->body, part->collider));
+        TRY(brz_shed_dents(part));
     }
     if (part->phase != BRZ_PART_LOCKED && (reattaches || part_is_attached(part))) {
         TRY(attach(part, BRZ_PART_LOCKED));

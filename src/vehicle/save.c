@@ -85,6 +85,7 @@ static void archive_part(Archive *archive, Vehicle *vehicle, Part *part) {
     ARCHIVE_CHECK(archive, part->panel.dents.source && part->collider,
                   "a part has no mesh or no collider");
     ARCHIVE_POSE(archive, part->home);
+    ARCHIVE_VECTOR_IN(archive, part->centre_shift, -VAST, VAST);
     ARCHIVE_VECTOR_IN(archive, part->moments, DBL_MIN, VAST);
     brz_archive_handle(archive, &part->joint);
     ARCHIVE_UINT(archive, part->phase, BRZ_PART_DISABLED);

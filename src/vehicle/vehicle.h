@@ -47,6 +47,7 @@ typedef struct Part {
     Body *body;
     Collider *collider; /* in the body's frame */
     Pose home;          /* of the body, in the chassis's frame */
+    Vec3 centre_shift;  /* by which that frame has followed the dents since it fell */
     Vec3 moments;
     JointLimits loose_limits;
     bool has_play; /* those limits let it leave its place */
@@ -273,6 +274,8 @@ brz_status brz_wear_collider(Vehicle *vehicle, Body *body, Collider *collider);
 /* Makes a dented part collide as the hull of its mesh, so that it lies on the ground as it looks.
  */
 brz_status brz_wear_dents(Part *part);
+/* Gives it its own collider and centre of mass back. */
+brz_status brz_shed_dents(Part *part);
 /* A free copy of the wheel. Its pose and spin are relative to the chassis. */
 brz_status brz_add_loose_wheel(Vehicle *vehicle, Wheel *wheel, Pose pose, Vec3 spin);
 void brz_remove_loose_wheels(Vehicle *vehicle);

@@ -208,11 +208,11 @@ static void a_collider_that_we_own_may_follow_the_dents(void **state) {
 static double underside_of(brz_world *world, brz_part bonnet) {
     brz_body body = part_state(world, bonnet).body;
     brz_pose pose = body_state(world, body).pose;
-    pose.position = v3(0, 10, 0);
+    pose.position.y += 10;
     assert_ok(world, brz_body_set_pose(world, body, pose));
     run_for(world, 1.0 / 60);
     brz_bullet_ray_hit ray;
-    assert_ok(world, brz_bullet_cast_ray(world, v3(0, 9, 0), v3(0, 11, 0), 0, &ray));
+    assert_ok(world, brz_bullet_cast_ray(world, v3(-1.3, 9, 0), v3(-1.3, 12, 0), 0, &ray));
     assert_int_equal(ray.body.bits, body.bits);
     return ray.point.y - 10;
 }
@@ -233,11 +233,17 @@ static void a_fallen_part_may_collide_as_it_is_dented(void **state) {
         brz_part bonnet;
         assert_ok(world, brz_vehicle_find_part(world, rig.vehicle, "bonnet", &bonnet));
         assert_ok(world, brz_vehicle_hit(world, rig.vehicle, v3(-1.3, 0.9, 0), v3(0, -1, 0), 3));
+        Vec3 drawn = part_state(world, bonnet).pose.position;
         assert_ok(world, brz_part_apply_damage(world, bonnet, 100));
-        assert_near(underside_of(world, bonnet), run > 0 ? -0.18 : -0.03, 0.02);
+        brz_part_state fallen = part_state(world, bonnet);
+        assert_near_vector(fallen.pose.position, drawn, 1e-5);
+        assert_between(body_state(world, fallen.body).pose.position.y, run > 0 ? 0.8 : 0.929,
+                       run > 0 ? 0.92 : 0.931);
+        assert_near(underside_of(world, bonnet), run > 0 ? 0.75 : 0.9, 0.02);
         assert_ok(world, brz_vehicle_repair(world, rig.vehicle));
+        assert_near_vector(part_state(world, bonnet).pose.position, drawn, 1e-4);
         assert_ok(world, brz_part_apply_damage(world, bonnet, 100));
-        assert_near(underside_of(world, bonnet), -0.03, 0.02);
+        assert_near(underside_of(world, bonnet), 0.9, 0.02);
         brz_world_destroy(world);
     }
 }
