@@ -52,6 +52,9 @@ void write_image(void *, Body *body, const EngineImage *image) {
         rigid->setDamping(btScalar(image->linear_damping), btScalar(image->angular_damping));
         rigid->setCcdSweptSphereRadius(btScalar(image->ccd_radius));
         rigid->setCcdMotionThreshold(btScalar(image->ccd_threshold));
+        auto *own = static_cast<OwnBody *>(rigid);
+        own->has_lost_pairs = false;
+        own->odometer = Odometer();
     }
 }
 
@@ -69,6 +72,10 @@ void find_frozen_contacts(void *state) {
     Engine &engine = engine_of(state);
     if (engine.frozen.size() == 0) {
         return;
+    }
+    // A body is added with bare bounds, and only an active one is given the margin for contacts.
+    for (int i = 0; i < engine.frozen.size(); i++) {
+        engine.world->updateSingleAabb(engine.frozen[i]);
     }
     engine.world->computeOverlappingPairs();
     btBroadphasePairArray &pairs = engine.world->getPairCache()->getOverlappingPairArray();

@@ -129,8 +129,8 @@ static void restore_motion(Physics *physics, const BodyPlan *plan) {
     write_image(physics, plan);
     EngineMotion motion;
     physics->backend->read_motion(physics->engine, body, &motion);
-    body->seen.pose = motion.pose;
-    body->seen.velocity = motion.velocity;
+    body->seen.pose = is_held_out(plan) ? wanted->pose : motion.pose;
+    body->seen.velocity = is_held_out(plan) ? wanted->velocity : motion.velocity;
     body->seen.layer = wanted->layer;
 }
 

@@ -60,6 +60,11 @@ static inline Physics *physics_of_archive(const Archive *archive) {
     return archive->physics->physics;
 }
 
+/* A host's body that we took out of the world is never read, so its record is all that we have. */
+static inline bool is_held_out(const BodyPlan *plan) {
+    return plan->origin == ORIGIN_HOST && !plan->state.in_world;
+}
+
 /* save_shape.c. Each returns what it was given, or in a load what it read, borrowed. */
 
 Material *brz_archive_material(Archive *archive, Material *material);

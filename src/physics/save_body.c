@@ -48,10 +48,7 @@ static void describe(const Archive *archive, Body *body, BodyPlan *plan) {
     *plan = names_of(archive, body);
     plan->is_absent = !brz_body_is_reachable(physics, body);
     plan->state = brz_read_body(physics, body);
-    if (body->is_held_out) {
-        plan->image.position = plan->state.pose.position;
-        plan->image.basis = mat3_from_quat(plan->state.pose.rotation);
-    } else if (!plan->is_absent) {
+    if (!body->is_held_out && !plan->is_absent) {
         read_image(physics, plan);
     }
     plan->is_frozen = body->rest.is_frozen;
@@ -165,6 +162,12 @@ static void archive_plan(Archive *archive, BodyPlan *plan) {
     ARCHIVE_CHECK(archive,
                   !(plan->shape && plan->shape->is_concave && plan->state.motion == MOTION_DYNAMIC),
                   "a dynamic body has triangles or a plane");
+    if (is_held_out(plan)) {
+        ARCHIVE_POSE(archive, plan->state.pose);
+        plan->image.position = plan->state.pose.position;
+        plan->image.basis = mat3_from_quat(plan->state.pose.rotation);
+        return;
+    }
     archive_image(archive, &plan->image, plan->origin != ORIGIN_HOST);
     if (plan->origin == ORIGIN_FLAT) {
         plan->first_shape = archive_worn_shape(archive, plan->first_shape);

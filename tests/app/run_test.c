@@ -45,6 +45,24 @@ static void a_check_beyond_the_run_is_skipped_and_said_to_be(void **state) {
     assert_holds(short_wall("--seed", "0").out, "skipped  the whole wall is there in pieces");
 }
 
+static void a_run_goes_on_from_its_snapshot(void **state) {
+    (void)state;
+    assert_holds(short_wall("--save", "wall.brzs").out, "wrote    wall.brzs");
+    json_t *report = short_wall("--json", "--load", "wall.brzs").json;
+    assert_near(number_at(report, "start"), 0.4, 1e-9);
+    assert_near(number_at(report, "steps"), 24, 0);
+    assert_near(number_at(report, "pieces"), 40, 0);
+    assert_near(number_at(report, "events.demolition"), 0, 0);
+    json_t *again = short_wall("--json", "--load", "wall.brzs", "--save", "wall.brzs").json;
+    assert_string_equal(text_at(again, "hash"), text_at(report, "hash"));
+    assert_near(number_at(short_wall("--json", "--load", "wall.brzs").json, "start"), 0.8, 1e-9);
+
+    write_text("cut.brzs", "BRZSNAP\n");
+    assert_refused(brisance("run", "wall", "--load", "cut.brzs"), "cut.brzs: the snapshot is cut");
+    assert_refused(brisance("run", "wall", "--load", "missing.brzs"), "missing.brzs");
+    assert_refused(brisance("run", "wall", "--save", "missing/wall.brzs"), "missing/wall.brzs");
+}
+
 static void a_trace_follows_a_fall(void **state) {
     (void)state;
     assert_exit(brisance("run", MOODY, "--trace", "fall.csv"), 0);
@@ -88,6 +106,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {user_test(the_report_has_the_promised_keys),
                                        user_test(runs_repeat_across_processes_and_worker_counts),
                                        user_test(a_check_beyond_the_run_is_skipped_and_said_to_be),
+                                       user_test(a_run_goes_on_from_its_snapshot),
                                        user_test(a_trace_follows_a_fall),
                                        user_test(filming_changes_nothing),
                                        user_test(progress_shows_on_a_terminal_only)};
