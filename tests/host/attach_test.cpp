@@ -1,4 +1,7 @@
 // What attaching may and may not touch in the host's world.
+#include <BulletCollision/CollisionDispatch/btCollisionDispatcherMt.h>
+#include <BulletCollision/CollisionDispatch/btGhostObject.h>
+
 #include <cstring>
 #include <string>
 
@@ -145,6 +148,96 @@ void a_second_attach_is_refused_and_leaves_the_first_working(void **) {
     assert_int_equal(host.state(wall).child_count, Host::amount);
 }
 
+void a_parallel_dispatcher_is_refused(void **) {
+    Level level;
+    btSetTaskScheduler(btGetSequentialTaskScheduler());
+    btCollisionDispatcherMt dispatcher(&level.configuration);
+    btDbvtBroadphase broadphase;
+    btDiscreteDynamicsWorld dynamics(&dispatcher, &broadphase, &level.solver, &level.configuration);
+    brz_error error;
+    assert_null(brz::attach(&dynamics, &error));
+    assert_int_equal(error.status, BRZ_ERROR_UNSUPPORTED);
+}
+
+struct Signer : btActionInterface {
+    Signer(std::string &shared, char own) : log(shared), letter(own) {
+    }
+    void updateAction(btCollisionWorld *, btScalar) override {
+        log += letter;
+    }
+    void debugDraw(btIDebugDraw *) override {
+    }
+
+    std::string &log;
+    char letter;
+};
+
+void the_hosts_actions_keep_their_order(void **) {
+    std::string log;
+    Signer signers[] = {{log, 'a'}, {log, 'b'}, {log, 'c'}};
+    Level level;
+    for (Signer &signer : signers) {
+        level.dynamics.addAction(&signer);
+    }
+    brz_world *world = brz::attach(&level.dynamics);
+    level.run(1);
+    brz_world_destroy(world);
+    level.run(1);
+    assert_string_equal(log.c_str(), "abcabc");
+}
+
+struct SweepAndPrune : btAxisSweep3 {
+    SweepAndPrune() : btAxisSweep3(vec(-200, -200, -200), vec(200, 200, 200)) {
+    }
+};
+
+// The trigger surrounds the wall, and must not be left with pointers to pieces that are gone.
+template <typename Broadphase> void a_trigger_volume_sees_pieces_come_and_go(void **) {
+    btGhostPairCallback pairs;
+    LevelOf<btDiscreteDynamicsWorld, btSequentialImpulseConstraintSolver, Broadphase> level;
+    level.dynamics.getPairCache()->setInternalGhostPairCallback(&pairs);
+    btGhostObject trigger;
+    trigger.setCollisionShape(level.own(new btBoxShape(vec(5, 2, 5))));
+    trigger.setWorldTransform(placed_at(vec(0, 2.2, 0)));
+    trigger.setCollisionFlags(btCollisionObject::CF_NO_CONTACT_RESPONSE);
+    level.dynamics.addCollisionObject(&trigger, btBroadphaseProxy::SensorTrigger, -1);
+
+    brz_world *world = brz::attach(&level.dynamics);
+    brz_rigid_def def = brz_rigid_def_default();
+    def.demolition = BRZ_DEMOLITION_RUNTIME;
+    def.solidity = 0; // any touch will do, but a trigger's is none
+    btRigidBody *wall = level.add_wall();
+    assert_true(brz::adopt(world, wall, def).bits != 0);
+    level.run(3);
+    assert_true(wall->isInWorld());
+    assert_int_equal(trigger.getNumOverlappingObjects(), 1);
+
+    btRigidBody *ball = level.throw_ball();
+    level.run(10);
+    assert_false(wall->isInWorld());
+    assert_true(trigger.getNumOverlappingObjects() > 10);
+    brz_world_destroy(world);
+    assert_int_equal(trigger.getNumOverlappingObjects(), 1);
+    assert_ptr_equal(trigger.getOverlappingObject(0), ball);
+    level.dynamics.removeCollisionObject(&trigger);
+}
+
+void a_body_that_follows_its_motion_state_breaks_things(void **) {
+    btDefaultMotionState path(placed_at(vec(0, 1.5, -2)));
+    Host host;
+    brz_rigid pane = host.adopt(host.add_box(50, vec(1, 1, 0.05), vec(0, 1, 0)));
+    btRigidBody *ram = host.add_box(0, vec(0.3, 0.3, 0.3), vec(0, 1.5, -2));
+    ram->setCollisionFlags(btCollisionObject::CF_KINEMATIC_OBJECT);
+    ram->setActivationState(DISABLE_DEACTIVATION);
+    ram->setMotionState(&path);
+    for (int step = 1; step <= 12; step++) {
+        path.setWorldTransform(placed_at(vec(0, 1.5, -2 + 0.25 * step)));
+        host.run(1);
+    }
+    assert_int_equal(host.state(pane).child_count, Host::amount);
+    assert_near(position_of(ram).z(), 1, 1e-5);
+}
+
 // A step of 1/64 s sums without rounding, so Bullet makes the same substeps of any frames.
 btAlignedObjectArray<btVector3> play(int substeps_a_frame, bool has_empty_frames) {
     const btScalar substep = btScalar(1) / 64;
@@ -247,6 +340,11 @@ int main() {
         cmocka_unit_test(a_near_callback_that_calls_ours_sees_each_pair_once),
         cmocka_unit_test(another_version_layout_or_precision_is_refused),
         cmocka_unit_test(a_second_attach_is_refused_and_leaves_the_first_working),
+        cmocka_unit_test(a_parallel_dispatcher_is_refused),
+        cmocka_unit_test(the_hosts_actions_keep_their_order),
+        cmocka_unit_test(a_trigger_volume_sees_pieces_come_and_go<btDbvtBroadphase>),
+        cmocka_unit_test(a_trigger_volume_sees_pieces_come_and_go<SweepAndPrune>),
+        cmocka_unit_test(a_body_that_follows_its_motion_state_breaks_things),
         cmocka_unit_test(results_do_not_depend_on_how_substeps_are_grouped),
         cmocka_unit_test(the_hosts_debug_drawer_shows_pieces),
         cmocka_unit_test(the_hosts_debug_drawer_shows_bonds_when_asked)};

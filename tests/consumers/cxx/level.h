@@ -12,10 +12,10 @@ inline btTransform placed_at(const btVector3 &position) {
     return btTransform(btQuaternion::getIdentity(), position);
 }
 
-template <typename World, typename Solver> struct LevelOf {
+template <typename World, typename Solver, typename Broadphase = btDbvtBroadphase> struct LevelOf {
     btDefaultCollisionConfiguration configuration;
     btCollisionDispatcher dispatcher{&configuration};
-    btDbvtBroadphase broadphase;
+    Broadphase broadphase;
     Solver solver;
     World dynamics{&dispatcher, &broadphase, &solver, &configuration};
     btAlignedObjectArray<btCollisionShape *> shapes;
