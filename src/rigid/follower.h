@@ -33,6 +33,10 @@ void brz_enter_id(Context *context, IdTable *table, uint64_t id, uint64_t handle
 brz_status brz_find_rigid(Stage *stage, uint64_t id, Rigid **rigid);
 brz_status brz_find_visual(Stage *stage, uint64_t id, Visual **visual);
 
+/* journal.c: an authority's count of substeps, except that it never goes back, neither at a load
+ * nor from the count of the authority before. Followers would take its packets for old ones. */
+uint64_t brz_read_pose_clock(Stage *stage);
+
 /* replay.c */
 brz_status brz_replay_on_rigid(Rigid *rigid, const Record *record);
 

@@ -11,6 +11,7 @@ struct Journal {
     size_t taken; /* bytes at its front */
     size_t max_bytes;
     uint64_t lost;
+    uint64_t clock, clock_lead; /* of poses: its last reading, and that less the world's steps */
     bool is_losing;
     Record gathering; /* is open while it has indices, and has no number until then */
     uint32_t gathered[MAX_GATHERED];
@@ -120,6 +121,15 @@ const void *brz_take_record(Stage *stage, size_t *size, uint64_t *number) {
     return bytes;
 }
 
+uint64_t brz_read_pose_clock(Stage *stage) {
+    Journal *journal = stage->journal;
+    if (stage->step + journal->clock_lead < journal->clock) {
+        journal->clock_lead = journal->clock - stage->step;
+    }
+    journal->clock = stage->step + journal->clock_lead;
+    return journal->clock;
+}
+
 brz_status brz_require_say(Stage *stage) {
     if (is_follower(stage)) {
         return FAIL(
@@ -146,6 +156,9 @@ brz_status brz_set_role(Stage *stage, const brz_replication_def *def) {
         }
         stage->journal->queue.context = context;
         stage->journal->max_bytes = def->max_waiting_bytes;
+        if (stage->follower) {
+            stage->journal->clock = stage->follower->newest_step;
+        }
     } else if (def->role == BRZ_ROLE_FOLLOWER) {
         if (!stage->follower && !(stage->follower = NEW(context, Follower))) {
             return BRZ_ERROR_MEMORY;

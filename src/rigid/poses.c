@@ -40,7 +40,7 @@ static void begin_packet(Packing *packing, Vec3 origin) {
     Record header = {.kind = RECORD_POSES,
                      .state = ENTRY_SIZE,
                      .number = (uint32_t)brz_seal_journal(packing->stage),
-                     .id = packing->stage->step};
+                     .id = brz_read_pose_clock(packing->stage)};
     brz_write_record_header(&packing->packet, &header);
     for (int axis = 0; axis < 3; axis++) {
         write_double(&packing->packet, v3_at(origin, axis));

@@ -3,6 +3,8 @@
 
 #include "base/random.h"
 
+#include <brisance/snapshot.h>
+
 enum { EVENT_KINDS = 32 };
 #define EASING_TIME 0.3 /* s in which the yard's dents come to rest */
 
@@ -282,6 +284,66 @@ static void a_follower_can_take_over_from_its_authority(void **state) {
     assert_same_once_eased(pair);
 }
 
+static void copy_world(brz_world *from, brz_world *to) {
+    const void *data = NULL;
+    size_t size = 0;
+    assert_ok(from, brz_world_save(from, &data, &size));
+    assert_ok(to, brz_world_load(to, data, size));
+}
+
+/* The joins fall in the midst of caching, fading, a collapse, the easing of a dent and a repair. */
+static void a_joiner_takes_a_snapshot_at_any_time_and_then_records(void **state) {
+    Pair *pair = *state;
+    enum { JOINERS = 5 };
+    const uint32_t joins[JOINERS] = {2, 16, 45, 58, 107};
+    Yard joiners[JOINERS];
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < YARD_STEPS; i++) {
+        lead(pair, i);
+        if (count < JOINERS && joins[count] == i) {
+            joiners[count] = build_yard(new_bullet_world(NULL), BRZ_ROLE_FOLLOWER);
+            copy_world(pair->authority.world, joiners[count].world);
+            assert_same_shapes(pair->authority.world, joiners[count].world);
+            assert_int_equal(replication_of(joiners[count++].world).next_record, pair->wire->count);
+        }
+    }
+    run_for(pair->authority.world, EASING_TIME);
+    collect_records(pair->authority.world, pair->wire);
+    for (uint32_t i = 0; i < JOINERS; i++) {
+        uint64_t missed = replication_of(joiners[i].world).next_record;
+        pair->wire->delivered = 0;
+        deliver_records(pair->wire, joiners[i].world);
+        assert_int_equal(replication_of(joiners[i].world).repeats, missed);
+        run_for(joiners[i].world, EASING_TIME);
+        assert_same_state(&(Pair){pair->authority, joiners[i], NULL});
+        assert_same_shapes(pair->authority.world, joiners[i].world);
+        assert_no_warning(joiners[i].world);
+        brz_world_destroy(joiners[i].world);
+    }
+}
+
+static void an_authority_that_loads_leaves_a_gap_that_a_snapshot_closes(void **state) {
+    Pair *pair = *state;
+    brz_world *authority = pair->authority.world;
+    brz_world *follower = pair->follower.world;
+    brz_world *start = build_yard(new_bullet_world(NULL), BRZ_ROLE_ALONE).world;
+    for (uint32_t i = 0; i < 20; i++) {
+        lead(pair, i);
+    }
+    deliver_records(pair->wire, follower);
+    copy_world(start, authority);
+    brz_world_destroy(start);
+    for (uint32_t i = 0; i < 20; i++) {
+        lead(pair, i);
+        if (i == 10) {
+            assert_fails(follower, apply(follower, &pair->wire->messages[pair->wire->delivered]),
+                         BRZ_ERROR_GAP, "load a snapshot");
+            copy_world(authority, follower);
+        }
+    }
+    assert_same_once_eased(pair);
+}
+
 #define PAIR_TEST(test) cmocka_unit_test_setup_teardown(test, start, end)
 
 int main(void) {
@@ -295,6 +357,8 @@ int main(void) {
         PAIR_TEST(calls_that_break_or_mend_are_refused_in_a_follower),
         PAIR_TEST(writing_records_changes_nothing_in_the_authority),
         PAIR_TEST(a_follower_can_take_over_from_its_authority),
+        PAIR_TEST(a_joiner_takes_a_snapshot_at_any_time_and_then_records),
+        PAIR_TEST(an_authority_that_loads_leaves_a_gap_that_a_snapshot_closes),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

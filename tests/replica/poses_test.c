@@ -178,16 +178,16 @@ static void a_damaged_packet_is_refused_whole(void **state) {
     Message bad = packet;
     bad.size--;
     assert_fails(world, place(pair, &bad), BRZ_ERROR_FORMAT, "cut short");
-    reseal(&bad);
+    reseal_message(&bad);
     assert_fails(world, place(pair, &bad), BRZ_ERROR_FORMAT, "incomplete");
     bad = packet;
     memset(bad.bytes + bad.size - RECORD_CHECKSUM_SIZE - 20, 0, 8); /* the last rotation */
     assert_fails(world, place(pair, &bad), BRZ_ERROR_FORMAT, "altered");
-    reseal(&bad);
+    reseal_message(&bad);
     assert_fails(world, place(pair, &bad), BRZ_ERROR_FORMAT, "out of range");
     bad = packet;
     bad.bytes[0]++;
-    reseal(&bad);
+    reseal_message(&bad);
     assert_fails(world, place(pair, &bad), BRZ_ERROR_FORMAT, "too new");
     assert_near(distance_between_worlds(pair->authority, world), distance, 0);
 }
@@ -211,6 +211,22 @@ static void clusters_props_cars_and_their_parts_are_placed_too(void **state) {
     brz_world_destroy(follower.world);
 }
 
+static void the_packets_of_a_follower_that_takes_over_are_not_taken_for_old_ones(void **state) {
+    const Pair *pair = *state;
+    brz_world *heir = new_weightless_world();
+    brz_rigid_def def = cube_def(heir, v3(0, 0, 0));
+    new_rigid(heir, &def);
+    give_role(heir, BRZ_ROLE_FOLLOWER);
+    throw_cube(pair, v3(2, 0, 0), v3(0, 0, 0), 1);
+    relay_poses(pair->authority, pair->follower, false);
+    relay_poses(pair->authority, heir, false);
+    give_role(heir, BRZ_ROLE_AUTHORITY);
+    run_for(heir, 0.5);
+    relay_poses(heir, pair->follower, false);
+    assert_near(followers_x(pair), 3, 0.01);
+    brz_world_destroy(heir);
+}
+
 #define PAIR_TEST(test) cmocka_unit_test_setup_teardown(test, start, end)
 
 int main(void) {
@@ -223,6 +239,7 @@ int main(void) {
         PAIR_TEST(a_body_far_from_the_rest_gets_a_packet_of_its_own),
         PAIR_TEST(a_damaged_packet_is_refused_whole),
         cmocka_unit_test(clusters_props_cars_and_their_parts_are_placed_too),
+        PAIR_TEST(the_packets_of_a_follower_that_takes_over_are_not_taken_for_old_ones),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -69,7 +69,7 @@ static void cut(brz_world *world, Message message) {
         assert_refused(world, &message, BRZ_ERROR_FORMAT, "cut short");
         Message resealed = message;
         if (message.size >= RECORD_HEADER_SIZE + RECORD_CHECKSUM_SIZE) {
-            reseal(&resealed);
+            reseal_message(&resealed);
             assert_refused(world, &resealed, BRZ_ERROR_FORMAT, "missing or out of range");
         }
     }
@@ -96,7 +96,7 @@ static void lengthen_and_renew(brz_world *world, Message message) {
     message.size++;
     assert_refused(world, &message, BRZ_ERROR_FORMAT, "oversized");
     message.bytes[VERSION] = 2;
-    reseal(&message);
+    reseal_message(&message);
     assert_refused(world, &message, BRZ_ERROR_FORMAT, "too new: it is of version 2");
 }
 
@@ -112,7 +112,7 @@ static void an_oversized_or_too_new_record_is_refused(void **state) {
 
 static void rename_subject(brz_world *world, Message message) {
     message.bytes[ID] ^= 1;
-    reseal(&message);
+    reseal_message(&message);
     if (kind_of(&message) != RECORD_DESTRUCTION) { /* what is not there needs no destroying */
         assert_refused(world, &message, BRZ_ERROR_MISMATCH, "nothing has that id");
     }
@@ -179,7 +179,7 @@ static void fields_that_are_out_of_range_are_refused(void **state) {
     }
     Message message = message_of(&(Record){.kind = RECORD_DENT, .id = 1});
     store_uint(message.bytes + RECORD_HEADER_SIZE, 0x7fc00000, 4); /* NaN */
-    reseal(&message);
+    reseal_message(&message);
     assert_refused(world, &message, BRZ_ERROR_FORMAT, "out of range");
     assert_int_equal(hash_of_shapes(world), shapes);
 }
@@ -190,7 +190,7 @@ static void a_later_release_may_add_fields_and_optional_kinds(void **state) {
     for (uint32_t i = 0; i < bench->wire->count; i++) {
         Message longer = bench->wire->messages[i];
         longer.size += 7;
-        reseal(&longer);
+        reseal_message(&longer);
         assert_ok(world, apply(world, &longer));
     }
     assert_no_warning(world);
@@ -198,7 +198,7 @@ static void a_later_release_may_add_fields_and_optional_kinds(void **state) {
         message_of(&(Record){.kind = RECORD_FIRST_OPTIONAL - 1, .number = bench->wire->count});
     assert_refused(world, &unknown, BRZ_ERROR_FORMAT, "no kind 127");
     unknown.bytes[KIND]++;
-    reseal(&unknown);
+    reseal_message(&unknown);
     assert_ok(world, apply(world, &unknown));
     assert_int_equal(replication_of(world).next_record, bench->wire->count + 1);
 }

@@ -68,7 +68,7 @@ Message message_of(const Record *record) {
     return message;
 }
 
-void reseal(Message *message) {
+void reseal_message(Message *message) {
     Writer writer = {.data = message->bytes,
                      .size = message->size - RECORD_CHECKSUM_SIZE,
                      .capacity = MOST_BYTES};

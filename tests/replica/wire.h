@@ -35,7 +35,7 @@ void relay_poses(brz_world *authority, brz_world *follower, bool includes_restin
 Message only_record(brz_world *authority);
 Message message_of(const Record *record);
 /* Writes its size and its checksum anew. */
-void reseal(Message *message);
+void reseal_message(Message *message);
 
 static inline RecordKind kind_of(const Message *message) {
     return (RecordKind)message->bytes[1];

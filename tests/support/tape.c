@@ -5,7 +5,10 @@
 #include "support/structure_check.h"
 #include "support/yard.h"
 
-enum { RECORD = 'R', POSES = 'P', IDS = 'I', EASING = 'E', SHAPES = 'S', HEAD_SIZE = 5 };
+#include <brisance/snapshot.h>
+
+enum { RECORD = 'R', POSES = 'P', JOIN = 'J', IDS = 'I', EASING = 'E', SHAPES = 'S' };
+enum { HEAD_SIZE = 5 };
 
 static void put(FILE *tape, uint8_t letter, const void *data, size_t size) {
     uint8_t head[HEAD_SIZE] = {letter};
@@ -34,6 +37,13 @@ void tape_step(FILE *tape, brz_world *authority, bool has_poses) {
     def.user = tape;
     assert_ok(authority, has_poses ? brz_world_pack_poses(authority, &def) : BRZ_OK);
     put_number(tape, IDS, hash_of_ids(authority));
+}
+
+void tape_snapshot(FILE *tape, brz_world *authority) {
+    const void *data = NULL;
+    size_t size = 0;
+    assert_ok(authority, brz_world_save(authority, &data, &size));
+    put(tape, JOIN, data, size);
 }
 
 void tape_end(FILE *tape, brz_world *authority) {
@@ -81,8 +91,9 @@ void follow_step(FILE *tape, brz_world *follower) {
     for (int letter; (letter = next_letter(tape)) != IDS;) {
         size_t size;
         uint8_t *data = take(tape, letter, &size);
-        assert_ok(follower, letter == RECORD ? brz_world_apply_record(follower, data, size)
-                                             : brz_world_apply_poses(follower, data, size));
+        assert_ok(follower, letter == RECORD  ? brz_world_apply_record(follower, data, size)
+                            : letter == POSES ? brz_world_apply_poses(follower, data, size)
+                                              : brz_world_load(follower, data, size));
         test_free(data);
     }
     if (take_number(tape, IDS) != hash_of_ids(follower)) {

@@ -9,6 +9,8 @@
 
 /* The records that wait, the poses if they are wanted, and the ids that the authority shows. */
 void tape_step(FILE *tape, brz_world *authority, bool has_poses);
+/* The follower loads it as part of the next step. */
+void tape_snapshot(FILE *tape, brz_world *authority);
 /* Steps until the dents have come to rest, and writes a hash of every mesh. */
 void tape_end(FILE *tape, brz_world *authority);
 

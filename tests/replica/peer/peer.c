@@ -1,9 +1,9 @@
 /* One end of a replication between two processes, which may be of different builds:
  *
- *     replica_peer lead NAME | replica_peer_double follow NAME
+ *     replica_peer lead|invite NAME | replica_peer_double follow NAME
  *
  * NAME is `yard` or a shipped scene. A scene runs for its first seconds, or with BRZ_TEST_LONG set,
- * to its end. */
+ * to its end. To invite is to lead a scene with a snapshot in place of the records of one step. */
 #include "app/plan_flags.h"
 #include "support/tape.h"
 #include "support/yard.h"
@@ -11,7 +11,7 @@
 #include <stdlib.h>
 
 #define SHORT_RUN 2.0 /* s */
-enum { MANY_VISUALS = 2000 };
+enum { MANY_VISUALS = 2000, JOIN_STEP = 60 };
 
 static brz_scene *start(const char *name, brz_role role) {
     RunPlan plan = DEFAULT_PLAN;
@@ -33,10 +33,13 @@ static bool has_shown_enough(const brz_scene *scene) {
            (is_costly || (has_broken && brz_scene_time(scene) >= SHORT_RUN));
 }
 
-static void lead_scene(const char *name) {
+static void lead_scene(const char *name, bool invites) {
     brz_scene *scene = start(name, BRZ_ROLE_AUTHORITY);
     while (!scene_is_over(scene) && !has_shown_enough(scene)) {
         assert_true(brz_step_scene(scene, NULL, NULL));
+        if (invites && scene->step == JOIN_STEP) {
+            tape_snapshot(stdout, scene->world);
+        }
         tape_step(stdout, scene->world, true);
     }
     tape_end(stdout, scene->world);
@@ -82,8 +85,9 @@ int main(int argc, char **argv) {
             cmocka_unit_test_prestate(a_follower_shows_what_its_authority_does, argv[2])};
         return cmocka_run_group_tests(tests, NULL, NULL);
     }
-    if (argc != 3 || strcmp(argv[1], "lead") != 0) {
-        (void)fprintf(stderr, "usage: %s lead|follow NAME\n", argv[0]);
+    bool invites = argc == 3 && strcmp(argv[1], "invite") == 0;
+    if (!invites && (argc != 3 || strcmp(argv[1], "lead") != 0)) {
+        (void)fprintf(stderr, "usage: %s lead|invite|follow NAME\n", argv[0]);
         return 2;
     }
     /* Outside a test, CMocka gives its message only before an abort. */
@@ -91,7 +95,7 @@ int main(int argc, char **argv) {
     if (strcmp(argv[2], "yard") == 0) {
         tape_yard(stdout, new_bullet_world(NULL));
     } else {
-        lead_scene(argv[2]);
+        lead_scene(argv[2], invites);
     }
     return 0;
 }
