@@ -19,7 +19,7 @@ Call brz_py_advance, brz_py_shoot, brz_py_explode, brz_py_act_on_rigid, brz_py_a
 Call brz_py_take_events, brz_py_find_rigid, brz_py_rigid_state, brz_py_structure_state,
     brz_py_part_state;
 /* Borrowed; None unless the body is just one pybullet body or link. */
-PyObject *brz_py_link_of_body(Engine *engine, brz_body body);
+PyObject *brz_py_link_of_body(Engine *engine, brz_body handle);
 
 /* Whether a call to the core went well; if not, it raises. */
 #define WORKS(call) brz_py_check(engine->world, call)
