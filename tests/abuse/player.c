@@ -173,3 +173,19 @@ void stop_playing(Player *player) {
     brz_world_destroy(player->world);
     free(player->snapshot);
 }
+
+uint64_t play_game(Player *player, uint64_t seed, const brz_world_def *def) {
+    enum { STEPS = 60, MOVES_A_STEP = 3 };
+    assert_true(start_playing(player, seed, def));
+    for (int step = 0; step < STEPS; step++) {
+        for (int i = 0; i < MOVES_A_STEP; i++) {
+            make_any_move(player);
+            validate_world(player->world);
+        }
+        advance(player);
+        validate_world(player->world);
+    }
+    uint64_t digest = digest_world(player->world);
+    stop_playing(player);
+    return digest;
+}

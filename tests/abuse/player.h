@@ -57,6 +57,8 @@ Move make_any_move;
 /* Steps, and hands the events to the subscribers. */
 void advance(Player *player);
 void stop_playing(Player *player);
+/* All of the above for a simulated second, validated at each move. Returns a digest of the end. */
+uint64_t play_game(Player *player, uint64_t seed, const brz_world_def *def);
 
 /* Makes a call, and says whether it succeeded. One that is refused must give a reason and, unless
  * memory ran out, leave the world as it was. */
