@@ -16,6 +16,8 @@ Model *brz_archive_model(Archive *archive, Model *model);
 void brz_archive_held_mesh(Archive *archive, Mesh **mesh);
 void brz_archive_held_collider(Archive *archive, Collider **collider);
 
+/* Takes the key from the mesh or the model that has it. */
+void brz_withdraw_key(Context *context, const HandleKind *kind, uint64_t key);
 /* Comes first. Finds what has a key and a handle, whether or not anything uses it. */
 void brz_gather_keyed_geometry(Archive *archive);
 
@@ -28,6 +30,8 @@ Mesh *brz_borrow_mesh(Archive *archive, Mesh *mesh);
 
 /* Between save_mesh.c and save_model.c */
 
+/* Whether the object is stored as this key. */
+bool brz_bears_key(Archive *archive, const HandleKind *kind, uint64_t key, void *object);
 /* A load gets the world's object with the key that it reads, and 0 gives null. */
 void *brz_archive_key(Archive *archive, const HandleKind *kind, uint64_t key, void *object);
 /* Archives whether the mesh is one of a model with a key, and which. */

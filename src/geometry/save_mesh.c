@@ -7,22 +7,24 @@ enum { HULL_MAX_CORNERS = 2 * (HULL_MAX_VERTICES + HULL_MAX_FACES - 2) };
 
 static const char by_content;
 
-void *brz_archive_key(Archive *archive, const HandleKind *kind, uint64_t key, void *object) {
-    ARCHIVE_U64(archive, key);
-    if (key == 0) {
-        return NULL;
-    }
-    if (!is_loading(archive)) {
-        /* A key is entered like an address, so a second object with it is found here. */
-        uint64_t name = mix_seeds((uintptr_t)kind, key);
-        uint64_t bearer = mix_seeds(name, (uintptr_t)object);
-        ARCHIVE_CHECK(
-            archive, brz_map_get(&archive->numbers, name) == brz_map_get(&archive->numbers, bearer),
-            "more than one %s has the key %llu", kind->name, (unsigned long long)key);
+/* Keys are entered like addresses. A model whose handle has gone may still have a key that was
+ * given to another since; then the first to be met has it, and that is the one with a handle. */
+bool brz_bears_key(Archive *archive, const HandleKind *kind, uint64_t key, void *object) {
+    uint64_t name = mix_seeds((uintptr_t)kind, key);
+    uint64_t bearer = mix_seeds(name, (uintptr_t)object);
+    if (key != 0 && brz_map_get(&archive->numbers, name) == 0) {
         brz_map_set(&archive->arena, &archive->numbers, name, 1);
         brz_map_set(&archive->arena, &archive->numbers, bearer, 1);
         brz_archive_offer(archive, kind, key, object, 0);
-        return object;
+    }
+    return key != 0 && brz_map_get(&archive->numbers, bearer) != 0;
+}
+
+void *brz_archive_key(Archive *archive, const HandleKind *kind, uint64_t key, void *object) {
+    key = brz_bears_key(archive, kind, key, object) ? key : 0;
+    ARCHIVE_U64(archive, key);
+    if (key == 0 || !is_loading(archive)) {
+        return key != 0 ? object : NULL;
     }
     const Namesake *found = brz_archive_find(archive, kind, key, false);
     if (!found) {

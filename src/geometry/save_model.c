@@ -29,17 +29,29 @@ static void note_meshes(Archive *archive, Model *model) {
     }
 }
 
+static uint64_t *key_in(const HandleSlot *slot) {
+    return slot->kind == &brz_mesh_kind    ? &((Mesh *)slot->object)->key
+           : slot->kind == &brz_model_kind ? &((Model *)slot->object)->key
+                                           : NULL;
+}
+
+void brz_withdraw_key(Context *context, const HandleKind *kind, uint64_t key) {
+    for (uint32_t i = 0; key != 0 && i < context->handles.count; i++) {
+        const HandleSlot *slot = &context->handles.slots[i];
+        uint64_t *given = slot->kind == kind ? key_in(slot) : NULL;
+        if (given && *given == key) {
+            *given = 0;
+        }
+    }
+}
+
 void brz_gather_keyed_geometry(Archive *archive) {
     const Handles *handles = &archive->context->handles;
     for (uint32_t i = 0; !is_loading(archive) && i < handles->count; i++) {
         const HandleSlot *slot = &handles->slots[i];
-        uint64_t key = slot->kind == &brz_mesh_kind    ? ((const Mesh *)slot->object)->key
-                       : slot->kind == &brz_model_kind ? ((const Model *)slot->object)->key
-                                                       : 0;
-        if (key != 0) {
-            brz_archive_offer(archive, slot->kind, key, slot->object, 0);
-        }
-        if (key != 0 && slot->kind == &brz_model_kind) {
+        const uint64_t *key = key_in(slot);
+        if (key && brz_bears_key(archive, slot->kind, *key, slot->object) &&
+            slot->kind == &brz_model_kind) {
             note_meshes(archive, slot->object);
         }
     }

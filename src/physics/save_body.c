@@ -303,18 +303,21 @@ static void offer_body(Archive *archive, Body *body) {
 /* The order of the records depends on the world's past, and that of their ids does not. */
 static uint32_t list_bodies(Archive *archive, Keyed **order) {
     Physics *physics = physics_of_archive(archive);
-    uint32_t count = 0;
-    *order = SCRATCH(&archive->arena, Keyed, physics->bodies.count);
+    Keyed *all = *order = SCRATCH(&archive->arena, Keyed, physics->bodies.count);
     for (uint32_t i = 0; i < physics->bodies.count; i++) {
-        Body *body = physics->bodies.items[i];
+        all[i] = (Keyed){physics->bodies.items[i]->id, i};
+    }
+    brz_sort_keyed(&archive->arena, all, physics->bodies.count);
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < physics->bodies.count; i++) {
+        Body *body = physics->bodies.items[all[i].item];
         if (archive->mode == ARCHIVE_SURVEY) {
             offer_body(archive, body);
         }
         if (body->is_made || (body->key != 0 && brz_body_is_reachable(physics, body))) {
-            (*order)[count++] = (Keyed){body->id, i};
+            all[count++] = all[i];
         }
     }
-    brz_sort_keyed(&archive->arena, *order, count);
     return count;
 }
 

@@ -1,5 +1,5 @@
 /* The envelope of a snapshot, and keys. */
-#include "geometry/model.h"
+#include "geometry/save.h"
 #include "physics/physics.h"
 #include "world/save.h"
 
@@ -95,6 +95,7 @@ brz_status brz_mesh_set_key(brz_world *world, brz_mesh mesh, uint64_t key) {
     if (!found) {
         return BRZ_ERROR_HANDLE;
     }
+    brz_withdraw_key(&world->context, &brz_mesh_kind, key);
     found->key = key;
     return BRZ_OK;
 }
@@ -105,6 +106,7 @@ brz_status brz_model_set_key(brz_world *world, brz_model model, uint64_t key) {
     if (!found) {
         return BRZ_ERROR_HANDLE;
     }
+    brz_withdraw_key(&world->context, &brz_model_kind, key);
     found->key = key;
     return BRZ_OK;
 }

@@ -212,16 +212,30 @@ static void a_key_stands_for_a_mesh_also_without_physics(void **state) {
     brz_visual_state visual;
     assert_ok(other, brz_visual_get_state(other, brz_world_visual_at(other, 0), &visual));
     assert_int_equal(visual.mesh.bits, box.bits);
-
-    def.mesh = box_mesh(world, v3(1, 1, 1));
-    assert_ok(world, brz_mesh_set_key(world, def.mesh, 9));
-    assert_ok(world, brz_visual_create(world, &def, NULL));
-    const void *bytes = NULL;
-    assert_fails(world, brz_world_save(world, &bytes, &saved.size), BRZ_ERROR_STATE,
-                 "more than one mesh has the key 9");
     free(saved.bytes);
     brz_world_destroy(world);
     brz_world_destroy(other);
+}
+
+/* The first model keeps its structure and loses its handle, and the first mesh keeps both. */
+static void a_key_that_is_given_again_goes_to_the_newer(void **state) {
+    (void)state;
+    Workshop shop = new_workshop(CORNER_STRUCTURES | CORNER_VEHICLES);
+    brz_world *world = shop.world;
+    wreck_workshop(&shop);
+    assert_ok(world, brz_model_destroy(world, shop.column));
+    assert_ok(world, brz_model_set_key(world, new_model(world), COLUMN_KEY));
+    brz_mesh ball;
+    assert_ok(world, brz_mesh_create_sphere(world, 1, 0, &ball));
+    assert_ok(world, brz_mesh_set_key(world, ball, CUBE_KEY));
+    Saved saved = save_world(world);
+    brz_world *empty = new_bullet_world(NULL);
+    load_world(empty, saved);
+    load_world(world, saved);
+    assert_same_state(empty, world);
+    free(saved.bytes);
+    brz_world_destroy(world);
+    brz_world_destroy(empty);
 }
 
 int main(void) {
@@ -231,6 +245,7 @@ int main(void) {
         cmocka_unit_test(going_back_tells_only_of_the_visuals_that_change),
         cmocka_unit_test(settled_rubble_stays_still_until_it_loses_its_floor),
         cmocka_unit_test(materials_get_back_their_values),
+        cmocka_unit_test(a_key_that_is_given_again_goes_to_the_newer),
         cmocka_unit_test(a_key_stands_for_a_mesh_also_without_physics)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
