@@ -162,6 +162,43 @@ struct ListAlgorithm : OwnAlgorithm {
     btAlignedObjectArray<LeafPair> pairs;
 };
 
+// All that decides which leaves of two sides are near each other.
+struct Stance {
+    Stance() = default;
+    Stance(const Side &few, const Side &many)
+        : relative(many.wrapper.getWorldTransform().inverseTimes(few.wrapper.getWorldTransform())),
+          shapes{&few.shape, &many.shape}, leaf_counts{few.leaf_count(), many.leaf_count()},
+          size(few.compound ? btVector3(0, 0, 0) : size_of(few.shape)) {
+    }
+
+    // A host may scale its box or ball.
+    static btVector3 size_of(const btCollisionShape &shape) {
+        return shape.isConvex() ? static_cast<const btConvexInternalShape &>(shape)
+                                          .getImplicitShapeDimensions() *
+                                      shape.getLocalScaling()
+                                : btVector3(0, 0, 0);
+    }
+
+    // Whether no point within `radius` of the first side's origin has moved by a tenth of the
+    // reach.
+    bool is_like(const Stance &other, btScalar radius) const {
+        if (shapes[0] != other.shapes[0] || shapes[1] != other.shapes[1] ||
+            leaf_counts[0] != other.leaf_counts[0] || leaf_counts[1] != other.leaf_counts[1] ||
+            size != other.size) {
+            return false;
+        }
+        btMatrix3x3 turn = relative.getBasis() - other.relative.getBasis();
+        btScalar swing = btSqrt(turn[0].length2() + turn[1].length2() + turn[2].length2());
+        return relative.getOrigin().distance(other.relative.getOrigin()) + swing * radius <
+               max_reach / 10;
+    }
+
+    btTransform relative = btTransform::getIdentity();
+    const btCollisionShape *shapes[2] = {nullptr, nullptr};
+    int leaf_counts[2] = {0, 0};
+    btVector3 size{0, 0, 0};
+};
+
 struct CompoundAlgorithm : ListAlgorithm {
     using ListAlgorithm::ListAlgorithm;
 
@@ -180,12 +217,12 @@ struct CompoundAlgorithm : ListAlgorithm {
         engine.clearance = 0;
     }
 
-    void collide(const Side &few, const Side &many) {
+    void find_pairs(const Side &few, const Side &many) {
         btAlignedObjectArray<uint64_t> &keys = engine.leaf_pairs;
         keys.resizeNoInitialize(0);
-        btTransform transforms[2];
+        btTransform transform;
         few.find_near(many.shape, many.wrapper.getWorldTransform(), [&](uint32_t outer) {
-            PlacedLeaf leaf = few.leaf(outer, transforms[0]);
+            PlacedLeaf leaf = few.leaf(outer, transform);
             many.find_near(leaf.shape, leaf.transform,
                            [&](uint32_t inner) { keys.push_back(uint64_t(outer) << 32 | inner); });
         });
@@ -193,6 +230,19 @@ struct CompoundAlgorithm : ListAlgorithm {
             std::sort(&keys[0], &keys[0] + keys.size());
         }
         match(keys);
+    }
+
+    // The search is mostly cache misses, and what rests on a structure would repeat it for nothing.
+    void collide(const Side &few, const Side &many) {
+        Stance stance(few, many);
+        if (!stance.is_like(searched, radius)) {
+            find_pairs(few, many);
+            if (stance.shapes[0] != searched.shapes[0] || stance.size != searched.size) {
+                radius = few.shape.getAngularMotionDisc();
+            }
+            searched = stance;
+        }
+        btTransform transforms[2];
         for (int i = 0; i < pairs.size(); i++) {
             uint64_t key = pairs[i].key;
             pairs[i].update(engine, few.leaf(uint32_t(key >> 32), transforms[0]),
@@ -200,6 +250,8 @@ struct CompoundAlgorithm : ListAlgorithm {
         }
     }
 
+    Stance searched;
+    btScalar radius = 0;
     bool is_new = true, is_swapped = false;
 };
 
