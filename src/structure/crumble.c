@@ -141,28 +141,45 @@ brz_status brz_crumble(Structure *structure, uint32_t seed, brz_event event) {
     return brz_arena_run(&context_of_structure(structure)->scratch, crumble, &crumbling);
 }
 
-brz_status brz_demolish_structure(Structure *structure, Vec3 point) {
-    Context *context = context_of_structure(structure);
-    TRY(brz_require_bonds(structure));
-    TRY(brz_settle_structure(structure));
-    uint32_t nearest = NO_INDEX;
+static brz_status refuse_cluster(const Structure *structure) {
+    return FAIL(context_of_structure(structure), BRZ_ERROR_LIMIT,
+                "the nearest cluster cannot break: %s.demolishable is off",
+                structure->def.demolishable ? "brz_cluster_def" : "brz_structure_def");
+}
+
+static brz_status find_target(const Structure *structure, Vec3 point, uint32_t *nearest) {
     double least = INFINITY;
+    *nearest = NO_INDEX;
     for (uint32_t i = 0; i < structure->graph.node_count; i++) {
         if (is_bonded(&structure->shards.items[i]) && !structure->graph.nodes[i].is_anchor) {
             double away = v3_distance(brz_centre_of_shard(structure, i), point);
-            nearest = away < least ? i : nearest;
+            *nearest = away < least ? i : *nearest;
             least = smaller(away, least);
         }
     }
-    if (nearest == NO_INDEX) {
-        return FAIL(context, BRZ_ERROR_STATE,
+    if (*nearest == NO_INDEX) {
+        return FAIL(context_of_structure(structure), BRZ_ERROR_STATE,
                     "the structure has no shard left that could be freed");
     }
-    const Carrier *carrier = structure->shards.items[nearest].carrier;
-    if (carrier && carrier->is_cluster && !carrier->is_demolishable) {
-        return FAIL(context, BRZ_ERROR_LIMIT,
-                    "the nearest cluster cannot break: %s.demolishable is off",
-                    structure->def.demolishable ? "brz_cluster_def" : "brz_structure_def");
+    const Carrier *carrier = structure->shards.items[*nearest].carrier;
+    bool is_sturdy = carrier && carrier->is_cluster && !carrier->is_demolishable;
+    return is_sturdy ? refuse_cluster(structure) : BRZ_OK;
+}
+
+brz_status brz_demolish_structure(Structure *structure, Vec3 point) {
+    if (structure->def.kind == BRZ_STRUCTURE_CLUSTER && !structure->def.demolishable) {
+        return refuse_cluster(structure);
+    }
+    uint32_t nearest;
+    bool was_set_up = structure->is_set_up;
+    TRY(brz_require_bonds(structure));
+    TRY(was_set_up ? find_target(structure, point, &nearest) : BRZ_OK);
+    TRY(brz_settle_structure(structure));
+    /* The set-up or the settling has changed the world, so it is too late for the call to fail. */
+    brz_status status = find_target(structure, point, &nearest);
+    if (status != BRZ_OK) {
+        brz_warn_of_structure(structure, status);
+        return BRZ_OK;
     }
     brz_event event = event_of_structure(structure, BRZ_EVENT_DEMOLITION, BRZ_CAUSE_CALL);
     event.point = point;

@@ -39,8 +39,10 @@ static bool choose_heir(void *user, Vec3 pivot, Body **heir) {
     }
     const Shape *shape = leavers->carrier->body->shape;
     for (uint32_t i = 0; shape && i < shape->part_count; i++) {
-        const Shard *shard = &shards[shape->parts[i].tag];
-        if (shard->carrier == leavers->carrier && distance_to(shard->rigid, pivot) < least) {
+        uint32_t tag = shape->parts[i].tag;
+        if (tag < leavers->carrier->structure->shards.count &&
+            shards[tag].carrier == leavers->carrier &&
+            distance_to(shards[tag].rigid, pivot) < least) {
             return false;
         }
     }

@@ -6,7 +6,8 @@
 
 typedef struct SetUp {
     Structure *structure;
-    Placement *placements; /* with a mesh for each shard that takes part */
+    Placement *placements;      /* with a mesh for each shard that takes part */
+    const brz_zone_def **zones; /* for each shard, the one that it is in or null */
     Pose frame;
 } SetUp;
 
@@ -77,8 +78,8 @@ static brz_status place_shards(SetUp *set_up) {
         if (has_fallen(structure, shard)) {
             set_up->placements[i].group = shard->carrier ? shard->carrier->slot + 1 : NO_INDEX;
         } else {
-            brz_apply_zones(structure, rigid);
-            has_anchor = has_anchor || rigid->is_unyielding;
+            const brz_zone_def *zone = set_up->zones[i] = brz_find_zone(structure, rigid);
+            has_anchor = has_anchor || (zone ? zone->unyielding : rigid->is_unyielding);
         }
     }
     return has_frame && has_anchor ? BRZ_OK : explain_failure(structure, has_frame);
@@ -226,6 +227,9 @@ static void enrol_shards(const SetUp *set_up, const Graph *graph) {
             shard->was_bonded = false;
             continue;
         }
+        if (set_up->zones[i]) {
+            brz_apply_zone(set_up->zones[i], shard->rigid);
+        }
         shard->position = v3_narrow(placement->pose.position);
         shard->rotation = pose_narrow(placement->pose).rotation;
         shard->centre = v3_narrow(pose_apply(placement->pose, v3_widen(shard->rigid->centre)));
@@ -275,6 +279,7 @@ brz_status brz_prepare_graph(Structure *structure, uint32_t node_count, const Bo
 static brz_status bond_shards(Arena *arena, void *data) {
     Structure *structure = data;
     SetUp set_up = {structure, SCRATCH_ZEROED(arena, Placement, structure->shards.count),
+                    SCRATCH_ZEROED(arena, const brz_zone_def *, structure->shards.count),
                     pose_identity()};
     TRY(place_shards(&set_up));
     BondList bonds = find_bonds(arena, &set_up);
@@ -297,10 +302,7 @@ brz_status brz_set_up_structure(Structure *structure) {
     return brz_settle_structure(structure);
 }
 
-brz_status brz_require_bonds(Structure *structure) {
-    if (structure->wants_set_up) {
-        return brz_set_up_structure(structure);
-    }
+brz_status brz_check_bonds(const Structure *structure) {
     if (!structure->is_set_up || structure->is_stale) {
         return FAIL(context_of_structure(structure), BRZ_ERROR_STATE,
                     "the structure %s: call brz_structure_set_up()",
@@ -308,4 +310,8 @@ brz_status brz_require_bonds(Structure *structure) {
                                         : "is not set up");
     }
     return BRZ_OK;
+}
+
+brz_status brz_require_bonds(Structure *structure) {
+    return structure->wants_set_up ? brz_set_up_structure(structure) : brz_check_bonds(structure);
 }

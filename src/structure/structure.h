@@ -218,12 +218,16 @@ void brz_install_graph(Structure *structure, const Graph *graph, Loading *loadin
 /* Whether its mesh has this pose, but for rounding. */
 bool brz_is_at(const Rigid *rigid, Pose pose);
 /* Fails with what to do about it unless the bonds can be used. */
+brz_status brz_check_bonds(const Structure *structure);
+/* The same, after the set-up that the next step would make. */
 brz_status brz_require_bonds(Structure *structure);
 brz_status brz_reset_structure(Structure *structure, uint32_t keep);
 /* Brings back the bonds of the shards that were reset. */
 brz_status brz_finish_reset(Structure *structure);
 brz_status brz_add_zone(Structure *structure, const brz_zone_def *zone);
-void brz_apply_zones(const Structure *structure, Rigid *rigid);
+/* The latest one that the shard overlaps, or null. */
+const brz_zone_def *brz_find_zone(const Structure *structure, const Rigid *rigid);
+void brz_apply_zone(const brz_zone_def *zone, Rigid *rigid);
 
 /* What happens to compounds: impact.c and crumble.c */
 

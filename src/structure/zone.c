@@ -29,6 +29,9 @@ static int crossing(const Vec3 *triangle) {
 }
 
 static bool overlaps(const brz_zone_def *zone, const Rigid *rigid) {
+    if (!rigid->visual.mesh) {
+        return false;
+    }
     Pose pose = pose_mul(pose_inverse(pose_widen(zone->pose)), brz_pose_of_rigid(rigid));
     double margin = GRAZING * brz_size_of_rigid(rigid);
     Vec3 half = v3_max(v3_sub(v3_widen(zone->half_extents), v3(margin, margin, margin)),
@@ -53,21 +56,18 @@ static bool overlaps(const brz_zone_def *zone, const Rigid *rigid) {
     return winding != 0;
 }
 
-static bool apply_zone(const brz_zone_def *zone, Rigid *rigid) {
-    if (!rigid->visual.mesh || !overlaps(zone, rigid)) {
-        return false;
-    }
+void brz_apply_zone(const brz_zone_def *zone, Rigid *rigid) {
     rigid->is_unyielding = zone->unyielding;
     rigid->is_activatable = zone->activatable;
-    return true;
 }
 
-void brz_apply_zones(const Structure *structure, Rigid *rigid) {
+const brz_zone_def *brz_find_zone(const Structure *structure, const Rigid *rigid) {
     for (uint32_t i = structure->zones.count; i-- > 0;) {
-        if (apply_zone(&structure->zones.items[i], rigid)) {
-            return;
+        if (overlaps(&structure->zones.items[i], rigid)) {
+            return &structure->zones.items[i];
         }
     }
+    return NULL;
 }
 
 brz_status brz_add_zone(Structure *structure, const brz_zone_def *zone) {
@@ -82,9 +82,11 @@ brz_status brz_add_zone(Structure *structure, const brz_zone_def *zone) {
     for (uint32_t i = 0; i < structure->shards.count; i++) {
         const Shard *shard = &structure->shards.items[i];
         bool stands = shard->phase == BRZ_SHARD_STANDING;
-        if ((stands || shard->phase == BRZ_SHARD_WAITING) && apply_zone(zone, shard->rigid) &&
-            stands) {
-            brz_set_anchor(&structure->graph, i, zone->unyielding);
+        if ((stands || shard->phase == BRZ_SHARD_WAITING) && overlaps(zone, shard->rigid)) {
+            brz_apply_zone(zone, shard->rigid);
+            if (stands) {
+                brz_set_anchor(&structure->graph, i, zone->unyielding);
+            }
         }
     }
     note_standing_changed(structure);

@@ -118,7 +118,7 @@ brz_status brz_structure_break_bond(brz_world *world, brz_structure structure, u
     Structure *found;
     TRY(resolve_structure(world, structure, &found));
     TRY(brz_require_say(&world->stage));
-    TRY(brz_require_bonds(found));
+    TRY(brz_check_bonds(found));
     TRY(brz_check_index(&world->context, "index", index, found->graph.bond_count));
     brz_sever_bond(found, index, BRZ_CAUSE_CALL);
     return BRZ_OK;

@@ -217,6 +217,22 @@ static void a_reset_that_leaves_no_anchor_is_done_and_warns(void **state) {
     assert_int_equal(structure_state(world, column).standing_count, 1);
 }
 
+static void a_refused_call_does_none_of_the_work_that_waits_for_the_step(void **state) {
+    brz_world *world = *state;
+    brz_structure column = build(world, plan_of(1, 2, 1));
+    add_zone(world, column, v3(0, 0, 0), v3(1, 0.5, 1));
+    assert_fails(world, brz_structure_break_bond(world, column, 7), BRZ_ERROR_STATE, "not set up");
+    assert_false(structure_state(world, column).is_set_up);
+    step(world);
+    assert_ok(world, brz_structure_break_bond(world, column, 0));
+    assert_ok(world, brz_structure_demolish(world, column, v3(0, 2, 0)));
+    assert_int_equal(shard_state(world, column, 1).phase, BRZ_SHARD_LOOSE);
+    Tally tally = take_events(world);
+    assert_mentions(tally.warnings, "no shard left");
+    assert_fails(world, brz_structure_demolish(world, column, v3(0, 2, 0)), BRZ_ERROR_STATE,
+                 "no shard left");
+}
+
 static void added_shards_outlive_it_and_belong_to_one_structure(void **state) {
     brz_world *world = *state;
     brz_structure column = build_standing(world, plan_of(1, 2, 1));
@@ -266,6 +282,7 @@ int main(void) {
         WORLD_TEST(a_reset_puts_it_back_and_grows_nothing),
         WORLD_TEST(a_reset_can_leave_out_bonds_damage_or_pose),
         WORLD_TEST(a_reset_that_leaves_no_anchor_is_done_and_warns),
+        WORLD_TEST(a_refused_call_does_none_of_the_work_that_waits_for_the_step),
         WORLD_TEST(added_shards_outlive_it_and_belong_to_one_structure),
         WORLD_TEST(impossible_defs_are_refused_by_name),
     };
