@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-enum { RECENT_FORMS = 256 };
+enum { RECENT_FORMS = 256, RECENT_PAIRS = 512 };
 
 /* Shares of the smaller shard's size: how far rounding may have moved a face, and the width given
  * to a bond between boxes that meet only along an edge. */
@@ -14,9 +14,16 @@ static const double HAIRLINE = 1e-3;
 
 /* A mesh, scaled and turned. Bricks share a few of these. */
 struct Form {
-    const Placement *first;
+    const Placement *sample;
     Box box;
     Facets facets; /* made on first need */
+};
+
+/* How two forms are bonded at one offset, about the first's position. Masonry repeats a few. */
+struct Verdict {
+    const Form *first, *second;
+    uint32_t offset[3]; /* the bits of its floats */
+    Bond bond;          /* with no area if there is none */
 };
 
 static bool has_form(const Placement *a, const Placement *b) {
@@ -27,7 +34,7 @@ static bool has_form(const Placement *a, const Placement *b) {
 
 static Form *make_form(Arena *arena, const Placement *placement) {
     Form *form = SCRATCH(arena, Form, 1);
-    *form = (Form){.first = placement, .box = box_empty()};
+    *form = (Form){.sample = placement, .box = box_empty()};
     Mat3 turn = mat3_from_quat(placement->pose.rotation);
     for (uint32_t i = 0; i < placement->mesh->vertex_count; i++) {
         Vec3 point = v3_mul(v3_widen(placement->mesh->positions[i]), placement->scale);
@@ -50,6 +57,7 @@ Bonder brz_start_bonding(Arena *arena, const Placement *placements, uint32_t cou
     Bonder bonder = {arena, placements, .count = count, .bonding = bonding, .expand = expand};
     bonder.boxes = SCRATCH(arena, Box, count);
     bonder.forms = SCRATCH(arena, Form *, count);
+    bonder.verdicts = SCRATCH_ZEROED(arena, Verdict, RECENT_PAIRS);
     SCRATCH_RESERVE(arena, &bonder.bonds, 4 * (size_t)count);
     Form *recent[RECENT_FORMS] = {0};
     for (uint32_t i = 0; i < count; i++) {
@@ -58,7 +66,7 @@ Bonder brz_start_bonding(Arena *arena, const Placement *placements, uint32_t cou
             continue;
         }
         Form **form = &recent[hash_form(placement)];
-        if (!*form || !has_form((*form)->first, placement)) {
+        if (!*form || !has_form((*form)->sample, placement)) {
             *form = make_form(arena, placement);
         }
         bonder.forms[i] = *form;
@@ -68,12 +76,10 @@ Bonder brz_start_bonding(Arena *arena, const Placement *placements, uint32_t cou
     return bonder;
 }
 
-static Facets facets_of(Bonder *bonder, uint32_t index) {
-    Form *form = bonder->forms[index];
+static Facets facets_of(Arena *arena, Form *form) {
     if (!form->facets.items) {
-        const Placement *first = form->first;
-        form->facets =
-            brz_make_facets(bonder->arena, first->mesh, first->scale, first->pose.rotation);
+        const Placement *sample = form->sample;
+        form->facets = brz_make_facets(arena, sample->mesh, sample->scale, sample->pose.rotation);
     }
     return form->facets;
 }
@@ -86,10 +92,30 @@ static Vec3 axis_in_plane(Quat rotation, Vec3 normal) {
     return v3_normalize(v3_add_scaled(along, normal, -v3_at(own, axis)));
 }
 
+/* Two shards, in a frame about the first's position. */
+typedef struct Pair {
+    Form *first, *second;
+    Vec3 offset;
+    Box overlap; /* inside out along an axis on which the two are apart */
+    Vec3 way;    /* from centre to centre */
+    double size; /* of the smaller shard */
+} Pair;
+
+static Pair pair_of(Form *first, Form *second, Vec3 offset) {
+    Box a = first->box, b = {v3_add(second->box.low, offset), v3_add(second->box.high, offset)};
+    Vec3 p = box_extent(a), q = box_extent(b);
+    return (Pair){first,
+                  second,
+                  offset,
+                  {v3_max(a.low, b.low), v3_min(a.high, b.high)},
+                  v3_sub(box_centre(b), box_centre(a)),
+                  sqrt(smaller(v3_dot(p, p), v3_dot(q, q)))};
+}
+
 /* Gives the bond the proportions and the principal axis of a surface with this covariance. */
-static void add_bond(Bonder *bonder, Bond bond, Symmetric spread) {
+static Bond with_side(const Pair *pair, Bond bond, Symmetric spread) {
     Vec3 normal = v3_widen(bond.normal);
-    Vec3 u = axis_in_plane(bonder->placements[bond.first].pose.rotation, normal);
+    Vec3 u = axis_in_plane(pair->first->sample->pose.rotation, normal);
     Vec3 v = v3_cross(normal, u);
     double uu = v3_dot(u, symmetric_apply(&spread, u));
     double vv = v3_dot(v, symmetric_apply(&spread, v));
@@ -103,67 +129,46 @@ static void add_bond(Bonder *bonder, Bond bond, Symmetric spread) {
     }
     double proportion = uu > 0 && vv > 0 ? sqrt(clamp(uu / vv, 1e-8, 1e8)) : 1;
     bond.side = v3_narrow(v3_scale(u, sqrt(bond.area * proportion)));
-    SCRATCH_PUSH(bonder->arena, &bonder->bonds, bond);
+    return bond;
 }
 
-typedef struct Overlap {
-    Box box;     /* inside out along an axis on which the two are apart */
-    double size; /* of the smaller shard */
-} Overlap;
-
-static Overlap overlap_of(const Bonder *bonder, uint32_t first, uint32_t second) {
-    Box a = bonder->boxes[first], b = bonder->boxes[second];
-    Vec3 p = box_extent(a), q = box_extent(b);
-    return (Overlap){{v3_max(a.low, b.low), v3_min(a.high, b.high)},
-                     sqrt(smaller(v3_dot(p, p), v3_dot(q, q)))};
-}
-
-static Vec3 sides_of(Overlap overlap) {
-    double least = HAIRLINE * overlap.size;
-    return v3_max(box_extent(overlap.box), v3(least, least, least));
+static Vec3 sides_of(const Pair *pair) {
+    double least = HAIRLINE * pair->size;
+    return v3_max(box_extent(pair->overlap), v3(least, least, least));
 }
 
 static Symmetric spread_of(Vec3 sides) {
     return (Symmetric){.xx = sides.x * sides.x, .yy = sides.y * sides.y, .zz = sides.z * sides.z};
 }
 
-static Vec3 way_between(const Bonder *bonder, uint32_t first, uint32_t second) {
-    return v3_sub(box_centre(bonder->boxes[second]), box_centre(bonder->boxes[first]));
-}
-
-static void bond_by_box(Bonder *bonder, uint32_t first, uint32_t second, Overlap overlap) {
-    Vec3 depth = box_extent(overlap.box);
+static Bond bond_by_box(const Pair *pair) {
+    Vec3 depth = box_extent(pair->overlap);
     int axis = depth.x <= depth.y && depth.x <= depth.z ? 0 : depth.y <= depth.z ? 1 : 2;
-    Vec3 sides = sides_of(overlap);
-    double sign = v3_at(way_between(bonder, first, second), axis) < 0 ? -1 : 1;
-    Bond bond = {
-        first, second, (float)(v3_at(sides, (axis + 1) % 3) * v3_at(sides, (axis + 2) % 3)),
-        v3_narrow(box_centre(overlap.box)), .normal = v3_narrow(v3_scale(v3_axis(axis), sign))};
-    if (bond.area > 0) {
-        add_bond(bonder, bond, spread_of(sides));
-    }
+    Vec3 sides = sides_of(pair);
+    double sign = v3_at(pair->way, axis) < 0 ? -1 : 1;
+    Bond bond = {.area = (float)(v3_at(sides, (axis + 1) % 3) * v3_at(sides, (axis + 2) % 3)),
+                 .centre = v3_narrow(box_centre(pair->overlap)),
+                 .normal = v3_narrow(v3_scale(v3_axis(axis), sign))};
+    return with_side(pair, bond, spread_of(sides));
 }
 
 /* Faces that lie against each other overlap in at least two directions. */
-static bool can_share_a_face(Overlap overlap) {
-    Vec3 depth = box_extent(overlap.box);
-    double least = ROUNDING * overlap.size;
+static bool can_share_a_face(const Pair *pair) {
+    Vec3 depth = box_extent(pair->overlap);
+    double least = ROUNDING * pair->size;
     return (depth.x > least) + (depth.y > least) + (depth.z > least) >= 2;
 }
 
-static bool bond_by_mesh(Bonder *bonder, uint32_t first, uint32_t second, Overlap overlap) {
-    if (!can_share_a_face(overlap)) {
-        return false;
+static Bond bond_by_mesh(const Bonder *bonder, const Pair *pair) {
+    if (!can_share_a_face(pair)) {
+        return (Bond){0};
     }
-    Vec3 origin = bonder->placements[first].pose.position;
-    Facets own = facets_of(bonder, first);
-    Facets other = facets_of(bonder, second);
-    Box region = {v3_sub(overlap.box.low, origin), v3_sub(overlap.box.high, origin)};
-    Patch patch = brz_find_patch(bonder->arena, own, other,
-                                 v3_sub(bonder->placements[second].pose.position, origin), region,
-                                 2 * bonder->expand + ROUNDING * overlap.size);
-    if (patch.area <= ROUNDING * overlap.size * overlap.size / 10) {
-        return false;
+    Facets own = facets_of(bonder->arena, pair->first);
+    Facets other = facets_of(bonder->arena, pair->second);
+    Patch patch = brz_find_patch(bonder->arena, own, other, pair->offset, pair->overlap,
+                                 2 * bonder->expand + ROUNDING * pair->size);
+    if (patch.area <= ROUNDING * pair->size * pair->size / 10) {
+        return (Bond){0};
     }
     Vec3 mean = v3_scale(patch.first, 1 / patch.area);
     Symmetric spread =
@@ -171,33 +176,56 @@ static bool bond_by_mesh(Bonder *bonder, uint32_t first, uint32_t second, Overla
                       (Symmetric){mean.x * mean.x, mean.y * mean.y, mean.z * mean.z,
                                   mean.x * mean.y, mean.x * mean.z, mean.y * mean.z});
     /* The faces of a peg in a hole cancel out. */
-    Vec3 normal = v3_length(patch.normal) > 1e-3 * patch.area ? patch.normal
-                                                              : way_between(bonder, first, second);
+    Vec3 normal = v3_length(patch.normal) > 1e-3 * patch.area ? patch.normal : pair->way;
     normal = v3_length(normal) > 0 ? v3_normalize(normal) : v3_axis(0);
-    add_bond(bonder,
-             (Bond){first, second, (float)patch.area,
-                    v3_narrow(v3_add(box_centre(overlap.box), mean)), .normal = v3_narrow(normal)},
-             symmetric_scale(spread, -1));
-    return true;
+    Bond bond = {.area = (float)patch.area,
+                 .centre = v3_narrow(v3_add(box_centre(pair->overlap), mean)),
+                 .normal = v3_narrow(normal)};
+    return with_side(pair, bond, symmetric_scale(spread, -1));
+}
+
+/* As with forms, the pointers only find work that was done before. */
+static Bond judge_pair(Bonder *bonder, Form *first, Form *second, brz_vec3 offset) {
+    uint32_t bits[3];
+    memcpy(bits, &offset, sizeof bits);
+    uint64_t key = scramble((uint64_t)bits[0] << 32 | bits[1]) + bits[2];
+    key = scramble(key + 3 * (uintptr_t)first + (uintptr_t)second);
+    Verdict *verdict = &bonder->verdicts[key % RECENT_PAIRS];
+    if (verdict->first == first && verdict->second == second &&
+        memcmp(verdict->offset, bits, sizeof bits) == 0) {
+        return verdict->bond;
+    }
+    Pair pair = pair_of(first, second, v3_widen(offset));
+    Bond bond = bonder->bonding != BRZ_BONDING_BOX ? bond_by_mesh(bonder, &pair) : (Bond){0};
+    if (bond.area == 0 && bonder->bonding != BRZ_BONDING_MESH) {
+        bond = bond_by_box(&pair);
+    }
+    *verdict = (Verdict){first, second, {bits[0], bits[1], bits[2]}, bond};
+    return bond;
 }
 
 void brz_bond_pair(Bonder *bonder, uint32_t first, uint32_t second) {
-    if (bonder->placements[first].group != bonder->placements[second].group) {
+    const Placement *a = &bonder->placements[first], *b = &bonder->placements[second];
+    if (a->group != b->group) {
         return;
     }
-    Overlap overlap = overlap_of(bonder, first, second);
-    if (bonder->bonding != BRZ_BONDING_BOX && bond_by_mesh(bonder, first, second, overlap)) {
-        return;
-    }
-    if (bonder->bonding != BRZ_BONDING_MESH) {
-        bond_by_box(bonder, first, second, overlap);
+    Bond bond = judge_pair(bonder, bonder->forms[first], bonder->forms[second],
+                           v3_narrow(v3_sub(b->pose.position, a->pose.position)));
+    if (bond.area > 0) {
+        bond.first = first;
+        bond.second = second;
+        bond.centre = v3_narrow(v3_add(a->pose.position, v3_widen(bond.centre)));
+        SCRATCH_PUSH(bonder->arena, &bonder->bonds, bond);
     }
 }
 
 void brz_add_known_bond(Bonder *bonder, Bond bond) {
-    if (bonder->placements[bond.first].mesh && bonder->placements[bond.second].mesh &&
-        bond.first != bond.second && bond.area > 0) {
-        add_bond(bonder, bond, spread_of(sides_of(overlap_of(bonder, bond.first, bond.second))));
+    const Placement *a = &bonder->placements[bond.first], *b = &bonder->placements[bond.second];
+    if (a->mesh && b->mesh && a != b && bond.area > 0) {
+        Pair pair = pair_of(bonder->forms[bond.first], bonder->forms[bond.second],
+                            v3_sub(b->pose.position, a->pose.position));
+        SCRATCH_PUSH(bonder->arena, &bonder->bonds,
+                     with_side(&pair, bond, spread_of(sides_of(&pair))));
     }
 }
 

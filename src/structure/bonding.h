@@ -18,6 +18,7 @@ typedef struct Placement {
 typedef ARRAY(Bond) BondList;
 
 typedef struct Form Form;
+typedef struct Verdict Verdict;
 
 /* All of it is in the arena. */
 typedef struct Bonder {
@@ -25,6 +26,7 @@ typedef struct Bonder {
     const Placement *placements;
     Box *boxes;
     Form **forms;
+    Verdict *verdicts;
     uint32_t count;
     brz_bonding bonding;
     double expand;

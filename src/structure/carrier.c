@@ -166,6 +166,16 @@ static brz_status make_carrier(Structure *structure, Arena *arena, const uint32_
     return BRZ_OK;
 }
 
+/* An engine grows a compound's tree a part at a time. Neighbours in a row would make that a long
+ * chain, so the middle one comes first, then the middles of the halves, and so on. */
+static void scatter(const uint32_t *shards, uint32_t count, uint32_t *scattered) {
+    for (uint32_t step = SHARDS_PER_COMPOUND; step > 0; step /= 2) {
+        for (uint32_t i = step - 1; i < count; i += 2 * step) {
+            *scattered++ = shards[i];
+        }
+    }
+}
+
 /* Cuts a tree of the shards' centres into subtrees that are small enough. */
 static brz_status house_layer(Structure *structure, Arena *arena, const Keyed *shards,
                               uint32_t count, Layer layer) {
@@ -187,9 +197,11 @@ static brz_status house_layer(Structure *structure, Arena *arena, const Keyed *s
                 members[member_count++] = shards[tree.nodes[at].item].item;
             }
         }
+        uint32_t scattered[SHARDS_PER_COMPOUND];
+        scatter(members, member_count, scattered);
         BodySetup setup = {
             .pose = pose_at(box_centre(box_of_node(top))), .motion = MOTION_STATIC, .layer = layer};
-        TRY(make_carrier(structure, arena, members, member_count, setup, (Carrier){0}));
+        TRY(make_carrier(structure, arena, scattered, member_count, setup, (Carrier){0}));
     }
     return BRZ_OK;
 }

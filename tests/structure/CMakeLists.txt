@@ -13,3 +13,6 @@ set_tests_properties(structure_scale PROPERTIES LABELS release-only)
 if(TARGET structure_scale_double)
     set_tests_properties(structure_scale_double PROPERTIES LABELS release-only)
 endif()
+
+brz_add_test_program(structure_memory SOURCES memory_test.cpp LIBRARIES brisance::bullet)
+set_tests_properties(structure_memory PROPERTIES LABELS release-only)

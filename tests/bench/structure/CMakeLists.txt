@@ -1,2 +1,1 @@
-brz_add_benchmark(structure)
-target_sources(bench_structure PRIVATE ${PROJECT_SOURCE_DIR}/tests/support/lattice.c)
+brz_add_benchmark(structure brisance::bullet brz_test_support)

@@ -1,11 +1,12 @@
-/* Bonds by mesh between 10,000 loose shards. The peer tests the boxes of all pairs, as floats
- * packed closely, and then runs our own face test. */
+/* Bonds by mesh between 10,000 loose shards: bricks, or the pieces of a solid block. The peer tests
+ * the boxes of all pairs, as floats packed closely, and then runs our own face test. */
 #include "bench/structure/benchmarks.h"
+#include "bench/structure/counted.h"
 #include "fracture/fracture.h"
 #include "geometry/primitives.h"
 #include "structure/bonding.h"
 
-enum { SHARDS = 10000, ROUNDS = 5 };
+enum { ROUNDS = 7 };
 
 static const double EXPAND = 0.001;
 
@@ -52,11 +53,11 @@ static brz_status run_trial(Arena *arena, void *data) {
 }
 
 static Comparison compare(Context *context, const Placement *placements, uint32_t count,
-                          double area, size_t rounds) {
-    double times[2][ROUNDS];
-    for (size_t round = 0; round < rounds; round++) {
-        Trial trials[2];
-        for (int side = 0; side < 2; side++) {
+                          double area, bool has_peer) {
+    double times[2][ROUNDS] = {{0}};
+    for (size_t round = 0; round < ROUNDS; round++) {
+        Trial trials[2] = {{0}};
+        for (int side = 0; side <= has_peer; side++) {
             trials[side] = (Trial){placements, count, .is_peer = side == 1};
             double start = bench_cpu_ms();
             brz_status status = brz_arena_run(&context->scratch, run_trial, &trials[side]);
@@ -64,16 +65,19 @@ static Comparison compare(Context *context, const Placement *placements, uint32_
             bench_require(status == BRZ_OK && fabs(trials[side].area / area - 1) < 1e-3,
                           "the bonds have the known area");
         }
-        bench_require(trials[0].bond_count == trials[1].bond_count, "both find the same bonds");
+        bench_require(!has_peer || trials[0].bond_count == trials[1].bond_count,
+                      "both find the same bonds");
     }
-    return (Comparison){bench_median(times[0], rounds), "boxes of all pairs, then our face test",
-                        bench_median(times[1], rounds)};
+    return (Comparison){bench_median(times[0], ROUNDS), "boxes of all pairs, then our face test",
+                        bench_median(times[1], ROUNDS)};
 }
 
 /* A wall in a running bond. */
-static Comparison compare_bricks(uint32_t columns, uint32_t rows, size_t rounds) {
+Outcome run_bonds(Mode mode) {
+    uint32_t columns = mode == MODE_TENFOLD ? 400 : 100, rows = mode == MODE_TENFOLD ? 250 : 100;
     Context context;
-    brz_context_init(&context);
+    Ledger ledger;
+    start_counted_context(&context, &ledger);
     uint32_t count = columns * rows;
     Placement *placements = NEW_ARRAY(&context, Placement, count);
     Mesh *brick;
@@ -86,17 +90,38 @@ static Comparison compare_bricks(uint32_t columns, uint32_t rows, size_t rounds)
         placements[i] = (Placement){brick, v3(1, 1, 1), pose_at(position), 0};
     }
     double area = 0.0625 * (rows * (columns - 1.0) + (rows - 1) * (2 * columns - 1.0));
-    Comparison result = compare(&context, placements, count, area, rounds);
+    Comparison result = compare(&context, placements, count, area, mode == MODE_WITH_PEER);
     brz_release_mesh(&context, brick);
     brz_free(&context, placements);
     brz_context_free(&context);
+    return (Outcome){result, ledger.peak_bytes};
+}
+
+/* No two pairs are alike here, and the face test that both sides share takes most of the time. */
+Comparison run_voronoi_bonds(void) {
+    brz_world *world = new_bare_world(NULL);
+    Context *context = context_of(world);
+    brz_fracture_def def = brz_fracture_def_default();
+    def.amount = 10000;
+    def.colliders = 0;
+    Mesh *block;
+    PieceSet *set;
+    bench_require_ok(world, brz_make_box_mesh(context, v3(10, 5, 10), 0, &block));
+    bench_require_ok(world, brz_fracture_mesh(context, block, &def, &set));
+    Placement *placements = NEW_ARRAY(context, Placement, set->piece_count);
+    bench_require(placements != NULL, "memory");
+    for (uint32_t i = 0; i < set->piece_count; i++) {
+        placements[i] =
+            (Placement){set->pieces[i].mesh, v3(1, 1, 1), pose_at(set->pieces[i].origin), 0};
+    }
+    double area = 0;
+    for (uint32_t i = 0; i < set->bond_count; i++) {
+        area += set->bonds[i].area;
+    }
+    Comparison result = compare(context, placements, set->piece_count, area, true);
+    brz_free(context, placements);
+    brz_release_piece_set(context, set);
+    brz_release_mesh(context, block);
+    brz_world_destroy(world);
     return result;
-}
-
-Comparison bonds_10k(void) {
-    return compare_bricks(100, 100, ROUNDS);
-}
-
-Comparison bonds_100k(void) {
-    return compare_bricks(400, 250, 1);
 }

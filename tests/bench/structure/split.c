@@ -1,37 +1,41 @@
 /* Craters of 3 x 3 x 3 blocks, whose 45 bonds to the rest break, in the face of a 100,000-block
  * structure. Our time includes breaking the bonds; the peer's is the fill alone. */
 #include "bench/structure/benchmarks.h"
+#include "bench/structure/counted.h"
 #include "support/lattice.h"
 
 enum { CRATERS = 49, CRATER_BONDS = 45 };
 
-static const Lattice building = {{50, 50, 40}, {1, 1, 1}};
-
-static bool is_inside(Box box, uint32_t node) {
+static bool is_inside(Lattice building, Box box, uint32_t node) {
     Vec3 centre = lattice_centre(building, node);
     return box_overlaps(box, (Box){centre, centre});
 }
 
-static void list_crater(const Graph *graph, uint32_t x, uint32_t y, uint32_t *bonds) {
+static void list_crater(Lattice building, const Graph *graph, uint32_t x, uint32_t y,
+                        uint32_t *bonds) {
     Box box = {v3(x, y, 0), v3(x + 2, y + 2, 2)};
     uint32_t count = 0;
     for (uint32_t i = 0; i < graph->bond_count && count < CRATER_BONDS; i++) {
-        if (is_inside(box, graph->bonds[i].first) != is_inside(box, graph->bonds[i].second)) {
+        if (is_inside(building, box, graph->bonds[i].first) !=
+            is_inside(building, box, graph->bonds[i].second)) {
             bonds[count++] = i;
         }
     }
     bench_require(count == CRATER_BONDS, "a crater has 45 bonds");
 }
 
-Comparison split_100k(void) {
+Outcome run_split(Mode mode) {
+    Lattice building = mode == MODE_TENFOLD ? (Lattice){{100, 100, 100}, {1, 1, 1}}
+                                            : (Lattice){{50, 50, 40}, {1, 1, 1}};
     Context context;
-    brz_context_init(&context);
+    Ledger ledger;
+    start_counted_context(&context, &ledger);
     Graph graph = lattice_graph(&context, building);
     uint32_t *labels = NEW_ARRAY(&context, uint32_t, 2 * (size_t)graph.node_count);
     bench_require(labels != NULL, "memory");
     uint32_t craters[CRATERS][CRATER_BONDS];
     for (uint32_t i = 0; i < CRATERS; i++) {
-        list_crater(&graph, 3 + 6 * (i % 7), 3 + 6 * (i / 7), craters[i]);
+        list_crater(building, &graph, 3 + 6 * (i % 7), 3 + 6 * (i / 7), craters[i]);
     }
     double ours[CRATERS];
     double peer[CRATERS];
@@ -52,5 +56,6 @@ Comparison split_100k(void) {
     brz_free(&context, labels);
     brz_free_graph(&context, &graph);
     brz_context_free(&context);
-    return (Comparison){bench_median(ours, CRATERS), "flood fill", bench_median(peer, CRATERS)};
+    return (Outcome){{bench_median(ours, CRATERS), "flood fill", bench_median(peer, CRATERS)},
+                     ledger.peak_bytes};
 }

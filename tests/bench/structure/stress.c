@@ -2,6 +2,7 @@
  * building the network and its levels, and judging every bond. The peer is given the finished
  * network, and scales by each node's whole 6 x 6 block, which is the best form of Jacobi. */
 #include "bench/structure/benchmarks.h"
+#include "bench/structure/counted.h"
 #include "support/lattice.h"
 
 enum { ROUNDS = 5 };
@@ -76,13 +77,16 @@ static Screw solve_by_jacobi(Context *context, const Stress *stress) {
     return tip;
 }
 
-static Comparison compare(Lattice beam, int rounds) {
+Outcome run_stress(Mode mode) {
+    Lattice beam = mode == MODE_TENFOLD ? (Lattice){{207, 22, 22}, {0.1, 0.1, 0.1}}
+                                        : (Lattice){{100, 10, 10}, {0.1, 0.1, 0.1}};
     Context context;
-    brz_context_init(&context);
+    Ledger ledger;
+    start_counted_context(&context, &ledger);
     Graph graph = lattice_graph(&context, beam);
     double ours[ROUNDS];
-    double peer[ROUNDS];
-    for (int i = 0; i < rounds; i++) {
+    double peer[ROUNDS] = {0};
+    for (int i = 0; i < ROUNDS; i++) {
         Stress *stress =
             lattice_cantilever(&context, beam, &graph, 2400, (Strength){3e6F, 3e7F, 5e6F});
         double start = bench_cpu_ms();
@@ -92,23 +96,21 @@ static Comparison compare(Lattice beam, int rounds) {
                           brz_stress_is_solved(stress),
                       "the solve ends");
         double middle = bench_cpu_ms();
-        Screw tip = solve_by_jacobi(&context, stress);
-        peer[i] = bench_cpu_ms() - middle;
         ours[i] = middle - start;
-        Screw error = screw_sub(tip, stress->vectors.motions[graph.node_count - 1]);
-        bench_require(screw_dot(error, error) < 1e-6 * screw_dot(tip, tip), "the tips agree");
+        if (mode == MODE_WITH_PEER) {
+            Screw tip = solve_by_jacobi(&context, stress);
+            peer[i] = bench_cpu_ms() - middle;
+            Screw error = screw_sub(tip, stress->vectors.motions[graph.node_count - 1]);
+            bench_require(screw_dot(error, error) < 1e-6 * screw_dot(tip, tip), "the tips agree");
+        }
+        double weight = -gravity.y * 2.4 * (beam.counts[0] - 1) * beam.counts[1] * beam.counts[2];
+        bench_require(fabs(stress->reaction.linear.y / weight - 1) < 0.01,
+                      "the anchors carry the weight");
         brz_destroy_stress(&context, stress);
     }
     brz_free_graph(&context, &graph);
     brz_context_free(&context);
-    return (Comparison){bench_median(ours, (size_t)rounds), "Jacobi conjugate gradients",
-                        bench_median(peer, (size_t)rounds)};
-}
-
-Comparison stress_10k(void) {
-    return compare((Lattice){{100, 10, 10}, {0.1, 0.1, 0.1}}, ROUNDS);
-}
-
-Comparison stress_100k(void) {
-    return compare((Lattice){{207, 22, 22}, {0.1, 0.1, 0.1}}, 1);
+    return (Outcome){
+        {bench_median(ours, ROUNDS), "Jacobi conjugate gradients", bench_median(peer, ROUNDS)},
+        ledger.peak_bytes};
 }
