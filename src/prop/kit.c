@@ -104,18 +104,23 @@ static brz_status add_piece(Arena *arena, Kit *kit, uint32_t index, double least
     return brz_prepare_dead_part(arena, kit, &kit->parts.items[node->part]);
 }
 
-static brz_status check_piece_count(const Kit *kit) {
-    uint64_t count = 0;
+/* Nodes may share a mesh, so a small file can hold far more than it seems to. */
+static brz_status check_size(const Kit *kit) {
+    uint64_t pieces = 0;
+    uint64_t triangles = 0;
     for (uint32_t i = 0; i < kit->nodes.count; i++) {
         const KitNode *node = &kit->nodes.items[i];
         if (is_dead_role(node->role) && node->source->mesh) {
-            count += node->traits.copies > 0 ? node->traits.copies : 1;
+            pieces += node->traits.copies > 0 ? node->traits.copies : 1;
+            triangles += node->source->mesh->index_count / 3;
         }
     }
-    return count <= MAX_PROP_PIECES
-               ? BRZ_OK
-               : FAIL(kit->context, BRZ_ERROR_LIMIT, "model '%s' has more than 100,000 pieces",
-                      kit_name(kit, NONE));
+    if (pieces > MAX_PROP_PIECES || triangles > MESH_MAX_TRIANGLES) {
+        return FAIL(
+            kit->context, BRZ_ERROR_LIMIT, "model '%s' has more than %s", kit_name(kit, NONE),
+            pieces > MAX_PROP_PIECES ? "100,000 pieces" : "5 million triangles in its pieces");
+    }
+    return BRZ_OK;
 }
 
 static brz_status list_helpers(Kit *kit) {
@@ -132,7 +137,7 @@ static brz_status list_helpers(Kit *kit) {
 static brz_status build(Arena *arena, void *data) {
     Kit *kit = data;
     TRY(brz_assign_roles(kit));
-    TRY(check_piece_count(kit));
+    TRY(check_size(kit));
     TRY(list_helpers(kit));
     Box bounds;
     TRY(find_alive(kit, &bounds));

@@ -2,6 +2,7 @@
 #include "io/models.h"
 
 #include <jansson.h>
+#include <unistd.h>
 
 static const float corners[4][3] = {{0, 0, 0}, {1, 0, 0}, {0, 2, 0}, {0, 0, 3}};
 static const char faces[] = "021013032123";
@@ -268,6 +269,36 @@ static void too_many_triangles_are_refused_before_they_are_read(void **state) {
                  BRZ_ERROR_LIMIT, "5 million");
 }
 
+static void the_other_limits_are_named(void **state) {
+    brz_world *world = *state;
+    brz_model model;
+    const char *path = write_scratch_text("huge.glb", "glTF");
+    assert_int_equal(truncate(path, (off_t)INT32_MAX + 1), 0);
+    assert_fails(world, brz_model_import(world, path, NULL, &model), BRZ_ERROR_LIMIT, "2 GB");
+
+    static char text[1 + 2 * 32768 + 1] = "f";
+    for (size_t i = 0; i < 32768; i++) {
+        memcpy(text + 1 + 2 * i, " 1", 3);
+    }
+    path = write_scratch_text("disc.obj", text);
+    assert_fails(world, brz_model_import(world, path, NULL, &model), BRZ_ERROR_LIMIT, "corners");
+
+    for (int depth = 500; depth <= 501; depth++) {
+        json_t *root = json_load_file(triangle_gltf(5126, ""), 0, NULL);
+        json_t *nodes = json_object_get(root, "nodes");
+        for (int i = 1; i < depth; i++) {
+            json_array_append_new(nodes, json_pack("{s[i]}", "children", i - 1));
+        }
+        path = scratch_file("deep.gltf");
+        assert_int_equal(json_dump_file(root, path, 0), 0);
+        json_decref(root);
+        if (depth == 500) {
+            assert_int_equal(state_of(world, imported(world, path)).node_count, 500);
+        }
+    }
+    assert_fails(world, brz_model_import(world, path, NULL, &model), BRZ_ERROR_FORMAT, "500 deep");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         WORLD_TEST(a_file_that_is_cut_anywhere_is_refused),
@@ -279,6 +310,7 @@ int main(void) {
         WORLD_TEST(mtl_is_read_in_all_its_spellings),
         WORLD_TEST(colours_with_no_alpha_are_opaque_and_quantized_data_is_refused),
         WORLD_TEST(too_many_triangles_are_refused_before_they_are_read),
+        WORLD_TEST(the_other_limits_are_named),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,6 +1,8 @@
 /* Health, the kinds of damage, impulses, explosions and reset. */
 #include "prop/props.h"
 
+#include "support/solid_check.h"
+
 static bool hurt(brz_world *world, brz_prop prop, float amount) {
     brz_bool killed = 2;
     assert_ok(world,
@@ -237,7 +239,7 @@ static void a_reset_takes_back_pieces_damage_and_fuse(void **state) {
     assert_true(body_state(world, prop_state(world, prop).body).in_world);
 }
 
-static void too_many_pieces_are_refused(void **state) {
+static void too_many_pieces_or_triangles_are_refused(void **state) {
     ArtNode nodes[13] = {{"main", .half = {1, 1, 1}}};
     for (int i = 1; i < 12; i++) {
         nodes[i] = (ArtNode){"chip", .half = {0.1, 0.1, 0.1}, i > 1 ? "generic=10000" : "entity"};
@@ -245,6 +247,15 @@ static void too_many_pieces_are_refused(void **state) {
     brz_prop_def def = def_of(*state, nodes);
     brz_prop prop;
     assert_fails(*state, brz_prop_create(*state, &def, &prop), BRZ_ERROR_LIMIT, "100,000");
+
+    brz_model_node_def copy = brz_model_node_def_default();
+    assert_ok(*state, brz_mesh_create_sphere(*state, 1, 0, &copy.mesh));
+    def.model = model_of(*state, crate);
+    for (uint32_t count = 0; count <= 5000000;
+         count += view_of(*state, copy.mesh).index_count / 3) {
+        assert_ok(*state, brz_model_add_node(*state, def.model, &copy, NULL));
+    }
+    assert_fails(*state, brz_prop_create(*state, &def, &prop), BRZ_ERROR_LIMIT, "5 million");
 }
 
 static void bad_settings_are_refused_by_name(void **state) {
@@ -288,7 +299,7 @@ int main(void) {
         PROP_TEST(an_explosion_waits_falls_off_and_pushes),
         PROP_TEST(a_long_chain_goes_off_in_order),
         PROP_TEST(a_reset_takes_back_pieces_damage_and_fuse),
-        PROP_TEST(too_many_pieces_are_refused),
+        PROP_TEST(too_many_pieces_or_triangles_are_refused),
         PROP_TEST(bad_settings_are_refused_by_name),
     };
     return run_in_every_style(tests, COUNT_OF(tests));

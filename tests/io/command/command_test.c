@@ -50,6 +50,42 @@ static void each_option_changes_the_pieces(void **state) {
     assert_near(number_at(seen.json, "bonds"), number_at(thin.json, "bonds"), 0);
 }
 
+static void every_pattern_bakes_a_file_that_is_a_prop(void **state) {
+    (void)state;
+    write_text("tub.obj", tub);
+    static const char *const patterns[] = {"voronoi", "splinters", "slabs",   "radial",
+                                           "bricks",  "voxels",    "hexagons"};
+    const char *files[COUNT_OF(patterns)];
+    for (size_t i = 0; i < COUNT_OF(patterns); i++) {
+        json_t *baked = assert_exit(brisance("fracture", "tub.obj", "-o", "out.glb", "--json",
+                                             "--pattern", patterns[i]),
+                                    0)
+                            .json;
+        assert_between(number_at(baked, "pieces"), 10, 25);
+        assert_near(assert_sound_pieces("out.glb", baked), 2, 2e-5);
+        Outcome seen = assert_exit(brisance("inspect", "out.glb", "--json"), 0);
+        assert_near(number_at(seen.json, "bonds"), number_at(baked, "bonds"), 0);
+        assert_int_equal(json_array_size(member(seen.json, "faults")), 0);
+        files[i] = seen.out;
+        for (size_t k = 0; k < i; k++) {
+            assert_string_not_equal(files[k], files[i]);
+        }
+    }
+    json_t *run = assert_exit(brisance("run", "prop", "--set", "model=out.glb", "--json"), 0).json;
+    assert_between(number_at(run, "metrics.prop_pieces"), 10, 25);
+}
+
+static void the_scene_finds_pieces_beside_a_model_of_any_name(void **state) {
+    (void)state;
+    write_text("tub [é].OBJ", tub);
+    json_t *baked =
+        assert_exit(brisance("fracture", "tub [é].OBJ", "-o", "tub [é]_pieces.OBJ", "--json"), 0)
+            .json;
+    json_t *run =
+        assert_exit(brisance("run", "prop", "--set", "model=tub [é].OBJ", "--json"), 0).json;
+    assert_near(number_at(run, "metrics.prop_pieces"), number_at(baked, "pieces"), 0);
+}
+
 static void bad_usage_is_refused_and_writes_nothing(void **state) {
     (void)state;
     write_text("tub.obj", tub);
@@ -110,6 +146,8 @@ static void real_models_break_into_sound_pieces(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {user_test(each_option_changes_the_pieces),
+                                       user_test(every_pattern_bakes_a_file_that_is_a_prop),
+                                       user_test(the_scene_finds_pieces_beside_a_model_of_any_name),
                                        user_test(bad_usage_is_refused_and_writes_nothing),
                                        user_test(a_file_that_stops_assimp_is_refused),
                                        user_test(inspect_names_roles_and_faults),
