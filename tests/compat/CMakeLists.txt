@@ -2,6 +2,16 @@
 add_compile_definitions(COMPAT_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}")
 brz_add_tests(BULLET LIBRARIES brisance::io)
 
+# A baseline of format 1 still gives the run that it records, and still notices a change.
+if(TARGET brisance::command)
+    set(check brisance::command check --compare tolerant
+        --baselines ${CMAKE_CURRENT_SOURCE_DIR}/formats/baselines-v1)
+    add_test(NAME compat_baseline COMMAND ${check})
+    add_test(NAME compat_baseline_changed COMMAND ${check} --set speed=9)
+    set_tests_properties(compat_baseline_changed PROPERTIES PASS_REGULAR_EXPRESSION
+        "distance ends at 2\\.2[0-9]*, baseline 2 within 0\\.1. out from step 6")
+endif()
+
 find_package(Python3 REQUIRED COMPONENTS Interpreter)
 
 # Builds a release's program twice: with that release's headers, as a binary that was shipped, and
