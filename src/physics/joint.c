@@ -142,8 +142,20 @@ static brz_status fill_joint(Physics *physics, const JointSetup *setup, Joint *j
                : BRZ_OK;
 }
 
+/* A later joint may get its address. */
+static void forget_moves(Physics *physics, const void *native) {
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < physics->moved_joints.count; i++) {
+        if (physics->moved_joints.items[i].joint.joint != native) {
+            physics->moved_joints.items[kept++] = physics->moved_joints.items[i];
+        }
+    }
+    physics->moved_joints.count = kept;
+}
+
 static void free_joint(Physics *physics, Joint *joint) {
     if (joint->native) {
+        forget_moves(physics, joint->native);
         set_in_world(physics, joint, false);
         physics->backend->joints->destroy(physics->engine, joint->native);
     }
