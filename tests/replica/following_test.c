@@ -150,7 +150,7 @@ static void a_follower_keeps_up_step_by_step_and_sends_the_same_events(void **st
         assert_same_state(pair);
         count_events(pair->authority.world, counts[0]);
         count_events(pair->follower.world, counts[1]);
-        for (int kind = 0; kind < EVENT_KINDS; kind++) {
+        for (uint32_t kind = 0; kind < EVENT_KINDS; kind++) {
             if (counts[0][kind] != counts[1][kind]) {
                 fail_msg("step %u: %u events '%s', and %u in the follower", i, counts[0][kind],
                          brz_event_kind_name(kind), counts[1][kind]);
@@ -187,7 +187,7 @@ static void assert_decides_nothing(brz_world *world, double seconds) {
     (void)drain_events(world, BRZ_EVENT_ANY, NULL);
     run_for(world, seconds);
     count_events(world, counts);
-    for (int kind = 0; kind < EVENT_KINDS; kind++) {
+    for (uint32_t kind = 0; kind < EVENT_KINDS; kind++) {
         assert_int_equal(counts[kind], 0);
     }
     assert_int_equal(hash_of_ids(world), ids);

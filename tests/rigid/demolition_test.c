@@ -142,7 +142,7 @@ static void small_pieces_get_the_simpler_collider_and_all_the_layer(void **state
      * the box and the sphere too, at their own heights. */
     const double heights[] = {0.5, 0.4, 0.5, -5};
     for (def.piece_collider = 0; def.piece_collider <= BRZ_COLLIDER_NONE; def.piece_collider++) {
-        double z = def.pose.position.z = 3.0 * def.piece_collider;
+        double z = def.pose.position.z = 3.0 * (int)def.piece_collider;
         brz_rigid beam = new_rigid(world, &def);
         assert_ok(world, brz_rigid_slice(world, beam, &(brz_plane){{0.5, 0, z}, {1, 0, 0}}, 1));
         brz_bullet_ray_hit hit;
