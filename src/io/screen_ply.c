@@ -134,11 +134,12 @@ static bool read_value(Ply *ply, const Type *type, uint64_t *value) {
             return false;
         }
         for (int i = 0; i < type->size; i++) {
-            *value = *value << 8 | (uint8_t)ply->at[ply->is_big_endian ? i : type->size - 1 - i];
+            uint8_t byte = (uint8_t)ply->at[ply->is_big_endian ? i : type->size - 1 - i];
+            bool is_minus = i == 0 && byte >= 128 && *type->name != 'u';
+            *value = (is_minus ? UINT64_MAX : *value) << 8 | byte;
         }
         ply->at += type->size;
-        bool is_signed = *type->name != 'u';
-        *value |= is_signed && *value >> (8 * type->size - 1) ? UINT64_MAX : 0;
+
         return true;
     }
     ply->at += strspn(ply->at, " ");

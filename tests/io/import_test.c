@@ -69,10 +69,11 @@ static void text_formats_load_however_they_were_saved(void **state) {
 
 static void a_binary_stl_may_start_like_a_text_one(void **state) {
     const float corners[4][3] = {{0, 0, 0}, {1, 0, 0}, {0, 2, 0}, {0, 0, 3}};
-    char bytes[84 + 4 * 50] = "solid exported";
+    uint8_t bytes[84 + 4 * 50] = "solid exported";
     bytes[80] = 4;
     for (size_t i = 0; i < 12; i++) {
-        memcpy(bytes + 96 + 50 * (i / 3) + 12 * (i % 3), corners["021013032123"[i] - '0'], 12);
+        int corner = "021013032123"[i] - '0';
+        memcpy(bytes + 96 + 50 * (i / 3) + 12 * (i % 3), corners[corner], sizeof *corners);
     }
     brz_model model = imported(*state, write_scratch_file("binary.stl", bytes, sizeof bytes));
     assert_near(solid_of(*state, model).volume, 1, 1e-6);
