@@ -26,8 +26,11 @@ if(NOT BRZ_SHEET_LACKS)
         brz_add_test_program(render_${name}
             SOURCES ${name}_test.c pixels.c LIBRARIES render_studio PkgConfig::BRZ_STB)
     endforeach()
+    # Most of its time goes to compiling shaders, and the other two cover the same code.
+    set_tests_properties(render_picture PROPERTIES LABELS release-only)
 endif()
 if(NOT BRZ_WINDOW_LACKS)
     brz_add_test_program(render_window SOURCES window_test.c LIBRARIES render_studio)
     target_compile_definitions(render_window PRIVATE _DEFAULT_SOURCE)
+    set_tests_properties(render_window PROPERTIES LABELS release-only)
 endif()

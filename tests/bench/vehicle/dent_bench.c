@@ -54,7 +54,9 @@ static uint32_t *add_triangle(uint32_t *indices, uint32_t a, uint32_t b, uint32_
 static Mesh *make_body(Context *context, uint32_t rings, uint32_t segments) {
     uint32_t nose = rings * segments;
     Mesh *mesh = brz_allocate_mesh(context, (MeshSize){nose + 2, 6 * nose, 1, false, false});
-    bench_require(mesh != NULL, "memory for the body");
+    if (!mesh) {
+        abort();
+    }
     uint32_t *indices = mesh->indices;
     for (uint32_t ring = 0; ring < rings; ring++) {
         for (uint32_t s = 0; s < segments; s++) {
