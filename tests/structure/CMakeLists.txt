@@ -11,7 +11,8 @@ if(TARGET brisance::io)
 endif()
 set_tests_properties(structure_scale PROPERTIES LABELS release-only)
 if(TARGET structure_scale_double)
-    set_tests_properties(structure_scale_double PROPERTIES LABELS release-only)
+    set_tests_properties(structure_scale_double structure_random_double
+        PROPERTIES LABELS release-only)
 endif()
 
 brz_add_test_program(structure_memory SOURCES memory_test.cpp LIBRARIES brisance::bullet)

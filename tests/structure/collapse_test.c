@@ -103,14 +103,14 @@ static void a_timed_collapse_rises_in_steps(void **state) {
     def.end = 0.7F;
     def.steps = 3;
     def.duration = 1.5F;
-    for (double hertz = 30; hertz <= 240; hertz *= 8) {
+    for (int hertz = 30; hertz <= 240; hertz *= 8) {
         brz_structure tiles = hang_tiles(world, BRZ_STRUCTURE_CONNECTIVITY);
         assert_ok(world, brz_structure_start_collapse(world, tiles, &def));
         for (uint32_t rise = 1; rise <= 3; rise++) {
-            run_at(world, 0.5 - 1 / hertz, hertz);
+            run_at(world, 0.5 - 1.0 / hertz, hertz);
             assert_smallest_are_loose(world, tiles, rise);
             assert_true(structure_state(world, tiles).is_collapsing);
-            run_at(world, 1 / hertz, hertz);
+            run_at(world, 1.0 / hertz, hertz);
             assert_smallest_are_loose(world, tiles, rise + 1);
         }
         assert_false(structure_state(world, tiles).is_collapsing);

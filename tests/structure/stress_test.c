@@ -187,7 +187,7 @@ static bool survives_drop(brz_world *world, double speed, double hertz) {
 /* The root takes 22.5 kN m, of which its own weight uses 7.1. An impulse counts as spread over
  * 0.05 s, so at 1.75 m from the root about 440 N s break it. */
 static void an_impact_breaks_what_the_same_weight_at_rest_does_not(void **state) {
-    for (double hertz = 30; hertz <= 240; hertz *= 2) {
+    for (int hertz = 30; hertz <= 240; hertz *= 2) {
         assert_true(survives_drop(*state, 3, hertz));
         assert_false(survives_drop(*state, 5, hertz));
     }
