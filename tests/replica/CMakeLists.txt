@@ -1,4 +1,7 @@
 brz_add_tests(BULLET)
+if(TARGET replica_following_double)
+    set_tests_properties(replica_following_double replica_order_double PROPERTIES LABELS release-only)
+endif()
 if(NOT TARGET brz_app)
     return()
 endif()
