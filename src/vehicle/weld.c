@@ -2,7 +2,8 @@
  * however many iterations the solver gets, so its work is finished here:
  *
  * 1. The momenta of the chassis and its locked parts are pooled, as those of one rigid lump.
- * 2. Where a locked part still moves into what it touches, the lump gets the missing impulse.
+ * 2. Where a locked part still moves into what it touches, the lump gets the missing impulse;
+ *    where it is thrown back, the excess is taken away.
  * 3. Every member takes the lump's motion, and every part its exact place. */
 #include "vehicle/vehicle.h"
 
@@ -18,6 +19,12 @@
 
 /* m/s; as in Bullet, a slower contact does not bounce. */
 #define BOUNCING_SPEED 0.2
+
+/* A contact may part at this speed, in m/s, plus that with which Bullet undoes a share of a shallow
+ * overlap. */
+#define PARTING_SPEED 0.1
+#define PARTING_SHARE 0.2
+#define SHALLOW_DEPTH 0.04
 
 /* Bullet takes a moment of 0 for an infinite one. */
 #define IMMENSE_MOMENT 1e12
@@ -126,8 +133,8 @@ static bool lets_pass(const Physics *physics, const Body *body, const Body *othe
     return body->passed_step == physics->step + 1 && other->passed_step == physics->step + 1;
 }
 
-/* One step of Gauss-Seidel: it may take back what earlier ones added, but never pulls. False if the
- * hold is met already. */
+/* One step of Gauss-Seidel: it may take back what was pushed too much, but never pulls. False if
+ * the hold is met already. */
 static bool solve_hold(Vehicle *vehicle, Hold *hold) {
     Physics *physics = vehicle_physics(vehicle);
     Part *part = brz_handle_find(vehicle_context(vehicle), &brz_part_kind, hold->part);
@@ -155,8 +162,16 @@ static bool solve_hold(Vehicle *vehicle, Hold *hold) {
     double missing = v3_dot(closing, contact.normal) + bounce - gap;
     double give =
         give_along(ours, point, contact.normal) + give_along(theirs, point, contact.normal);
-    double push = larger(missing / give, -hold->added);
-    if (fabs(push) * give <= SPEED_TOLERANCE || v3_dot(contact.impulse, contact.normal) <= 0) {
+    double solved = v3_dot(contact.impulse, contact.normal);
+    double wanted = hold->added + missing / give;
+    if (wanted < 0) {
+        /* The solver starts from the last substep's impulse, and may not get rid of it in time. */
+        double parting =
+            PARTING_SPEED + PARTING_SHARE * clamp(contact.depth, 0, SHALLOW_DEPTH) / time_step;
+        wanted = larger(smaller(wanted + parting / give, 0), -solved);
+    }
+    double push = wanted - hold->added;
+    if (fabs(push) * give <= SPEED_TOLERANCE || solved <= 0) {
         return false;
     }
     hold->added += push;

@@ -40,6 +40,21 @@ static void a_car_that_pushes_with_its_bumper_does_not_sink_in(void **state) {
     brz_world_destroy(rig.world);
 }
 
+static void a_dead_wall_stops_a_bumper_however_deep_it_first_gets(void **state) {
+    (void)state;
+    for (int run = 0; run < 16; run++) {
+        Rig rig = floating_rig(NULL);
+        brz_part_def def = bumper_def(&rig);
+        def.breakable = 0;
+        add_part(rig.world, &def);
+        add_wall(&rig, 0.5 + run / 48.0);
+        launch(&rig, v3(0, 0, 20));
+        run_for(rig.world, 0.3);
+        assert_between(vehicle_state(&rig).velocity.z, -1, 0.01);
+        brz_world_destroy(rig.world);
+    }
+}
+
 static void a_car_rebounds_alike_with_and_without_a_bumper(void **state) {
     (void)state;
     for (int has_bumper = 0; has_bumper < 2; has_bumper++) {
@@ -339,6 +354,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_locked_part_stays_put_in_a_crash_also_when_it_is_struck),
         cmocka_unit_test(a_car_that_pushes_with_its_bumper_does_not_sink_in),
+        cmocka_unit_test(a_dead_wall_stops_a_bumper_however_deep_it_first_gets),
         cmocka_unit_test(a_car_rebounds_alike_with_and_without_a_bumper),
         cmocka_unit_test(an_impact_takes_strength_by_its_distance_from_the_collider),
         cmocka_unit_test(a_struck_part_takes_the_impulse_over_its_own_mass),
