@@ -37,3 +37,5 @@ foreach(route c cxx pkg_config symbols archives embedded)
     set_tests_properties(consumers_${route} PROPERTIES
         LABELS release-only TIMEOUT 1200 ENVIRONMENT "${environment}")
 endforeach()
+# It compiles the library anew, so it starts first.
+set_tests_properties(consumers_embedded PROPERTIES COST 100 LABELS "release-only;slow")

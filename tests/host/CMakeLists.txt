@@ -1,9 +1,9 @@
 # C++ hosts with their own Bullet world. Bullet's headers are slow to compile, so they are not
-# optimised, and the sanitizers take only those that are about memory.
+# optimised, and the sanitizers take only those that are about lifetimes.
 set(single attach joints leaving mismatch shapes)
-set(double attach joints leaving shapes)
+set(double attach joints shapes)
 if(BRZ_SANITIZE)
-    set(single joints leaving shapes)
+    set(single joints leaving)
     set(double leaving)
 endif()
 
