@@ -45,6 +45,9 @@ static void check_form(Archive *archive, const Rigid *rigid) {
     ARCHIVE_CHECK(archive, !rigid->visual.mesh || (rigid->volume > 0 && !is_root(rigid)),
                   "a Rigid has a mesh and no volume");
     ARCHIVE_CHECK(archive, is_a_scale(rigid->visual.scale), "a scale is 0");
+    bool has_own_body = rigid->body && !adoption_of(rigid);
+    ARCHIVE_CHECK(archive, rigid->collider || !has_own_body || !brz_rigid_needs_hulls(rigid),
+                  "a Rigid has a body and no collider");
     bool needs_model = rigid->object == BRZ_OBJECT_NESTED_CLUSTER ||
                        rigid->object == BRZ_OBJECT_SKINNED_MESH || (is_inert && is_root(rigid));
     ARCHIVE_CHECK(archive, model || !needs_model, "a Rigid has no model");

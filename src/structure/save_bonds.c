@@ -96,6 +96,32 @@ static void check_intact_bonds(Archive *archive, const Structure *structure) {
     }
 }
 
+static bool has_followed_its_bonds(const Graph *graph, const Shard *shard, uint32_t index) {
+    const Carrier *carrier = shard->carrier;
+    const Node *node = &graph->nodes[index];
+    if (shard->phase == BRZ_SHARD_STANDING) {
+        return is_supported(graph, index) && node->is_anchor == shard->rigid->is_unyielding &&
+               (carrier || shard->rigid->body);
+    }
+    return carrier && carrier->is_cluster && carrier->first_shard < graph->node_count &&
+           graph->nodes[carrier->first_shard].island == node->island &&
+           graph->islands[node->island].node_count == carrier->shard_count;
+}
+
+/* With no work left to do, nothing would put a fault right. */
+static void check_settled(Archive *archive, const Structure *structure) {
+    const Graph *graph = &structure->graph;
+    if (graph->split_count < graph->broken_count || graph->changed_count > 0 ||
+        structure->has_homeless) {
+        return;
+    }
+    for (uint32_t i = 0; i < graph->node_count; i++) {
+        const Shard *shard = &structure->shards.items[i];
+        ARCHIVE_CHECK(archive, !is_bonded(shard) || has_followed_its_bonds(graph, shard, i),
+                      "shard %u is not where its bonds would have it", i);
+    }
+}
+
 static void archive_screw(Archive *archive, Screw *screw) {
     ARCHIVE_VAST_VECTOR(archive, screw->linear);
     ARCHIVE_VAST_VECTOR(archive, screw->angular);
@@ -176,6 +202,7 @@ void brz_archive_bonds(Archive *archive, Structure *structure) {
     check_intact_bonds(archive, structure);
     if (is_loading(archive)) {
         remove_spent_nodes(structure);
+        check_settled(archive, structure);
     }
     if (structure->loading) {
         archive_burdens(archive, structure->loading, graph->node_count);

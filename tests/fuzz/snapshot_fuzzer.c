@@ -1,5 +1,7 @@
 /* Any bytes as a snapshot, with their size and checksum put right. One that is refused has changed
- * nothing. One that loads can be saved, read and stepped, and another can take its place. */
+ * nothing. One that loads can be saved, read, stepped, broken and mended, and another can take its
+ * place. */
+#include "base/context.h"
 #include "fuzz/fuzz.h"
 #include "support/likeness.h"
 #include "support/snapshots.h"
@@ -21,7 +23,39 @@ static void release(void *user, void *memory) {
     free(memory);
 }
 
-/* Numbers that are in range may still make a simulation blow up, so only the step must hold. */
+/* Any of these may be refused. */
+static void use_object(brz_world *world, const char *kind, uint64_t bits, bool mends) {
+    if (strcmp(kind, "Rigid") == 0) {
+        (void)(mends ? brz_rigid_reset(world, (brz_rigid){bits}, BRZ_RESET_ALL)
+                     : brz_rigid_demolish(world, (brz_rigid){bits}, NULL));
+    } else if (strcmp(kind, "structure") == 0) {
+        (void)(mends ? brz_structure_reset(world, (brz_structure){bits}, BRZ_RESET_ALL)
+                     : brz_structure_demolish(world, (brz_structure){bits}, v3(10, 1.5, 0)));
+    } else if (strcmp(kind, "prop") == 0) {
+        (void)(mends ? brz_prop_reset : brz_prop_kill)(world, (brz_prop){bits});
+    } else if (strcmp(kind, "vehicle") == 0) {
+        (void)(mends ? brz_vehicle_repair(world, (brz_vehicle){bits})
+                     : brz_vehicle_hit(world, (brz_vehicle){bits}, v3(30.8, 0.4, -2), v3(0, 0, 1),
+                                       10));
+    }
+}
+
+/* As base/handles.c packs it. */
+static uint64_t handle_in_slot(const Handles *handles, uint32_t slot) {
+    return ((uint64_t)handles->tag << 18 | handles->slots[slot].generation) << 24 | slot;
+}
+
+static void use_objects(brz_world *world, bool mends) {
+    const Handles *handles = &context_of(world)->handles;
+    for (uint32_t i = 0, count = handles->count; i < count; i++) {
+        if (handles->slots[i].kind) {
+            uint64_t bits = handle_in_slot(handles, i);
+            assert_true(brz_handle_is_live(context_of(world), bits));
+            use_object(world, handles->slots[i].kind->name, bits, mends);
+        }
+    }
+}
+
 static void use_world(brz_world *world) {
     assert_sound_structures(world);
     free(save_world(world).bytes);
@@ -29,7 +63,11 @@ static void use_world(brz_world *world) {
     for (uint32_t i = 0; i < brz_world_rigid_count(world); i++) {
         (void)rigid_state(world, brz_world_rigid_at(world, i));
     }
-    run_for(world, 2.0 / 60);
+    run_for(world, 1.0 / 60);
+    use_objects(world, false);
+    run_for(world, 1.0 / 60);
+    use_objects(world, true);
+    run_for(world, 1.0 / 60);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {

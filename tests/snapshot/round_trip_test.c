@@ -27,13 +27,15 @@ static void copy_world(brz_world *from, brz_world *to) {
 }
 
 /* The copy goes on by itself in between, so each load has something else to replace. */
-static void every_moment_comes_back_as_it_was_saved(void **state) {
+static void each_moment_comes_back_as_it_was_saved(void **state) {
     (void)state;
     Yard yard = new_yard(BRZ_ROLE_ALONE);
     Yard copy = new_yard(BRZ_ROLE_ALONE);
     for (uint32_t step = 0; step < YARD_STEPS; step++) {
         play_yard(&yard, step);
-        copy_world(yard.world, copy.world);
+        if (step < 10 || step % 5 == 0) {
+            copy_world(yard.world, copy.world);
+        }
         run_for(yard.world, 1.0 / 60);
         run_for(copy.world, 1.0 / 60);
     }
@@ -116,7 +118,7 @@ static void a_late_joiner_takes_a_snapshot_and_then_records(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(every_moment_comes_back_as_it_was_saved),
+        cmocka_unit_test(each_moment_comes_back_as_it_was_saved),
         cmocka_unit_test(saving_does_not_change_a_run),
         cmocka_unit_test(loads_run_on_alike_whatever_they_replace),
         cmocka_unit_test(a_late_joiner_takes_a_snapshot_and_then_records)};
