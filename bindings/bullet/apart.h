@@ -26,6 +26,15 @@ inline uint32_t to_odometer_units(btScalar distance) {
     return uint32_t(btMin(distance, btScalar(100)) * odometer_units);
 }
 
+// Of any point within `radius` of the origin.
+inline btScalar furthest_move(const btTransform &from, const btTransform &to, btScalar radius) {
+    btScalar turn = 0;
+    for (int i = 0; i < 3; i++) {
+        turn += to.getBasis()[i].distance2(from.getBasis()[i]);
+    }
+    return to.getOrigin().distance(from.getOrigin()) + radius * btSqrt(turn / 2);
+}
+
 inline uint32_t read_odometer(const Engine &engine, const btBroadphaseProxy *proxy) {
     OwnBody &body = *static_cast<OwnBody *>(object_of(proxy));
     Odometer &odometer = body.odometer;
@@ -33,12 +42,7 @@ inline uint32_t read_odometer(const Engine &engine, const btBroadphaseProxy *pro
         return odometer.reading;
     }
     const btTransform &place = body.getWorldTransform();
-    btScalar turn = 0;
-    for (int i = 0; i < 3; i++) {
-        turn += place.getBasis()[i].distance2(odometer.place.getBasis()[i]);
-    }
-    btScalar moved = place.getOrigin().distance(odometer.place.getOrigin()) +
-                     body.record->shape->radius * btSqrt(turn / 2);
+    btScalar moved = furthest_move(odometer.place, place, body.record->shape->radius);
     odometer.reading += to_odometer_units(moved) + (moved > 0);
     odometer.substep = engine.substep;
     odometer.place = place;

@@ -88,6 +88,7 @@ struct Engine {
     bool owes_pairs = false; // to some body that has thawed
 
     // Of this substep.
+    const btBroadphasePairArray *pairs = nullptr;
     btAlignedObjectArray<Touch> touches;
     btAlignedObjectArray<Span> spans;
     btManifoldArray touched_manifolds;

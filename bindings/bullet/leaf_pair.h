@@ -30,7 +30,8 @@ class LeafPair {
     void release(btDispatcher &dispatcher);
 
     btPersistentManifold *manifold = nullptr; // only while they are near
-    uint64_t key = 0;                         // its owner's to use
+    uint64_t key = 0;                         // its owner's to use,
+    btScalar clearance = 0;                   // as is this
 
   private:
     float collide_polytopes(Engine &engine, const PlacedLeaf &first, const Polytope &first_tables,

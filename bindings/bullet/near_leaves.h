@@ -6,15 +6,15 @@
 namespace brz {
 namespace shim {
 
-// Finds the leaves of a compound that may be within reach of a shape. A node must overlap it both
+// Finds the leaves of a compound that may be near to a shape. A node must overlap it both
 // along the compound's axes and along the shape's, since a floor is huge along any others.
 class NearLeaves {
   public:
     NearLeaves(const CompoundShape &searched, const btTransform &at, const btCollisionShape &shape,
-               const btTransform &shape_at)
-        : compound(searched), in_shape(shape_at.inverseTimes(at)),
+               const btTransform &shape_at, btScalar within)
+        : compound(searched), distance(within), in_shape(shape_at.inverseTimes(at)),
           spread(in_shape.getBasis().absolute()) {
-        const btVector3 reach(max_reach, max_reach, max_reach);
+        const btVector3 reach(distance, distance, distance);
         if (shape.getShapeType() == STATIC_PLANE_PROXYTYPE) {
             plane = static_cast<const btStaticPlaneShape *>(&shape);
             return;
@@ -52,7 +52,7 @@ class NearLeaves {
             btVector3 normal = plane->getPlaneNormal() * in_shape.getBasis();
             btScalar height = plane->getPlaneNormal().dot(in_shape(node.Center()));
             return height - normal.absolute().dot(node.Extents()) <=
-                   plane->getPlaneConstant() + max_reach;
+                   plane->getPlaneConstant() + distance;
         }
         if (!Intersect(node, volume)) {
             return false;
@@ -75,6 +75,7 @@ class NearLeaves {
     }
 
     const CompoundShape &compound;
+    btScalar distance;
     btTransform in_shape;
     btMatrix3x3 spread;
     const btStaticPlaneShape *plane = nullptr;

@@ -2,6 +2,7 @@
 // host's tables stay as they are, and its near callback runs them as it would any other.
 #include "own_pairs.h"
 
+#include "apart.h"
 #include "leaf_pair.h"
 #include "near_leaves.h"
 
@@ -101,9 +102,11 @@ struct Side {
     }
 
     template <typename Found>
-    void find_near(const btCollisionShape &other, const btTransform &at, Found found) const {
+    void find_near(const btCollisionShape &other, const btTransform &at, btScalar spare,
+                   Found found) const {
         if (compound) {
-            NearLeaves(*compound, wrapper.getWorldTransform(), other, at).find(found);
+            NearLeaves(*compound, wrapper.getWorldTransform(), other, at, max_reach + spare)
+                .find(found);
         } else {
             found(0);
         }
@@ -111,6 +114,24 @@ struct Side {
 
     int leaf_count() const {
         return compound ? compound->getNumChildShapes() : 0;
+    }
+
+    // Changes when a compound loses a leaf, or the host resizes its box or ball.
+    btVector3 measure() const {
+        btVector3 low;
+        btVector3 high(btScalar(leaf_count()), 0, 0);
+        if (!compound && shape.getShapeType() != CUSTOM_POLYHEDRAL_SHAPE_TYPE) {
+            shape.getAabb(btTransform::getIdentity(), low, high);
+        }
+        return high;
+    }
+
+    // About its origin.
+    btScalar radius() const {
+        btVector3 centre;
+        btScalar about_centre = 0;
+        shape.getBoundingSphere(centre, about_centre);
+        return about_centre + centre.length();
     }
 
     const btCollisionObjectWrapper &wrapper;
@@ -162,43 +183,9 @@ struct ListAlgorithm : OwnAlgorithm {
     btAlignedObjectArray<LeafPair> pairs;
 };
 
-// All that decides which leaves of two sides are near each other.
-struct Stance {
-    Stance() = default;
-    Stance(const Side &few, const Side &many)
-        : relative(many.wrapper.getWorldTransform().inverseTimes(few.wrapper.getWorldTransform())),
-          shapes{&few.shape, &many.shape}, leaf_counts{few.leaf_count(), many.leaf_count()},
-          size(few.compound ? btVector3(0, 0, 0) : size_of(few.shape)) {
-    }
-
-    // A host may scale its box or ball.
-    static btVector3 size_of(const btCollisionShape &shape) {
-        return shape.isConvex() ? static_cast<const btConvexInternalShape &>(shape)
-                                          .getImplicitShapeDimensions() *
-                                      shape.getLocalScaling()
-                                : btVector3(0, 0, 0);
-    }
-
-    // Whether no point within `radius` of the first side's origin has moved by a tenth of the
-    // reach.
-    bool is_like(const Stance &other, btScalar radius) const {
-        if (shapes[0] != other.shapes[0] || shapes[1] != other.shapes[1] ||
-            leaf_counts[0] != other.leaf_counts[0] || leaf_counts[1] != other.leaf_counts[1] ||
-            size != other.size) {
-            return false;
-        }
-        btMatrix3x3 turn = relative.getBasis() - other.relative.getBasis();
-        btScalar swing = btSqrt(turn[0].length2() + turn[1].length2() + turn[2].length2());
-        return relative.getOrigin().distance(other.relative.getOrigin()) + swing * radius <
-               max_reach / 10;
-    }
-
-    btTransform relative = btTransform::getIdentity();
-    const btCollisionShape *shapes[2] = {nullptr, nullptr};
-    int leaf_counts[2] = {0, 0};
-    btVector3 size{0, 0, 0};
-};
-
+// The leaves are searched with some distance to spare, so the list holds until the two have moved
+// that far against each other. In the same way a pair of leaves waits until its clearance is used
+// up.
 struct CompoundAlgorithm : ListAlgorithm {
     using ListAlgorithm::ListAlgorithm;
 
@@ -207,23 +194,62 @@ struct CompoundAlgorithm : ListAlgorithm {
         if (!check.holds(*a, *b)) {
             return;
         }
-        Side few(*a);
-        Side many(*b);
-        if (is_new) {
-            is_swapped = few.leaf_count() > many.leaf_count();
-            is_new = false;
+        const Side sides[2] = {Side(*a), Side(*b)};
+        if (!shapes[0]) {
+            is_swapped = sides[0].leaf_count() > sides[1].leaf_count();
         }
-        collide(is_swapped ? many : few, is_swapped ? few : many);
-        engine.clearance = 0;
+        const Side &few = sides[is_swapped];
+        const Side &many = sides[!is_swapped];
+        btScalar moved = follow(sides);
+        spare -= moved;
+        if (!(spare > 0)) {
+            btScalar wanted = btMin(btScalar(0.05) * radius, btScalar(0.08));
+            spare = 2 * moved < wanted ? wanted : 0;
+            search(few, many);
+        }
+        engine.clearance = spare;
+        btTransform transforms[2];
+        for (int i = 0; i < pairs.size(); i++) {
+            LeafPair &pair = pairs[i];
+            pair.clearance -= moved;
+            if (!(pair.clearance > 0)) {
+                pair.clearance =
+                    pair.update(engine, few.leaf(uint32_t(pair.key >> 32), transforms[0]),
+                                many.leaf(uint32_t(pair.key), transforms[1]));
+            }
+            engine.clearance = btMin(engine.clearance, pair.clearance);
+        }
     }
 
-    void find_pairs(const Side &few, const Side &many) {
+    // The furthest that a point of the smaller has moved against the larger, since the last call.
+    btScalar follow(const Side sides[2]) {
+        bool is_same = true;
+        for (int i = 0; i < 2; i++) {
+            btVector3 measure = sides[i].measure();
+            is_same =
+                is_same && shapes[i] == &sides[i].shape && measures[i].distance2(measure) == 0;
+            shapes[i] = &sides[i].shape;
+            measures[i] = measure;
+        }
+        if (!is_same) {
+            const btScalar radii[2] = {sides[0].radius(), sides[1].radius()};
+            second_is_smaller = radii[1] < radii[0];
+            radius = radii[second_is_smaller];
+        }
+        btTransform now = sides[!second_is_smaller].wrapper.getWorldTransform().inverseTimes(
+            sides[second_is_smaller].wrapper.getWorldTransform());
+        btScalar moved = is_same ? furthest_move(place, now, radius) : BT_LARGE_FLOAT;
+        place = now;
+        return moved;
+    }
+
+    void search(const Side &few, const Side &many) {
         btAlignedObjectArray<uint64_t> &keys = engine.leaf_pairs;
         keys.resizeNoInitialize(0);
         btTransform transform;
-        few.find_near(many.shape, many.wrapper.getWorldTransform(), [&](uint32_t outer) {
+        few.find_near(many.shape, many.wrapper.getWorldTransform(), spare, [&](uint32_t outer) {
             PlacedLeaf leaf = few.leaf(outer, transform);
-            many.find_near(leaf.shape, leaf.transform,
+            many.find_near(leaf.shape, leaf.transform, spare,
                            [&](uint32_t inner) { keys.push_back(uint64_t(outer) << 32 | inner); });
         });
         if (keys.size() > 1) {
@@ -232,27 +258,11 @@ struct CompoundAlgorithm : ListAlgorithm {
         match(keys);
     }
 
-    // The search is mostly cache misses, and what rests on a structure would repeat it for nothing.
-    void collide(const Side &few, const Side &many) {
-        Stance stance(few, many);
-        if (!stance.is_like(searched, radius)) {
-            find_pairs(few, many);
-            if (stance.shapes[0] != searched.shapes[0] || stance.size != searched.size) {
-                radius = few.shape.getAngularMotionDisc();
-            }
-            searched = stance;
-        }
-        btTransform transforms[2];
-        for (int i = 0; i < pairs.size(); i++) {
-            uint64_t key = pairs[i].key;
-            pairs[i].update(engine, few.leaf(uint32_t(key >> 32), transforms[0]),
-                            many.leaf(uint32_t(key), transforms[1]));
-        }
-    }
-
-    Stance searched;
-    btScalar radius = 0;
-    bool is_new = true, is_swapped = false;
+    btTransform place = btTransform::getIdentity(); // of the smaller, in the larger's frame
+    btVector3 measures[2] = {btVector3(0, 0, 0), btVector3(0, 0, 0)};
+    const btCollisionShape *shapes[2] = {nullptr, nullptr};
+    btScalar radius = 0, spare = 0;
+    bool second_is_smaller = false, is_swapped = false;
 };
 
 // Meshes do not all number their triangles apart, so a triangle is known by its corners.
@@ -309,7 +319,7 @@ struct MeshAlgorithm : ListAlgorithm {
         btVector3 reach = btVector3(1, 1, 1) * (max_reach + shape.getMargin());
         TriangleGatherer gatherer(triangles);
         triangles.resizeNoInitialize(0);
-        side.find_near(shape, mesh.getWorldTransform(), [&](uint32_t number) {
+        side.find_near(shape, mesh.getWorldTransform(), 0, [&](uint32_t number) {
             btTransform transform;
             PlacedLeaf leaf = side.leaf(number, transform);
             leaf.shape.getAabb(mesh.getWorldTransform().inverseTimes(leaf.transform), gatherer.low,

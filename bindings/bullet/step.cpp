@@ -61,6 +61,43 @@ void begin_substep(Engine &engine) {
     engine.substep++;
     engine.time_step = engine.world->getDispatchInfo().m_timeStep;
     hold_frozen_bodies(engine);
+    engine.pairs = &engine.world->getPairCache()->getOverlappingPairArray();
+}
+
+void prefetch(const void *memory, int lines) {
+#if defined(__GNUC__)
+    for (ptrdiff_t i = 0; i < lines; i++) {
+        __builtin_prefetch(static_cast<const char *>(memory) + 64 * i);
+    }
+    // Without it GCC takes the callers for functions with no effect, and drops them.
+    __asm__ volatile("");
+#else
+    (void)memory;
+    (void)lines;
+#endif
+}
+
+// Bullet walks its array of pairs in order, and in a large heap each one's data is far from the
+// cache.
+void look_ahead(const btBroadphasePairArray &pairs, const btBroadphasePair &pair) {
+    size_t index = (uintptr_t(&pair) - uintptr_t(&pairs[0])) / sizeof pair;
+    if (index >= size_t(btMax(pairs.size() - 8, 0))) {
+        return;
+    }
+    const btBroadphasePair &later = pairs[int(index) + 8];
+    prefetch(later.m_pProxy0, 1);
+    prefetch(later.m_pProxy1, 1);
+    if (later.m_algorithm && !(PairMemory(later.m_internalTmpValue) & apart_bit)) {
+        prefetch(later.m_algorithm, 2);
+    }
+    const btBroadphasePair &next = pairs[int(index) + 4];
+    for (const btBroadphaseProxy *proxy : {next.m_pProxy0, next.m_pProxy1}) {
+        if (proxy && (PairMemory(next.m_internalTmpValue) & apart_bit)) {
+            prefetch(&static_cast<const OwnBody *>(object_of(proxy))->odometer, 1);
+        } else if (proxy) {
+            prefetch(proxy->m_clientObject, 5);
+        }
+    }
 }
 
 void call_host(Engine &engine, btBroadphasePair &pair, const btDispatcherInfo &info) {
@@ -117,7 +154,9 @@ void handle_pair(Engine &engine, btBroadphasePair &pair, const btDispatcherInfo 
     }
     engine.clearance = -1;
     call_host(engine, pair, info);
-    if (engine.clearance <= 0 || memory_of(pair) != 0) {
+    // Bullet's CCD makes contacts for a pair that is still apart.
+    bool has_ccd = first->getCcdMotionThreshold() > 0 || second->getCcdMotionThreshold() > 0;
+    if (engine.clearance <= 0 || memory_of(pair) != 0 || has_ccd) {
         finish_pair(engine, pair, bodies);
     }
     if (engine.clearance >= 0) {
@@ -144,6 +183,9 @@ void near_callback(btBroadphasePair &pair, btCollisionDispatcher &dispatcher,
     }
     if (!engine.in_substep) {
         begin_substep(engine);
+    }
+    if (engine.pairs->size() > 0) {
+        look_ahead(*engine.pairs, pair);
     }
     handle_pair(engine, pair, info);
 }

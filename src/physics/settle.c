@@ -12,6 +12,8 @@
 
 /* m; a larger piece may stray no further than one of this size, and must rest for longer. */
 #define LARGE_SIZE 0.5
+/* m; the same limit on straying, for one that lies on several bodies. */
+#define LODGED_SIZE 2.0
 /* The share of the settle time for which a thawed piece must rest again, if it does not move. */
 #define PROBATION 0.4
 /* s between searches for frozen pieces that have lost their support. */
@@ -122,12 +124,16 @@ static double distance_strayed(Pose from, Pose to, double radius) {
 static void time_rest(const Physics *physics, Body *body, const EngineMotion *motion) {
     Rest *rest = &body->rest;
     double radius = body->shape->radius;
-    double allowed = physics->debris.def.settle_distance * smaller(2 * radius, LARGE_SIZE);
+    /* A large piece that is lodged in a heap cannot be about to topple slowly. */
+    bool is_lodged = rest->supports >= 2 && radius > LARGE_SIZE;
+    double size = is_lodged ? smaller(2 * radius, LODGED_SIZE) : smaller(2 * radius, LARGE_SIZE);
+    double allowed = physics->debris.def.settle_distance * size;
     if (distance_strayed(rest->anchor, motion->pose, radius) > allowed) {
         rest->anchor = motion->pose;
         rest->time = 0;
     } else {
-        rest->time += (float)(physics->time_step / clamp(2 * radius / LARGE_SIZE, 1, 4));
+        rest->time +=
+            (float)(physics->time_step / (is_lodged ? 1 : clamp(2 * radius / LARGE_SIZE, 1, 4)));
     }
     double speed =
         v3_length(motion->velocity.linear) + radius * v3_length(motion->velocity.angular);

@@ -19,6 +19,8 @@
 #define MASS_RATIO 8
 /* m by which debris may be in a fixed body; less for a thin piece. */
 #define WALL_OVERLAP 0.002
+/* m by which a piece is lifted out of one in a substep, beyond its own travel. */
+#define MAX_SHOVE 0.05
 
 typedef struct Sweep {
     Physics *physics;
@@ -220,8 +222,10 @@ static void keep_out_of_wall(void *user, Body *body, void *wall) {
     backend->read_motion(physics->engine, body, &motion);
     double swing = body->shape->radius * v3_length(motion.velocity.angular);
     double travel = (v3_length(motion.velocity.linear) + swing) * physics->time_step;
+    /* The solver parts deep overlaps without any velocity, and may press the piece in that way. */
+    travel += smaller(body->rest.depth, MAX_SHOVE);
     double allowed = smaller(WALL_OVERLAP, 0.1 * body->shape->thickness);
-    if (travel + (wall == body->rest.wall ? body->rest.depth : 0) <= allowed) {
+    if (travel <= allowed) {
         return;
     }
     const Body *other = brz_record_of(physics, wall);
