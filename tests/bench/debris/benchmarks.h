@@ -1,0 +1,15 @@
+#ifndef BRZ_BENCH_DEBRIS_BENCHMARKS_H
+#define BRZ_BENCH_DEBRIS_BENCHMARKS_H
+
+#include "bench/harness.h"
+
+BRZ_EXTERN Comparison impact_wall(void);
+BRZ_EXTERN Comparison host_overhead(void);
+BRZ_EXTERN Comparison pile_awake(void);
+BRZ_EXTERN Comparison pile_settle(void);
+BRZ_EXTERN Comparison pile_5k(void);
+BRZ_EXTERN Comparison impact_wall_tenfold(void);
+BRZ_EXTERN Comparison pile_awake_tenfold(void);
+BRZ_EXTERN Comparison pile_settle_tenfold(void);
+
+#endif
