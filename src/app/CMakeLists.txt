@@ -1,4 +1,4 @@
-# The brisance command. Its commands (*_command.c) and scenes (scenes/*.c) are found by file name.
+#The brisance command.Its commands(*_command.c) and scenes(scenes/*.c) are found by file name.
 if(NOT TARGET brisance::io)
     message(FATAL_ERROR "BRZ_BUILD_APP needs BRZ_BUILD_IO")
 endif()
@@ -63,8 +63,9 @@ target_link_options(brisance PRIVATE "LINKER:--whole-archive,$<TARGET_FILE:brisa
 $<TARGET_FILE:brisance::bullet>,$<TARGET_FILE:brisance::core>,--no-whole-archive")
 
 if(BRZ_BUILD_TESTS)
+        set(demolition_settings SET shards=300)
     foreach(name ${scene_names})
-        brisance_add_scene_test(scene_${name} ${name})
+        brisance_add_scene_test(scene_${name} ${name} ${${name}_settings})
         set_tests_properties(scene_${name} PROPERTIES LABELS scene TIMEOUT 900)
     endforeach()
 endif()

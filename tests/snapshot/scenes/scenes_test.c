@@ -12,7 +12,10 @@
 enum { MOST_SCENES = 64, STEPS_AFTER_DAMAGE = 2, LONGEST_SETTLING = 10 };
 
 static brz_scene *start(const SceneProgram *program) {
-    brz_scene *scene = brz_declare_scene(&(RunPlan){*program, .hz = DEFAULT_HZ, .workers = 1});
+    static const char *small[] = {"shards=300"}; /* for the building */
+    brz_scene *scene =
+        brz_declare_scene(&(RunPlan){*program, .settings = {small, 1}, .hz = DEFAULT_HZ,
+                                     .workers = 1, .allows_unknown_settings = true});
     assert_non_null(scene);
     assert_true(brz_start_scene(scene));
     return scene;
