@@ -180,7 +180,7 @@ static bool archive_member(Archive *archive, Rigid *rigid) {
     }
     const RigidExtras *extras = rigid->extras;
     ARCHIVE_CHECK(archive,
-                  is_bare(rigid) && brz_count_children(rigid) > 0 && !any_body_of(rigid) &&
+                  extras && is_bare(rigid) && extras->children.count > 0 && !any_body_of(rigid) &&
                       rigid->phase == BRZ_RIGID_GONE && !rigid->visual.mesh && !rigid->collider &&
                       !extras->prepared,
                   "a Rigid that was destroyed has more than its pieces");

@@ -165,6 +165,22 @@ static void settled_rubble_stays_still_until_it_loses_its_floor(void **state) {
     brz_world_destroy(copy);
 }
 
+static void a_body_that_sleeps_on_a_structure_still_weighs_on_it(void **state) {
+    (void)state;
+    Workshop shop = new_workshop(CORNER_STRUCTURES);
+    brz_body box = add_box(shop.world, v3(10, 2.1, 0), v3(0.2, 0.1, 0.2), 500);
+    run_for(shop.world, 3);
+    assert_false(body_state(shop.world, box).is_awake);
+    Workshop copy = copy_of(&shop);
+    run_for(copy.world, 0.1);
+    brz_structure_state tower;
+    assert_ok(copy.world, brz_structure_get_state(copy.world, copy.tower, &tower));
+    double weight = (3 * 0.125 * CONCRETE_DENSITY + 500) * TEST_GRAVITY;
+    assert_near(tower.reaction.y, weight, 0.02 * weight);
+    brz_world_destroy(shop.world);
+    brz_world_destroy(copy.world);
+}
+
 static void materials_get_back_their_values(void **state) {
     (void)state;
     Workshop shop = new_workshop(CORNER_TOOLS);
@@ -244,6 +260,7 @@ int main(void) {
         cmocka_unit_test(timers_and_random_numbers_run_on),
         cmocka_unit_test(going_back_tells_only_of_the_visuals_that_change),
         cmocka_unit_test(settled_rubble_stays_still_until_it_loses_its_floor),
+        cmocka_unit_test(a_body_that_sleeps_on_a_structure_still_weighs_on_it),
         cmocka_unit_test(materials_get_back_their_values),
         cmocka_unit_test(a_key_that_is_given_again_goes_to_the_newer),
         cmocka_unit_test(a_key_stands_for_a_mesh_also_without_physics)};

@@ -2,7 +2,7 @@
  * half-way and once it has settled instead, which takes longer than the scenes do. */
 #include "app/runner.h"
 #include "physics/records.h"
-#include "support/bullet.h"
+#include "support/rigids.h"
 #include "support/snapshots.h"
 #include "support/structure_check.h"
 #include "vehicle/save.h"
@@ -102,9 +102,23 @@ static bool has_settled(brz_world *world) {
     return true;
 }
 
+/* A ball may roll for ever. */
+static void remove_restless_rigids(brz_world *world) {
+    for (uint32_t i = 0; i < brz_world_rigid_count(world); i++) {
+        brz_rigid rigid = brz_world_rigid_at(world, i);
+        brz_rigid_state state = rigid_state(world, rigid);
+        if (state.body.bits != 0 && body_state(world, state.body).is_awake) {
+            assert_ok(world, brz_rigid_destroy(world, rigid));
+        }
+    }
+}
+
 static void check_stillness(brz_scene *scene) {
     brz_world *world = scene->world;
     for (int second = 0; second < LONGEST_SETTLING && !has_settled(world); second++) {
+        if (second >= LONGEST_SETTLING / 2) {
+            remove_restless_rigids(world);
+        }
         step_world(world, DEFAULT_HZ);
     }
     if (!has_settled(world)) {
