@@ -19,7 +19,7 @@ inline bool has_point_callback(const btCollisionObject &a, const btCollisionObje
 btCollisionAlgorithm *make_own_algorithm(Engine &engine, const btCollisionObject &first,
                                          const btCollisionObject &second);
 
-void use_own_contacts(void *engine, bool is_on);
+void use_own_contacts(void *state, bool is_on);
 
 } // namespace shim
 } // namespace brz

@@ -19,8 +19,11 @@
 /* s between searches for frozen pieces that have lost their support. */
 #define AUDIT_INTERVAL 0.25
 
-static const brz_debris_def defaults = {
-    .own_contacts = 1, .settle = 1, .settle_time = 0.3F, .settle_distance = 0.03F, .wake_speed = 1};
+static const brz_debris_def defaults = {.own_contacts = 1,
+                                        .settle = 1,
+                                        .settle_time = 0.3F,
+                                        .settle_distance = 0.016F,
+                                        .wake_speed = 1};
 static const DefField fields[] = {
     FIELD_ANY(brz_debris_def, own_contacts, BOOL),
     FIELD_ANY(brz_debris_def, settle, BOOL),

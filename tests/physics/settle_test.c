@@ -281,11 +281,14 @@ static double drive_through(brz_world *world, double speed) {
     return chassis.velocity.z;
 }
 
+/* One stone under a wheel can halve the speed, so several runs are averaged. */
 static void a_car_ploughs_through_a_frozen_heap_as_through_a_loose_one(void **state) {
     (void)state;
-    double speeds[2];
+    enum { RUNS = 6 };
+    double speeds[2] = {0, 0};
     double shifts[2] = {0, 0};
-    for (int is_loose = 0; is_loose < 2; is_loose++) {
+    for (int run = 0; run < 2 * RUNS; run++) {
+        int is_loose = run / RUNS;
         brz_world *world = new_world(NULL);
         Body *stones[64];
         drop_stones(world, (int[]){4, 4, 4}, 0, stones);
@@ -293,14 +296,14 @@ static void a_car_ploughs_through_a_frozen_heap_as_through_a_loose_one(void **st
         if (is_loose) {
             stop_settling(world);
         }
-        speeds[is_loose] = drive_through(world, 12);
+        speeds[is_loose] += drive_through(world, 10 + 0.8 * (run % RUNS)) / RUNS;
         for (int i = 0; i < 64; i++) {
-            shifts[is_loose] += place_of(world, stones[i]).z / 64;
+            shifts[is_loose] += place_of(world, stones[i]).z / (64 * RUNS);
         }
         brz_world_destroy(world);
     }
-    assert_between(speeds[0], 0.85 * speeds[1], 12);
-    assert_between(shifts[0], 0.75 * shifts[1], 1.25 * shifts[1]);
+    assert_near(speeds[0], speeds[1], 0.15 * speeds[1]);
+    assert_near(shifts[0], shifts[1], 0.25 * shifts[1]);
     assert_true(shifts[0] > 1);
 }
 

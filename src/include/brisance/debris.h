@@ -11,7 +11,7 @@ typedef struct brz_debris_def {
     brz_bool settle;       /* pieces that rest freeze, until something disturbs them [1] */
     float settle_time;     /* s for which a piece must rest, more than 0 [0.3] */
     float settle_distance; /* it rests while it moves less than this share of its size, more than 0
-                              and up to 1 [0.03] */
+                              and up to 1 [0.016] */
     float wake_speed;      /* m/s; debris that would give a frozen piece more thaws it [1] */
     uint32_t max_awake;    /* past it, the calmest pieces that lie on something freeze early; needs
                               `settle` [0: no budget] */
