@@ -145,20 +145,33 @@ void drive(void *state, Body *body, Pose pose) {
     move_to(engine, body, transform);
 }
 
-void set_velocity(void *, Body *body, Velocity velocity) {
+// Bullet finds the gyroscopic torque with one step of Newton's method. Past about a radian a
+// substep that step can be wildly off, and contacts then turn the error into an explosion.
+void guard_spin(const Engine &engine, const Body *body, btRigidBody &rigid) {
+    if (body->is_made) {
+        btScalar substep = engine.time_step > 0 ? engine.time_step : btScalar(1) / 60;
+        bool is_wild = rigid.getAngularVelocity().length() * substep > 1;
+        int flags = rigid.getFlags() & ~BT_ENABLE_GYROSCOPIC_FORCE_IMPLICIT_BODY;
+        rigid.setFlags(is_wild ? flags : flags | BT_ENABLE_GYROSCOPIC_FORCE_IMPLICIT_BODY);
+    }
+}
+
+void set_velocity(void *state, Body *body, Velocity velocity) {
     btRigidBody *rigid = rigid_of(body);
     if (rigid && (rigid->isKinematicObject() || !rigid->isStaticObject())) {
         rigid->setLinearVelocity(to_bullet(velocity.linear));
         rigid->setAngularVelocity(to_bullet(velocity.angular));
         rigid->setInterpolationLinearVelocity(rigid->getLinearVelocity());
         rigid->setInterpolationAngularVelocity(rigid->getAngularVelocity());
+        guard_spin(engine_of(state), body, *rigid);
     }
 }
 
-void push(void *, Body *body, Vec3 impulse, Vec3 point) {
+void push(void *state, Body *body, Vec3 impulse, Vec3 point) {
     if (btRigidBody *rigid = rigid_of(body)) {
         Vec3 arm = v3_sub(point, from_bullet(rigid->getCenterOfMassPosition()));
         rigid->applyImpulse(to_bullet(impulse), to_bullet(arm));
+        guard_spin(engine_of(state), body, *rigid);
     } else if (Link *link = Link::upcast(object_of(body))) {
         push_link(*link, to_bullet(impulse), to_bullet(point));
     }
