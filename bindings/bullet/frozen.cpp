@@ -130,7 +130,7 @@ struct Review : btOverlapCallback {
             const btPersistentManifold &manifold = *engine.manifolds[i];
             for (int j = 0; j < manifold.getNumContacts(); j++) {
                 normal += manifold.getContactPoint(j).m_normalWorldOnB *
-                          (manifold.getBody0() == first ? 1 : -1);
+                          btScalar(manifold.getBody0() == first ? 1 : -1);
             }
         }
         if (normal.fuzzyZero()) {

@@ -181,7 +181,7 @@ void write_bullets_way(btPersistentManifold &manifold, const PlacedLeaf &first,
 // The old point that is nearest, and not taken yet, hands its impulse on. Else a place is cleared.
 btManifoldPoint &claim_point(btPersistentManifold &manifold, const btVector3 &local, btScalar limit,
                              unsigned &taken) {
-    int nearest = -1;
+    int nearest = 0; // also for NaN, to which none is nearest
     btScalar least = SIMD_INFINITY;
     for (int i = 0; i < manifold.getNumContacts(); i++) {
         btScalar squared = manifold.getContactPoint(i).m_localPointB.distance2(local);
@@ -195,7 +195,7 @@ btManifoldPoint &claim_point(btPersistentManifold &manifold, const btVector3 &lo
         nearest = manifold.getNumContacts();
         manifold.setNumContacts(nearest + 1);
     } else if (!is_same) {
-        nearest = btMax(nearest, 0); // none is nearest to NaN
+
         manifold.clearUserCache(manifold.getContactPoint(nearest));
     }
     taken |= 1U << nearest;
@@ -364,7 +364,7 @@ btScalar depth_between(const Engine &engine, const PlacedLeaf &a, const PlacedLe
         const Nearness nearness = {min_reach, {0, 0, 0}};
         brz_collide_polytopes(&tables, &stores[1].of(second), &frame, &nearness, &patch);
     }
-    normal = first.transform.getBasis() * to_bullet(patch.normal) * (a_is_first ? -1 : 1);
+    normal = first.transform.getBasis() * to_bullet(patch.normal) * btScalar(a_is_first ? -1 : 1);
     return patch.count > 0 ? -patch.separation : 0;
 }
 

@@ -224,7 +224,7 @@ static inline double plane_distance(Plane plane, Vec3 point) {
 }
 
 static inline Box box_empty(void) {
-    Box box = {{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}};
+    Box box = {{HUGE_VAL, HUGE_VAL, HUGE_VAL}, {-HUGE_VAL, -HUGE_VAL, -HUGE_VAL}};
     return box;
 }
 

@@ -94,10 +94,11 @@ PairMemory brz_note_touch(Physics *physics, Touch *touch) {
     bool may_thaw = debris->frozen.count > 0 && touch->speed > debris->def.wake_speed;
     for (int side = 0; side < 2; side++) {
         Body *body = touch->bodies[side];
-        if (body && body->is_made) {
-            note_depth(&body->rest, touch, side);
+        if (!body || !body->is_made) {
+            continue;
         }
-        if (!is_debris(body)) {
+        note_depth(&body->rest, touch, side);
+        if (!body->rest.is_listed) {
             continue;
         }
         Rest *rest = &body->rest;
