@@ -88,7 +88,7 @@ static void shoot(brz_scene *scene, void *user) {
     brz_dvec3 target = {shot < SHOTS - 2 ? edge : -edge, ((double)course + 0.5) * unit,
                         side * edge};
     brz_dvec3 heading = {-0.6, 0, -side};
-    brz_dvec3 origin = {target.x - 5 * heading.x, target.y, target.z - 5 * heading.z};
+    brz_dvec3 origin = {target.x - heading.x, target.y, target.z - heading.z};
     BRZ_MUST(scene, brz_gun_fire(brz_scene_world(scene), run->gun, origin, heading, NULL));
 }
 
