@@ -134,7 +134,7 @@ BRZ_API brz_status brz_structure_reset(brz_world *world, brz_structure structure
  * there would break a cluster. */
 BRZ_API brz_status brz_structure_demolish(brz_world *world, brz_structure structure,
                                           brz_dvec3 point);
-/* What this frees falls in the next substep. */
+/* The structure must be set up. What this frees falls in the next substep. */
 BRZ_API brz_status brz_structure_break_bond(brz_world *world, brz_structure structure,
                                             uint32_t index);
 

@@ -1,0 +1,67 @@
+// Brisance in a C++ program that has its own Bullet world. The world keeps its loop, its callbacks
+// and its user pointers.
+#ifndef BRISANCE_BULLET_HPP
+#define BRISANCE_BULLET_HPP
+
+#include <brisance/brisance.h>
+#include <brisance/bullet.h>
+
+#include <btBulletDynamicsCommon.h>
+
+// How the caller's Bullet was built. brz::attach fills it in.
+struct brz_bullet_build {
+    uint32_t scalar_size;
+    uint32_t version;
+    uint32_t body_size, world_size, manifold_size;
+};
+
+BRZ_API brz_status brz_bullet_attach(btDiscreteDynamicsWorld *dynamics,
+                                     const brz_bullet_build *build, const brz_world_def *def,
+                                     brz_world **world, brz_error *error);
+BRZ_API brz_status brz_bullet_wrap(brz_world *world, btCollisionObject *object, brz_body *body);
+BRZ_API btDiscreteDynamicsWorld *brz_bullet_dynamics(brz_world *world);
+
+namespace brz {
+
+// Joins the world's step. Null if this Bullet is not the one that the library was built for, in
+// precision or version. End it with brz_world_destroy(), before the Bullet world.
+inline brz_world *attach(btDiscreteDynamicsWorld *dynamics, brz_error *error = nullptr,
+                         const brz_world_def *def = nullptr) {
+    const brz_bullet_build build = {sizeof(btScalar), BT_BULLET_VERSION, sizeof(btRigidBody),
+                                    sizeof(btDiscreteDynamicsWorld), sizeof(btPersistentManifold)};
+    brz_world *world = nullptr;
+    brz_bullet_attach(dynamics, &build, def, &world, error);
+    return world;
+}
+
+// The handle of an object that is in the Bullet world: always the same one, also for our pieces.
+// Null on failure, and brz_world_error() says why.
+inline brz_body body(brz_world *world, btCollisionObject *object) {
+    brz_body handle = {0};
+    brz_bullet_wrap(world, object, &handle);
+    return handle;
+}
+
+// Makes a Rigid of a body that is in the Bullet world. Null on failure, as above.
+inline brz_rigid adopt(brz_world *world, btRigidBody *object, brz_rigid_def def) {
+    brz_rigid rigid = {0};
+    if (brz_bullet_wrap(world, object, &def.body) == BRZ_OK) {
+        brz_rigid_create(world, &def, &rigid);
+    }
+    return rigid;
+}
+
+// Null for a stale handle, and for an object that is not a rigid body.
+inline btRigidBody *native(brz_world *world, brz_body handle) {
+    auto *object = static_cast<btCollisionObject *>(brz_body_native(world, handle));
+    return object ? btRigidBody::upcast(object) : nullptr;
+}
+
+// The Bullet world, also of a world made by brz_bullet_world_create().
+inline btDiscreteDynamicsWorld *native(brz_world *world) {
+    return brz_bullet_dynamics(world);
+}
+
+} // namespace brz
+
+#endif

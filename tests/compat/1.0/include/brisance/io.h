@@ -1,0 +1,31 @@
+/* Model files. These calls are in libbrisance_io: link brisance::io. */
+#ifndef BRISANCE_IO_H
+#define BRISANCE_IO_H
+
+#include <brisance/fracture.h>
+#include <brisance/model.h>
+
+typedef struct brz_import_def {
+    brz_stamp stamp;
+    uint32_t first_material; /* see brz_model_def [0] */
+    float scale;             /* multiplies all lengths, more than 0: 0.001 for millimetres [1] */
+} brz_import_def;
+
+BRZ_API void brz_import_def_init(brz_import_def *def, size_t size);
+static inline brz_import_def brz_import_def_default(void) {
+    brz_import_def def;
+    brz_import_def_init(&def, sizeof def);
+    return def;
+}
+
+/* Reads an OBJ, glTF, GLB, FBX, STL or PLY file. Textures are read too, where they can be found;
+ * one that is missing is no error. The top row of a texture is at v = 0. `def` may be null. */
+BRZ_API brz_status brz_model_import(brz_world *world, const char *path, const brz_import_def *def,
+                                    brz_model *model);
+
+/* Writes a model as GLB or OBJ, by the extension, whole or not at all. GLB holds nodes, looks,
+ * properties and bonds. OBJ holds one group for each mesh, in the model's coordinates, and puts
+ * looks into files beside it. A skinned model is written in the pose of its nodes. */
+BRZ_API brz_status brz_model_export(brz_world *world, brz_model model, const char *path);
+
+#endif

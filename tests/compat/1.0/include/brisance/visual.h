@@ -1,0 +1,65 @@
+/* What to draw. Each visible thing is a visual: follow BRZ_EVENT_APPEAR and BRZ_EVENT_VANISH, or
+ * walk the list each frame. */
+#ifndef BRISANCE_VISUAL_H
+#define BRISANCE_VISUAL_H
+
+#include <brisance/base.h>
+
+/* A vertex v is drawn at pose applied to (scale * v). */
+typedef struct brz_visual_state {
+    uint64_t id;      /* the same in every run */
+    brz_mesh mesh;    /* lent: do not destroy it. Visuals that share a mesh have equal handles. */
+    brz_pose pose;    /* in the world, after the last substep */
+    brz_pose offset;  /* in the body's frame, for hosts that interpolate their bodies */
+    brz_body body;    /* that carries it, or null */
+    brz_rigid rigid;  /* that it shows, or null */
+    void *user_data;  /* of the thing it shows */
+    brz_vec3 scale;   /* negative mirrors */
+    uint32_t version; /* grows by one when the mesh or its vertices change */
+    uint32_t first_changed; /* the vertices that differ from the version before; */
+    uint32_t changed_count; /* if a version was missed, upload them all */
+    uint32_t lod_count;     /* coarser meshes */
+    uint32_t reserved;
+} brz_visual_state;
+
+BRZ_API uint32_t brz_world_visual_count(const brz_world *world);
+/* Null past the end. The order changes when a visual vanishes, the same way in every run. */
+BRZ_API brz_visual brz_world_visual_at(const brz_world *world, uint32_t index);
+
+BRZ_API brz_status brz_visual_get_state_sized(brz_world *world, brz_visual visual,
+                                              brz_visual_state *state, size_t size);
+static inline brz_status brz_visual_get_state(brz_world *world, brz_visual visual,
+                                              brz_visual_state *state) {
+    return brz_visual_get_state_sized(world, visual, state, sizeof *state);
+}
+
+/* Index 0 is the first mesh coarser than the visual's own. */
+BRZ_API brz_status brz_visual_get_lod(brz_world *world, brz_visual visual, uint32_t index,
+                                      brz_mesh *mesh);
+
+/* Rigids, vehicles and props bring their own visuals. This puts anything else on the same list. */
+typedef struct brz_visual_def {
+    brz_stamp stamp;
+    brz_mesh mesh;   /* required */
+    brz_body body;   /* it follows this body, and vanishes with it [none] */
+    brz_pose pose;   /* in the body's frame, or else in the world [identity] */
+    void *user_data; /* [null] */
+    uint64_t key;    /* names it in snapshots [0: its place in the order of creation] */
+    brz_vec3 scale;  /* [1, 1, 1] */
+    uint32_t reserved;
+} brz_visual_def;
+
+BRZ_API void brz_visual_def_init(brz_visual_def *def, size_t size);
+static inline brz_visual_def brz_visual_def_default(void) {
+    brz_visual_def def;
+    brz_visual_def_init(&def, sizeof def);
+    return def;
+}
+
+BRZ_API brz_status brz_visual_create(brz_world *world, const brz_visual_def *def,
+                                     brz_visual *visual);
+/* Both only for a visual made by brz_visual_create(). */
+BRZ_API brz_status brz_visual_set_pose(brz_world *world, brz_visual visual, brz_pose pose);
+BRZ_API brz_status brz_visual_destroy(brz_world *world, brz_visual visual);
+
+#endif
