@@ -89,8 +89,7 @@ static void check_columns(brz_scene *scene, void *user) {
     double mean_throw = 0;
     for (uint32_t i = 1; i < RING; i++) {
         brz_rigid column = run->columns[i];
-        /* A whole capital has more corners than a hull, and its rim stands 5 cm out of that. */
-        Rubble rubble = expect_rubble_above(scene, column, state_of(scene, column).mass, -0.06);
+        Rubble rubble = expect_sound_rubble(scene, column, state_of(scene, column).mass);
         double thrown_outward = hypot(rubble.centre.x, rubble.centre.z) - RING_RADIUS;
         BRZ_EXPECT(scene, thrown_outward, >, 0.2);
         mean_throw += thrown_outward / (RING - 1);

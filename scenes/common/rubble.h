@@ -115,16 +115,11 @@ static inline Rubble survey_rubble(brz_scene *scene, brz_rigid root) {
 }
 
 /* What holds for any wreck: it weighs what the whole did, and is not in the floor. */
-static inline Rubble expect_rubble_above(brz_scene *scene, brz_rigid root, double whole_mass,
-                                         double height) {
+static inline Rubble expect_sound_rubble(brz_scene *scene, brz_rigid root, double whole_mass) {
     Rubble rubble = survey_rubble(scene, root);
     BRZ_EXPECT_NEAR(scene, rubble.mass, whole_mass, 0.001 * whole_mass);
-    BRZ_EXPECT(scene, rubble.lowest, >, height);
+    BRZ_EXPECT(scene, rubble.lowest, >, -0.03);
     return rubble;
-}
-
-static inline Rubble expect_sound_rubble(brz_scene *scene, brz_rigid root, double whole_mass) {
-    return expect_rubble_above(scene, root, whole_mass, -0.03);
 }
 
 #endif

@@ -1,7 +1,7 @@
 /* A small convex surface is its own hull. Any other gets the hull of its outermost points, and
  * while the hulls hold too much empty space, the worst is cut in two: by whichever of a few planes
  * (one across its hollow, and its most concave faces) leaves the least volume in the hulls of the
- * halves. */
+ * halves. A round piece, which stands far out of any one hull, is cut too. */
 #include "fracture/collider.h"
 
 #include "fracture/collider_chunk.h"
@@ -18,10 +18,11 @@ typedef struct Effort {
     uint32_t face_planes;  /* tried for each cut */
     uint32_t samples;      /* triangles looked at to choose a cut */
     bool tries_axes;
+    bool follows_curves;
 } Effort;
 
-static const Effort piece_effort = {6, 0.25, 0.005, 0.04, HULL_MAX_VERTICES, 1, 128, false};
-static const Effort mesh_effort = {32, 0.05, 0, 0.006, 160, 3, 2048, true};
+static const Effort piece_effort = {6, 0.25, 0.005, 0.04, HULL_MAX_VERTICES, 1, 128, false, true};
+static const Effort mesh_effort = {32, 0.05, 0, 0.006, 160, 3, 2048, true, false};
 
 enum { MAX_PLANES = 8 };
 /* Shares of the diameter: a cut clears the face that it follows by the first, and a face is concave
@@ -31,6 +32,10 @@ enum { MAX_PLANES = 8 };
 /* The cut across the hollow may gain nothing until its halves are cut again, so another has to
  * beat it by this share of the empty space. */
 #define HEAD_START 0.15
+/* The share of its diameter by which a piece may stand out of its hulls, and so be drawn inside
+ * the ground. It is halved this many times at most to meet that. */
+#define BULGE 0.025
+enum { HALVINGS = 2 };
 
 static bool is_own_hull(Arena *arena, const ClosedSurface *surface, Hull *hull) {
     uint32_t count = surface->point_count;
@@ -225,6 +230,23 @@ static double cost_of_cut(const Splitter *splitter, const HullChunk *chunk, Plan
     return ahead > 0 && behind > 0 ? ahead + behind : INFINITY;
 }
 
+/* False if all of the chunk is on one side. */
+static bool cut_chunk(const Splitter *splitter, const HullChunk *chunk, Plane plane,
+                      HullChunk halves[2]) {
+    for (int side = 0; side < 2; side++) {
+        HullChunk *half = &halves[side];
+        *half = brz_clip_hull_chunk(splitter->arena, splitter->surface, chunk, plane);
+        if (half->points.count == 0) {
+            return false;
+        }
+        half->hull = brz_hull_of_points(splitter->arena, half->points.items, half->points.count);
+        half->excess =
+            larger(0, gauge(splitter->arena, splitter->effort, half) - brz_hull_chunk_volume(half));
+        plane = (Plane){v3_scale(plane.normal, -1), -plane.offset};
+    }
+    return true;
+}
+
 /* Cuts `chunk` in two, of which `other` gets one. False if no plane will do. */
 static bool split_chunk(const Splitter *splitter, HullChunk *chunk, HullChunk *other) {
     Candidates list = list_candidates(splitter, chunk);
@@ -237,16 +259,8 @@ static bool split_chunk(const Splitter *splitter, HullChunk *chunk, HullChunk *o
         least = smaller(cost, least);
     }
     HullChunk halves[2];
-    for (int side = 0; side < 2; side++) {
-        HullChunk *half = &halves[side];
-        *half = brz_clip_hull_chunk(splitter->arena, splitter->surface, chunk, plane);
-        if (half->points.count == 0) {
-            return false;
-        }
-        half->hull = brz_hull_of_points(splitter->arena, half->points.items, half->points.count);
-        half->excess =
-            larger(0, gauge(splitter->arena, splitter->effort, half) - brz_hull_chunk_volume(half));
-        plane = (Plane){v3_scale(plane.normal, -1), -plane.offset};
+    if (!cut_chunk(splitter, chunk, plane, halves)) {
+        return false;
     }
     *chunk = halves[0];
     *other = halves[1];
@@ -287,15 +301,58 @@ static HullList split_until_fitting(const Splitter *splitter, HullChunk whole, d
     }
 }
 
-static double diameter_of(const Hull *hull) {
+typedef struct Chord {
+    Vec3 from, to;
+} Chord;
+
+static Chord longest_chord(const Hull *hull) {
+    Chord longest = {{0, 0, 0}, {0, 0, 0}};
     double squared = 0;
     for (uint32_t a = 1; a < hull->vertex_count; a++) {
         for (uint32_t b = 0; b < a; b++) {
             Vec3 span = v3_sub(v3_widen(hull->vertices[a]), v3_widen(hull->vertices[b]));
-            squared = larger(squared, v3_dot(span, span));
+            if (v3_dot(span, span) > squared) {
+                squared = v3_dot(span, span);
+                longest = (Chord){v3_widen(hull->vertices[a]), v3_widen(hull->vertices[b])};
+            }
         }
     }
-    return sqrt(squared);
+    return longest;
+}
+
+static bool bulges(const Splitter *splitter, const HullChunk *chunk) {
+    const Hull *hull = &chunk->hull;
+    float allowed = (float)(BULGE * splitter->size);
+    for (uint32_t f = 0; chunk->points.count > HULL_MAX_VERTICES && f < hull->face_count; f++) {
+        brz_vec3 n = hull->faces[f].normal;
+        float limit = hull->faces[f].offset + allowed;
+        int outside = 0;
+        for (uint32_t i = 0; i < chunk->points.count; i++) {
+            brz_vec3 p = chunk->points.items[i];
+            outside |= n.x * p.x + n.y * p.y + n.z * p.z > limit;
+        }
+        if (outside) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Adds the chunk's hull, or those of its halves. The list has room for 2 ^ halvings more. */
+static void follow_curve(const Splitter *splitter, const HullChunk *chunk, uint32_t halvings,
+                         HullList *list) {
+    if (halvings > 0 && bulges(splitter, chunk)) {
+        Chord chord = longest_chord(&chunk->hull);
+        Vec3 normal = v3_normalize(v3_sub(chord.to, chord.from));
+        double middle = v3_dot(normal, v3_lerp(chord.from, chord.to, 0.5));
+        HullChunk halves[2];
+        if (cut_chunk(splitter, chunk, (Plane){normal, middle + splitter->clearance}, halves)) {
+            follow_curve(splitter, &halves[0], halvings - 1, list);
+            follow_curve(splitter, &halves[1], halvings - 1, list);
+            return;
+        }
+    }
+    list->hulls[list->count++] = chunk->hull;
 }
 
 static HullList fit_hulls(Arena *arena, const ClosedSurface *surface, const Effort *effort) {
@@ -305,7 +362,8 @@ static HullList fit_hulls(Arena *arena, const ClosedSurface *surface, const Effo
     }
     *one.hulls = brz_hull_of_points(arena, surface->points, surface->point_count);
     Box bounds = bounds_of_points(one.hulls->vertices, one.hulls->vertex_count);
-    double size = diameter_of(one.hulls);
+    Chord chord = longest_chord(one.hulls);
+    double size = v3_distance(chord.from, chord.to);
     double allowed =
         effort->excess * larger(surface->volume, 0) + effort->shallow * size * size * size;
     /* The chunks only read these arrays. */
@@ -313,12 +371,15 @@ static HullList fit_hulls(Arena *arena, const ClosedSurface *surface, const Effo
                        .corners = {(uint32_t *)surface->triangles, 3 * surface->triangle_count, 0},
                        .hull = *one.hulls};
     whole.excess = gauge(arena, effort, &whole) - surface->volume;
-    if (whole.excess <= allowed) {
-        return one;
-    }
     Splitter splitter = {arena, surface, effort, size,
                          CLEARANCE * size + 2 * float_spacing_in(bounds)};
-    return split_until_fitting(&splitter, whole, allowed);
+    if (whole.excess > allowed) {
+        return split_until_fitting(&splitter, whole, allowed);
+    }
+    uint32_t halvings = effort->follows_curves ? HALVINGS : 0;
+    HullList list = {SCRATCH(arena, Hull, 1U << halvings), 0};
+    follow_curve(&splitter, &whole, halvings, &list);
+    return list;
 }
 
 HullList brz_fit_piece_hulls(Arena *arena, const ClosedSurface *surface) {

@@ -206,6 +206,38 @@ static void hulls_cover_convex_pieces_and_chunks(void **state) {
     free_broken(&bare);
 }
 
+static double reach_of(const brz_vec3 *points, uint32_t count, Vec3 direction) {
+    double reach = -INFINITY;
+    for (uint32_t i = 0; i < count; i++) {
+        reach = larger(reach, v3_dot(v3_widen(points[i]), direction));
+    }
+    return reach;
+}
+
+/* Lying any way up, a piece is drawn no further than that into the ground. */
+static void hulls_follow_a_round_piece(void **state) {
+    brz_world *world = *state;
+    brz_mesh ball;
+    assert_ok(world, brz_mesh_create_sphere(world, 1, 0, &ball));
+    brz_fracture_def def = brz_fracture_def_default();
+    def.amount = 3;
+    Broken broken = break_mesh(world, ball, &def);
+    Random random = random_from(1);
+    for (uint32_t trial = 0; trial < 500 * broken.count; trial++) {
+        uint32_t i = trial % broken.count;
+        Vec3 down = random_direction(&random);
+        double held = -INFINITY;
+        for (uint32_t k = 0; k < broken.pieces[i].hull_count; k++) {
+            brz_piece_hull hull;
+            assert_ok(world, brz_pieces_get_hull(world, broken.handle, i, k, &hull));
+            held = larger(held, reach_of(hull.vertices, hull.vertex_count, down));
+        }
+        double drawn = reach_of(broken.views[i].positions, broken.views[i].vertex_count, down);
+        assert_between(drawn - held, -1e-5, 0.025 * 2);
+    }
+    free_broken(&broken);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         world_test(pieces_fill_the_solid_and_do_not_overlap),
@@ -215,6 +247,7 @@ int main(void) {
         world_test(decompose_makes_a_piece_of_each_loose_part),
         world_test(a_sealed_cavity_stays_in_the_piece_round_it),
         world_test(shells_that_touch_or_cross_stay_together_and_weigh_once),
-        world_test(hulls_cover_convex_pieces_and_chunks)};
+        world_test(hulls_cover_convex_pieces_and_chunks),
+        world_test(hulls_follow_a_round_piece)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
