@@ -283,7 +283,7 @@ static void shards_of_other_layers_keep_their_filters(void **state) {
     for (uint32_t i = 0; i < 2; i++) {
         brz_rigid_def def = shard_def();
         def.unyielding = 1;
-        def.group = 64 << i;
+        def.group = 64U << i;
         def.mask = 1;
         assert_ok(world, brz_structure_add(world, pair,
                                            add_block(world, def, v3(i, 0, 0), v3(1, 1, 1)), NULL));
