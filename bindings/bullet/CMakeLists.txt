@@ -1,7 +1,13 @@
 # libbrisance_bullet: the same sources, once for each precision of Bullet that is at hand.
-file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+# Bullet's headers take longer to compile than any one file, so all make one unit. Clang's analyser
+# looks into the included files only if the unit has this name.
+file(GLOB includes CONFIGURE_DEPENDS *.cpp)
+list(TRANSFORM includes REPLACE "^.+$" "#include \"\\0\" // NOLINT(bugprone-suspicious-include)")
+list(JOIN includes "\n" includes)
+set(unit ${CMAKE_CURRENT_BINARY_DIR}/UnifiedSource.cpp)
+file(CONFIGURE OUTPUT ${unit} CONTENT "@includes@\n" @ONLY)
 
-brz_add_library(bullet SOURCES ${sources} PUBLIC brz_bullet)
+brz_add_library(bullet SOURCES ${unit} PUBLIC brz_bullet)
 if(TARGET brz_bullet_double)
-    brz_add_library(bullet_double SOURCES ${sources} PUBLIC brz_bullet_double)
+    brz_add_library(bullet_double SOURCES ${unit} PUBLIC brz_bullet_double)
 endif()

@@ -12,7 +12,7 @@ namespace {
 
 // m of overlap that are left alone. Pieces that fit exactly overlap by about this much once their
 // places are rounded, and the solver would push them apart.
-const btScalar slack = btScalar(5e-5);
+const btScalar exact_fit = btScalar(5e-5);
 
 // A pair that has moved less than this share of its reach keeps its points.
 const float reuse_share = 0.75F;
@@ -22,7 +22,7 @@ float reach_for(float radius) {
 }
 
 btScalar slackened(btScalar distance) {
-    return distance < 0 ? btMin(distance + slack, btScalar(0)) : distance;
+    return distance < 0 ? btMin(distance + exact_fit, btScalar(0)) : distance;
 }
 
 bool is_box(const PlacedLeaf &leaf) {

@@ -163,8 +163,9 @@ void describe(Touch &touch, const Approach &approach, Body *const bodies[2],
     find_leaves(*approach.fastest_manifold, *approach.fastest, swap, touch.leaves);
     // Contacts on opposite sides cancel.
     bool has_mean = approach.normal.length2() > btScalar(0.01);
-    touch.normal = from_bullet(has_mean ? approach.normal.normalized()
-                                        : approach.fastest->m_normalWorldOnB * (swap ? -1 : 1));
+    touch.normal =
+        from_bullet(has_mean ? approach.normal.normalized()
+                             : approach.fastest->m_normalWorldOnB * btScalar(swap ? -1 : 1));
     touch.impulse = v3(0, 0, 0);
     touch.depth = approach.depth;
     touch.speed = approach.speed;

@@ -85,7 +85,7 @@ static void add_side(Sheet *sheet, const Patch *patch, double facing) {
     double mirror = patch->is_mirrored ? -1 : 1;
     sign *= facing;
     uint32_t look = facing < 0 ? sheet->lining : patch->look;
-    for (uint32_t i = 0; i < columns * rows; i++) {
+    for (uint32_t i = 0; columns > 0 && i < columns * rows; i++) {
         uint32_t column = i % columns;
         uint32_t row = i / columns;
         brz_dvec3 p = point_at(patch, column / (columns - 1.0), row / (rows - 1.0));

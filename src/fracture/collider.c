@@ -110,7 +110,7 @@ static Hollows find_hollows(const Splitter *splitter, const HullChunk *chunk) {
         }
         double weight = top - v3_dot(normal, centre);
         if (weight > CONCAVE * splitter->size * v3_length(normal)) {
-            ARRAY_APPEND(&hollows, (Hollow){centre, v3_normalize(normal), weight});
+            SCRATCH_PUSH(splitter->arena, &hollows, (Hollow){centre, v3_normalize(normal), weight});
         }
     }
     return hollows;

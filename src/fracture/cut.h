@@ -224,20 +224,20 @@ static inline uint32_t surface_material(const brz_fracture_def *def, const brz_m
  * next one has. An item may run on any lane, and writes only what is its own. */
 void brz_prepare_surface(Cut *cut);
 uint32_t brz_plan_probes(Cut *cut, uint32_t workers);
-void brz_place_probes(Cut *cut, Lane *lane, uint32_t share);
+void brz_place_probes(Cut *cut, Lane *lane, uint32_t index);
 /* May put a copy with a few more points and triangles in the place of the solid. */
 void brz_pin_probes(Cut *cut);
 uint32_t brz_plan_batches(Cut *cut);
 void brz_label_points(Cut *cut, Lane *lane, uint32_t batch);
 void brz_split_triangles(Cut *cut, Lane *lane, uint32_t batch);
 uint32_t brz_number_points(Cut *cut);
-void brz_join_fragments(Cut *cut, Lane *lane, uint32_t batch);
+void brz_join_fragments(Cut *cut, Lane *lane, uint32_t index);
 uint32_t brz_outline_faces(Cut *cut);
 void brz_fill_faces(Cut *cut, Lane *lane, uint32_t batch);
 uint32_t brz_sort_into_cells(Cut *cut);
 void brz_find_components(Cut *cut, Lane *lane, uint32_t turn);
 uint32_t brz_form_pieces(Cut *cut);
-void brz_build_piece(Cut *cut, Lane *lane, uint32_t piece);
+void brz_build_piece(Cut *cut, Lane *lane, uint32_t index);
 
 void brz_make_points(const Cut *cut, Arena *arena, const Fragment *fragment, SplitBatch *batch);
 /* Makes two neighbouring points one, if they are close enough. */

@@ -103,7 +103,7 @@ static brz_status measure(Arena *arena, const Merge *merge, MeshSize *size,
         }
         for (uint32_t r = 0; r < mesh->range_count; r++) {
             uint32_t found = find_range(ranges.items, ranges.count, mesh->ranges[r]);
-            if (found == ranges.count) {
+            if (found >= ranges.count) {
                 SCRATCH_PUSH(arena, &ranges, mesh->ranges[r]);
             } else {
                 ranges.items[found].index_count += mesh->ranges[r].index_count;

@@ -99,7 +99,7 @@ brz_status brz_lay_out_pieces(Prop *prop, Random *random, PropPiece *pieces, Occ
     uint32_t count = 0;
     /* Generic pieces come last, to fit among the others. */
     for (uint32_t i = 0; i < 2 * kit->parts.count; i++) {
-        KitPart *part = &kit->parts.items[i % kit->parts.count];
+        KitPart *part = &kit->parts.items[i < kit->parts.count ? i : i - kit->parts.count];
         bool is_generic = part->traits.copies > 0;
         uint32_t copies = i < kit->parts.count ? !is_generic : part->traits.copies;
         brz_prop_role role = role_of_part(kit, part, prop->def.all_entities);

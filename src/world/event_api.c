@@ -37,9 +37,11 @@ static const char *const kind_names[] = {
     [BRZ_EVENT_EFFECT] = "effect",
 };
 
+enum { LAST_KIND = COUNT_OF(kind_names) - 1 };
+
 static const brz_subscription_def subscription_defaults = {.kind = BRZ_EVENT_ANY};
 static const DefField subscription_fields[] = {
-    FIELD(brz_subscription_def, kind, UINT, 0, COUNT_OF(kind_names) - 1),
+    FIELD(brz_subscription_def, kind, UINT, 0, LAST_KIND),
 };
 static const DefType subscription_def_type =
     DEF_TYPE(brz_subscription_def, subscription_defaults, subscription_fields);

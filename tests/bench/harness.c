@@ -28,11 +28,9 @@ double bench_median(double *times, size_t count) {
     return (times[(count - 1) / 2] + times[count / 2]) / 2;
 }
 
-void bench_require(bool holds, const char *what) {
-    if (!holds) {
-        (void)fprintf(stderr, "benchmark failed: %s\n", what);
-        exit(1);
-    }
+void bench_fail(const char *what) {
+    (void)fprintf(stderr, "benchmark failed: %s\n", what);
+    exit(1);
 }
 
 void bench_require_ok(const brz_world *world, brz_status status) {

@@ -27,7 +27,12 @@ BRZ_EXTERN double bench_wall_ms(void);
 BRZ_EXTERN double bench_median(double *times, size_t count);
 
 /* Ends the program with status 1 if an answer is wrong, or a call failed. */
-BRZ_EXTERN void bench_require(bool holds, const char *what);
+BRZ_EXTERN __attribute__((noreturn)) void bench_fail(const char *what);
+static inline void bench_require(bool holds, const char *what) {
+    if (!holds) {
+        bench_fail(what);
+    }
+}
 BRZ_EXTERN void bench_require_ok(const brz_world *world, brz_status status);
 
 /* Handles `[--list] [--json] [NAME]`. */

@@ -184,10 +184,15 @@ static void a_clone_is_independent_and_events_carry_the_names(void **state) {
     brz_rigid rigid = new_rigid(world, &cube);
     assert_ok(world, brz_material_destroy(world, oak));
     assert_ok(world, brz_rigid_demolish(world, rigid, NULL));
-    brz_event event;
-    assert_int_equal(drain_events(world, BRZ_EVENT_DEMOLITION, &event), 1);
-    assert_string_equal(event.name, "Old oak");
-    assert_string_equal(event.effect, "splinters");
+    int demolitions = 0;
+    for (const brz_event *event; (event = brz_world_poll_event(world));) {
+        if (event->kind == BRZ_EVENT_DEMOLITION) {
+            assert_string_equal(event->name, "Old oak");
+            assert_string_equal(event->effect, "splinters");
+            demolitions++;
+        }
+    }
+    assert_int_equal(demolitions, 1);
     def = def_of(world, wood);
     def.restitution = 1.5F;
     assert_fails(world, brz_material_set_def(world, wood, &def), BRZ_ERROR_ARGUMENT, "restitution");

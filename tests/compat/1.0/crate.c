@@ -15,6 +15,7 @@ static void set_up(brz_scene *scene, void *height) {
 }
 
 static void check_pieces(brz_scene *scene, void *user) {
+    (void)user;
     brz_counters counters;
     BRZ_MUST(scene, brz_world_get_counters(brz_scene_world(scene), &counters));
     BRZ_EXPECT(scene, counters.live_pieces, ==, 30);
