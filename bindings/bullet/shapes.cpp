@@ -164,25 +164,6 @@ Box remove_leaf(void *engine, Body *body, uint32_t leaf) {
     return Box{from_bullet(low), from_bullet(high)};
 }
 
-bool has_concave_leaf(const btCollisionShape *shape) {
-    if (!shape->isCompound()) {
-        int type = shape->getShapeType();
-        return shape->isConcave() && type != EMPTY_SHAPE_PROXYTYPE &&
-               type != GIMPACT_SHAPE_PROXYTYPE;
-    }
-    const auto *compound = static_cast<const btCompoundShape *>(shape);
-    for (int i = 0; i < compound->getNumChildShapes(); i++) {
-        if (has_concave_leaf(compound->getChildShape(i))) {
-            return true;
-        }
-    }
-    return false;
-}
-
-bool is_concave(void *, Body *body) {
-    return has_concave_leaf(object_of(body)->getCollisionShape());
-}
-
 } // namespace
 
 CompoundShape::CompoundShape(Slot *memory, uint32_t capacity)
@@ -257,7 +238,6 @@ void fill_shape_entries(Backend &backend) {
     backend.create_shape = create_shape;
     backend.destroy_shape = destroy_shape;
     backend.remove_leaf = remove_leaf;
-    backend.is_concave = is_concave;
     backend.outline = outline_shape;
 }
 

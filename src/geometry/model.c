@@ -160,22 +160,6 @@ bool brz_node_is_under(const Model *model, uint32_t node, uint32_t ancestor) {
     return node == ancestor;
 }
 
-uint32_t brz_content_root(const Model *model) {
-    uint32_t root = BRZ_NODE_NONE;
-    bool found = false;
-    for (uint32_t i = 0; i < model->nodes.count; i++) {
-        if (!model->nodes.items[i].mesh) {
-            continue;
-        }
-        root = found ? root : i;
-        found = true;
-        while (!brz_node_is_under(model, i, root)) {
-            root = model->nodes.items[root].parent;
-        }
-    }
-    return root;
-}
-
 const ModelLook *brz_find_look(const Model *model, uint32_t material) {
     uint32_t index = material - model->first_material;
     return index < model->looks.count ? &model->looks.items[index] : NULL;

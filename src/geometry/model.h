@@ -111,9 +111,6 @@ BRZ_API brz_status brz_set_property(Context *context, ModelNode *node, const cha
 
 /* Whether `node` is `ancestor` or lies below it. All nodes lie below BRZ_NODE_NONE. */
 BRZ_API bool brz_node_is_under(const Model *model, uint32_t node, uint32_t ancestor);
-/* Where a file's parts hang: the lowest node, or BRZ_NODE_NONE, below which all meshes lie. It
- * looks through the empty wrappers that exporters add. With one mesh it is that mesh's node. */
-BRZ_API uint32_t brz_content_root(const Model *model);
 BRZ_API brz_model_bond brz_transform_bond(brz_model_bond bond, const Affine *transform);
 /* The look of a mesh range's material, or null. */
 BRZ_API const ModelLook *brz_find_look(const Model *model, uint32_t material);

@@ -125,7 +125,6 @@ typedef struct Backend {
     void (*destroy_shape)(void *engine, void *shape);
     /* Gives the bounds, in the world, that the leaf had. It is never the shape's last. */
     Box (*remove_leaf)(void *engine, Body *body, uint32_t leaf);
-    bool (*is_concave)(void *engine, Body *body);
     /* Stops at the first failure of `visit`, and returns it. */
     brz_status (*outline)(void *engine, Body *body,
                           brz_status (*visit)(void *user, const LeafOutline *leaf), void *user);

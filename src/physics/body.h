@@ -186,7 +186,6 @@ void brz_set_body_velocity(Physics *physics, Body *body, Velocity velocity);
 void brz_push_body(Physics *physics, Body *body, Vec3 impulse, Vec3 point);
 void brz_set_body_motion(Physics *physics, Body *body, Motion motion, double mass, Vec3 moments);
 void brz_set_body_gravity(Physics *physics, Body *body, bool has_gravity);
-void brz_set_body_damping(Physics *physics, Body *body, double linear, double angular);
 void brz_set_body_layer(Physics *physics, Body *body, Layer layer);
 void brz_set_body_material(Physics *physics, Body *body, Material *material);
 void brz_set_body_awake(Physics *physics, Body *body, bool is_awake);
@@ -201,8 +200,6 @@ brz_status brz_set_part_material(Physics *physics, Body *body, uint32_t tag, Mat
 /* The part's material, or else the body's, or null. */
 Material *brz_part_material(const Body *body, uint32_t tag);
 
-/* Whether its shape has triangles or a plane, and so cannot be dynamic. */
-bool brz_body_is_concave(Physics *physics, Body *body);
 /* In the world, margins included. */
 Box brz_body_bounds(Physics *physics, Body *body);
 /* Mass, centre and inertia of the body's shape in its frame, by the densities of its materials. */

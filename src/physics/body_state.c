@@ -137,12 +137,6 @@ void brz_set_body_gravity(Physics *physics, Body *body, bool has_gravity) {
     }
 }
 
-void brz_set_body_damping(Physics *physics, Body *body, double linear, double angular) {
-    if (begin_change(physics, body)) {
-        physics->backend->set_damping(physics->engine, body, linear, angular);
-    }
-}
-
 void brz_set_body_layer(Physics *physics, Body *body, Layer layer) {
     if (!begin_change(physics, body)) {
         return;

@@ -228,11 +228,3 @@ brz_status brz_apply_density(Physics *physics, Body *body) {
     brz_set_body_motion(physics, body, MOTION_DYNAMIC, mass.mass, brz_moments_about_origin(&mass));
     return BRZ_OK;
 }
-
-bool brz_body_is_concave(Physics *physics, Body *body) {
-    if (body->shape || body->is_made) {
-        return body->shape && body->shape->is_concave;
-    }
-    return brz_body_is_reachable(physics, body) &&
-           physics->backend->is_concave(physics->engine, body);
-}

@@ -55,11 +55,6 @@ static Box remove_leaf(void *engine, Body *body, uint32_t index) {
     return brz_py_leaf_bounds(leaf, proxy->state.pose);
 }
 
-static bool is_concave(void *engine, Body *body) {
-    const Leaves *shape = brz_py_shape_of(engine, body->native);
-    return shape && shape->count == 0;
-}
-
 static brz_status outline(void *engine, Body *body,
                           brz_status (*visit)(void *user, const LeafOutline *leaf), void *user) {
     const Leaves *shape = brz_py_shape_of(engine, body->native);
@@ -253,7 +248,6 @@ const Backend brz_py_backend = {.destroy = destroy,
                                 .create_shape = create_shape,
                                 .destroy_shape = destroy_shape,
                                 .remove_leaf = remove_leaf,
-                                .is_concave = is_concave,
                                 .outline = outline,
                                 .create_body = create_body,
                                 .destroy_body = destroy_body,
