@@ -127,10 +127,8 @@ static inline brz_status brz_bullet_get_contact(brz_world *world, uint32_t index
 }
 
 /* What to draw. Combine them with |. */
-#define BRZ_BULLET_DRAW_COLLIDERS                                                                  \
-    1U                              /* their edges: green if awake, blue at rest, grey if static   \
-                                     */
-#define BRZ_BULLET_DRAW_CONTACTS 2U /* from each point, one metre along its normal */
+#define BRZ_BULLET_DRAW_COLLIDERS 1U /* their edges: green awake, blue at rest, grey static */
+#define BRZ_BULLET_DRAW_CONTACTS 2U  /* from each point, one metre along its normal */
 
 BRZ_API brz_status brz_bullet_draw(brz_world *world, uint32_t flags, brz_line_fn *line, void *user);
 
