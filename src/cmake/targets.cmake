@@ -6,8 +6,8 @@ function(brz_configure_target target)
         CXX_STANDARD 11 CXX_STANDARD_REQUIRED ON CXX_EXTENSIONS OFF
         C_VISIBILITY_PRESET hidden CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON
         POSITION_INDEPENDENT_CODE ON UNITY_BUILD OFF)
-    # A test that is compiled twice need not be linted twice.
-    if(target MATCHES "_(double|old)$" AND NOT target MATCHES "^brisance_")
+    # What is compiled twice need not be linted twice.
+    if(target MATCHES "_(double|old)$")
         set_target_properties(${target} PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
     endif()
     if(CMAKE_C_COMPILER_ID MATCHES "GNU|Clang")

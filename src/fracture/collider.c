@@ -376,7 +376,9 @@ static HullList fit_hulls(Arena *arena, const ClosedSurface *surface, const Effo
     if (whole.excess > allowed) {
         return split_until_fitting(&splitter, whole, allowed);
     }
-    uint32_t halvings = effort->follows_curves ? HALVINGS : 0;
+    /* A cell with a few corners too many is not round, and stays one hull. */
+    bool is_round = effort->follows_curves && surface->point_count > 2 * HULL_MAX_VERTICES;
+    uint32_t halvings = is_round ? HALVINGS : 0;
     HullList list = {SCRATCH(arena, Hull, 1U << halvings), 0};
     follow_curve(&splitter, &whole, halvings, &list);
     return list;
