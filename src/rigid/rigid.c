@@ -113,6 +113,7 @@ static void prune(Rigid *rigid) {
            (rigid->handle == 0 || (rigid->is_piece && rigid->phase == BRZ_RIGID_BROKEN))) {
         Context *context = stage_of(rigid)->context;
         Rigid *parent = rigid->parent;
+        brz_leave_holder(rigid, BRZ_CAUSE_CALL, true); /* it may have been added since it broke */
         if (parent) {
             RigidList *siblings = &parent->extras->children;
             siblings->items[siblings->count - 1]->child_slot = rigid->child_slot;

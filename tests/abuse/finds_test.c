@@ -1,8 +1,7 @@
 /* Sequences of calls that random play has found, written out so that they outlast its seeds. */
 #include "support/rigids.h"
 
-static void a_structure_lets_go_of_a_piece_that_breaks(void **state) {
-    (void)state;
+static void add_and_break_a_piece(bool breaks_first) {
     Ledger ledger = {0};
     brz_world_def world_def = world_def_with_ledger(&ledger);
     brz_world *world = new_bullet_world(&world_def);
@@ -14,15 +13,23 @@ static void a_structure_lets_go_of_a_piece_that_breaks(void **state) {
     brz_rigid piece = child_at(world, cube, 0);
     brz_structure structure;
     assert_ok(world, brz_structure_create(world, NULL, &structure));
-    assert_ok(world, brz_structure_add(world, structure, piece, NULL));
+    for (int turn = 0; turn < 2; turn++) {
+        assert_ok(world, turn == breaks_first ? brz_structure_add(world, structure, piece, NULL)
+                                              : brz_rigid_demolish(world, piece, NULL));
+    }
 
-    assert_ok(world, brz_rigid_demolish(world, piece, NULL));
     assert_ok(world, brz_rigid_reset(world, cube, BRZ_RESET_ALL));
     brz_shard_state shard;
     assert_ok(world, brz_structure_get_shard(world, structure, 0, &shard));
     assert_int_equal(shard.phase, BRZ_SHARD_GONE);
     brz_world_destroy(world);
     assert_int_equal(ledger.live_blocks, 0);
+}
+
+static void a_structure_lets_go_of_a_piece_that_breaks(void **state) {
+    (void)state;
+    add_and_break_a_piece(false);
+    add_and_break_a_piece(true);
 }
 
 static void a_prop_is_reset_after_its_entity_broke_twice(void **state) {

@@ -3,6 +3,7 @@
 
 #include "physics/physics.h"
 #include "rigid/rigids.h"
+#include "support/structure_check.h"
 #include "world/world.h"
 
 #include <string.h>
@@ -87,6 +88,7 @@ void validate_world(brz_world *world) {
     validate_bodies(world->physics);
     validate_visuals(&world->stage);
     validate_rigids(&world->stage);
+    assert_sound_structures(world);
 }
 
 static uint64_t mix_number(uint64_t digest, double number) {
