@@ -44,8 +44,10 @@ void brz_remove_piece(Prop *prop, PropPiece *piece) {
 
 void brz_clear_pieces(Prop *prop, bool keep_entities) {
     brz_begin_batch(prop->props->stage->physics);
+    bool has_lost_entity = false;
     for (uint32_t i = 0; i < prop->piece_count; i++) {
         Rigid *rigid = brz_rigid_of_piece(prop, &prop->pieces[i]);
+        has_lost_entity |= !rigid && prop->pieces[i].role == BRZ_PROP_ENTITY;
         if (rigid && keep_entities) {
             rigid->visual.lod_count = 0; /* they are the kit's, which may go now */
             rigid->visual.lods = NULL;
@@ -54,6 +56,10 @@ void brz_clear_pieces(Prop *prop, bool keep_entities) {
             brz_destroy_rigid(rigid);
         }
         brz_remove_piece(prop, &prop->pieces[i]);
+    }
+    /* Left lying, they would share their ids with the pieces of the next death. */
+    if (has_lost_entity && !keep_entities) {
+        brz_destroy_orphans(prop->props->stage, prop->visual.id, prop->piece_count);
     }
     brz_end_batch(prop->props->stage->physics);
     brz_free(prop->kit->context, prop->pieces);

@@ -4,6 +4,7 @@
  * still find their root and their model. */
 #include "rigid/rigids.h"
 
+#include "base/random.h"
 #include "rigid/follower.h"
 
 const HandleKind brz_rigid_kind = {"Rigid", NULL};
@@ -189,5 +190,22 @@ void brz_destroy_pieces(Rigid *rigid) {
             leaf = brz_child_of(leaf, brz_count_children(leaf) - 1);
         }
         brz_destroy_rigid(leaf);
+    }
+}
+
+void brz_destroy_orphans(Stage *stage, uint64_t maker, uint32_t count) {
+    const RigidList *all = &stage->rigids->all;
+    /* Removals only ever move a Rigid to a lower slot. */
+    for (uint32_t slot = all->count; slot-- > 0;) {
+        Rigid *top = slot < all->count ? all->items[slot] : NULL;
+        while (top && top->parent) {
+            top = top->parent;
+        }
+        for (uint32_t i = 0; top && top->handle == 0 && i < count; i++) {
+            if (top->visual.id == mix_seeds(maker, i)) {
+                brz_destroy_pieces(top);
+                break;
+            }
+        }
     }
 }

@@ -106,6 +106,9 @@ brz_status brz_initialize_rigid(Rigid *rigid, bool make_bodies);
 void brz_destroy_rigid(Rigid *rigid);
 /* All that it has broken into, however deep. */
 void brz_destroy_pieces(Rigid *rigid);
+/* The same for the first `count` Rigids of the thing whose id is `maker`, where those have been
+ * destroyed and their pieces have not. It visits every Rigid. */
+void brz_destroy_orphans(Stage *stage, uint64_t maker, uint32_t count);
 brz_status brz_reset_rigid(Rigid *rigid, uint32_t keep);
 
 /* Null, with a BRZ_ERROR_HANDLE recorded. */

@@ -32,8 +32,7 @@ static void a_structure_lets_go_of_a_piece_that_breaks(void **state) {
     add_and_break_a_piece(true);
 }
 
-static void a_prop_is_reset_after_its_entity_broke_twice(void **state) {
-    (void)state;
+static void reset_a_prop_whose_entity_broke_twice(bool destroys_entity) {
     brz_world *world = new_bullet_world(NULL);
     brz_rigid_def entity = brz_rigid_def_default();
     entity.demolition = BRZ_DEMOLITION_RUNTIME;
@@ -53,15 +52,25 @@ static void a_prop_is_reset_after_its_entity_broke_twice(void **state) {
     assert_ok(world, brz_rigid_demolish(world, lid.rigid, NULL));
     assert_ok(world, brz_rigid_demolish(world, child_at(world, lid.rigid, 0), NULL));
 
+    if (destroys_entity) {
+        assert_ok(world, brz_rigid_destroy(world, lid.rigid));
+        assert_true(brz_world_rigid_count(world) > 0);
+    }
     assert_ok(world, brz_prop_reset(world, prop));
     assert_int_equal(brz_world_rigid_count(world), 0);
     brz_world_destroy(world);
 }
 
+static void a_prop_takes_back_the_pieces_of_its_entity(void **state) {
+    (void)state;
+    reset_a_prop_whose_entity_broke_twice(false);
+    reset_a_prop_whose_entity_broke_twice(true);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_structure_lets_go_of_a_piece_that_breaks),
-        cmocka_unit_test(a_prop_is_reset_after_its_entity_broke_twice),
+        cmocka_unit_test(a_prop_takes_back_the_pieces_of_its_entity),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
