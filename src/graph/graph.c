@@ -2,9 +2,9 @@
 
 #include <string.h>
 
-static void add_link(Graph *graph, uint32_t from, uint32_t to, uint32_t bond) {
+static void add_link(Graph *graph, uint32_t from, uint32_t bond) {
     Node *node = &graph->nodes[from];
-    graph->links[node->first_link + node->link_count++] = (Link){to, bond};
+    graph->links[node->first_link + node->link_count++] = bond;
 }
 
 static void link_nodes(Graph *graph) {
@@ -19,8 +19,8 @@ static void link_nodes(Graph *graph) {
         first_link += count;
     }
     for (uint32_t i = 0; i < graph->bond_count; i++) {
-        add_link(graph, graph->bonds[i].first, graph->bonds[i].second, i);
-        add_link(graph, graph->bonds[i].second, graph->bonds[i].first, i);
+        add_link(graph, graph->bonds[i].first, i);
+        add_link(graph, graph->bonds[i].second, i);
     }
 }
 
@@ -32,14 +32,14 @@ static void flood_new_island(Graph *graph, uint32_t start) {
     uint32_t last = start;
     for (uint32_t node = start; node != NO_INDEX; node = graph->nodes[node].next) {
         graph->islands[island].node_count++;
-        const Link *links = links_of(graph, node);
         for (uint32_t i = 0; i < graph->nodes[node].link_count; i++) {
-            Node *other = &graph->nodes[links[i].node];
+            uint32_t neighbour = link_at(graph, node, i).node;
+            Node *other = &graph->nodes[neighbour];
             if (other->island == NO_INDEX) {
                 other->island = island;
                 other->next = NO_INDEX;
-                graph->nodes[last].next = links[i].node;
-                last = links[i].node;
+                graph->nodes[last].next = neighbour;
+                last = neighbour;
             }
         }
     }
@@ -53,7 +53,7 @@ brz_status brz_create_graph(Context *context, uint32_t node_count, const Bond *b
     made.islands = NEW_ARRAY(context, Island, node_count);
     made.changed = NEW_ARRAY(context, uint32_t, node_count);
     made.bonds = NEW_ARRAY(context, Bond, bond_count);
-    made.links = NEW_ARRAY(context, Link, 2 * (size_t)bond_count);
+    made.links = NEW_ARRAY(context, uint32_t, 2 * (size_t)bond_count);
     made.is_broken = NEW_ARRAY(context, bool, bond_count);
     made.broken = NEW_ARRAY(context, uint32_t, bond_count);
     if (!made.nodes || !made.islands || !made.changed || !made.bonds || !made.links ||
@@ -101,9 +101,9 @@ void brz_set_anchor(Graph *graph, uint32_t node, bool is_anchor) {
 
 static void drop_link(Graph *graph, uint32_t from, uint32_t bond) {
     Node *node = &graph->nodes[from];
-    Link *links = graph->links + node->first_link;
+    uint32_t *links = graph->links + node->first_link;
     uint32_t i = --node->link_count;
-    while (links[i].bond != bond) {
+    while (links[i] != bond) {
         i--;
     }
     links[i] = links[node->link_count];
@@ -121,7 +121,7 @@ void brz_break_bond(Graph *graph, uint32_t bond) {
 
 void brz_isolate_node(Graph *graph, uint32_t node) {
     while (graph->nodes[node].link_count > 0) {
-        brz_break_bond(graph, links_of(graph, node)[graph->nodes[node].link_count - 1].bond);
+        brz_break_bond(graph, link_at(graph, node, graph->nodes[node].link_count - 1).bond);
     }
 }
 
@@ -145,11 +145,11 @@ void brz_list_island(Graph *graph, uint32_t island, uint32_t *nodes) {
     nodes[0] = graph->islands[island].node;
     graph->nodes[nodes[0]].search = 0;
     for (uint32_t done = 0, count = 1; count < wanted; done++) {
-        const Link *links = links_of(graph, nodes[done]);
         for (uint32_t i = 0; i < graph->nodes[nodes[done]].link_count; i++) {
-            if (graph->nodes[links[i].node].search == NO_INDEX) {
-                graph->nodes[links[i].node].search = 0;
-                nodes[count++] = links[i].node;
+            uint32_t neighbour = link_at(graph, nodes[done], i).node;
+            if (graph->nodes[neighbour].search == NO_INDEX) {
+                graph->nodes[neighbour].search = 0;
+                nodes[count++] = neighbour;
             }
         }
     }

@@ -19,6 +19,7 @@ typedef struct Bond {
     brz_vec3 side;   /* one side of the rectangle, with its length */
 } Bond;
 
+/* A bond as one of its nodes sees it: `node` is the other one. */
 typedef struct Link {
     uint32_t node, bond;
 } Link;
@@ -41,7 +42,7 @@ typedef struct Island {
 typedef struct Graph {
     Node *nodes;
     Bond *bonds;
-    Link *links;
+    uint32_t *links;   /* each node's intact bonds */
     bool *is_broken;   /* for each bond */
     uint32_t *broken;  /* the bonds that broke, in that order */
     Island *islands;   /* numbers are not used again, and there are never more than nodes */
@@ -70,8 +71,11 @@ brz_status brz_split_islands(Context *context, Graph *graph);
 /* Fills `nodes`, which has room for the island's count. The islands must be up to date. */
 void brz_list_island(Graph *graph, uint32_t island, uint32_t *nodes);
 
-static inline const Link *links_of(const Graph *graph, uint32_t node) {
-    return graph->links + graph->nodes[node].first_link;
+/* `index` is under the node's link_count. */
+static inline Link link_at(const Graph *graph, uint32_t node, uint32_t index) {
+    uint32_t bond = graph->links[graph->nodes[node].first_link + index];
+    Link link = {graph->bonds[bond].first ^ graph->bonds[bond].second ^ node, bond};
+    return link;
 }
 
 static inline void mark_island_changed(Graph *graph, uint32_t island) {

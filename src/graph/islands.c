@@ -109,12 +109,12 @@ static void visit_next(Splitter *splitter, uint32_t index) {
     uint32_t node = search->waiting.first;
     search->waiting.first = nodes[node].next;
     append(nodes, &search->visited, node);
-    const Link *links = links_of(splitter->graph, node);
     for (uint32_t i = 0; i < nodes[node].link_count; i++) {
-        Node *other = &nodes[links[i].node];
+        uint32_t neighbour = link_at(splitter->graph, node, i).node;
+        Node *other = &nodes[neighbour];
         if (other->search == NO_INDEX) {
             other->search = index;
-            append(nodes, &search->waiting, links[i].node);
+            append(nodes, &search->waiting, neighbour);
         } else if (other->search != index) {
             uint32_t met = find_search(splitter->searches, other->search);
             if (met != index) {

@@ -58,13 +58,12 @@ static void link_network(void *data, uint32_t begin, uint32_t end) {
     const Graph *graph = stress->graph;
     Level *level = network(stress);
     for (uint32_t node = begin; node < end; node++) {
-        const Link *links = links_of(graph, node);
         uint32_t count = is_free(graph, node) ? graph->nodes[node].link_count : 0;
         for (uint32_t i = 0; i < count; i++) {
-            uint32_t other = links[i].node;
-            other = graph->nodes[other].is_anchor ? graph->node_count : other;
+            Link link = link_at(graph, node, i);
+            uint32_t other = graph->nodes[link.node].is_anchor ? graph->node_count : link.node;
             if (other > node) {
-                Spring spring = spring_of(stress, &graph->bonds[links[i].bond]);
+                Spring spring = spring_of(stress, &graph->bonds[link.bond]);
                 ARRAY_APPEND(&level->edges, (Edge){node, other, spring});
             }
         }

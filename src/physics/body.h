@@ -26,9 +26,11 @@ typedef enum ShapeKind {
 
 typedef struct ShapePart {
     ShapeKind kind;
-    uint32_t tag;       /* names the part in contacts, rays and overlaps */
-    Collider *collider; /* SHAPE_HULLS */
-    Mesh *mesh;         /* SHAPE_TRIANGLES, for bodies that are not dynamic */
+    uint32_t tag; /* names the part in contacts, rays and overlaps */
+    union {
+        Collider *collider; /* SHAPE_HULLS */
+        Mesh *mesh;         /* SHAPE_TRIANGLES, for bodies that are not dynamic */
+    };
     Vec3 scale;         /* may mirror; for a box its half extents, for a sphere x is its radius */
     Pose pose;          /* in the body's frame */
     Material *material; /* null for the body's */

@@ -5,7 +5,7 @@ static const HandleKind shape_kind = {"shape", NULL};
 brz_status brz_create_flat_shape(Physics *physics, const ShapePart *parts, uint32_t count,
                                  brz_bullet_shape *handle) {
     Context *context = physics->context;
-    FlatShape *flat = brz_allocate(context, 1, sizeof *flat + count * sizeof *parts);
+    FlatShape *flat = NEW(context, FlatShape);
     if (!flat) {
         return BRZ_ERROR_MEMORY;
     }
@@ -17,13 +17,6 @@ brz_status brz_create_flat_shape(Physics *physics, const ShapePart *parts, uint3
         brz_release_shape(physics, flat->shape);
         brz_free(context, flat);
         return status;
-    }
-    flat->part_count = count;
-    for (uint32_t i = 0; i < count; i++) {
-        flat->parts[i] = parts[i]; /* the shape holds the colliders */
-        if (parts[i].mesh) {
-            retain_mesh(parts[i].mesh);
-        }
     }
     flat->next = physics->flat_shapes;
     if (flat->next) {
@@ -38,9 +31,6 @@ void brz_destroy_flat_shape(Physics *physics, FlatShape *flat) {
     *(flat->previous ? &flat->previous->next : &physics->flat_shapes) = flat->next;
     if (flat->next) {
         flat->next->previous = flat->previous;
-    }
-    for (uint32_t i = 0; i < flat->part_count; i++) {
-        brz_release_mesh(physics->context, flat->parts[i].mesh);
     }
     brz_release_shape(physics, flat->shape);
     brz_handle_remove(physics->context, flat->handle);

@@ -1,5 +1,4 @@
-/* The shapes that users of the flat API hold. Each keeps its parts, so that it can be made a child
- * of a compound. */
+/* The shapes that users of the flat API hold. */
 #ifndef BRZ_PHYSICS_FLAT_SHAPE_H
 #define BRZ_PHYSICS_FLAT_SHAPE_H
 
@@ -9,8 +8,6 @@ typedef struct FlatShape {
     Shape *shape;
     uint64_t handle;
     struct FlatShape *previous, *next;
-    uint32_t part_count;
-    ShapePart parts[];
 } FlatShape;
 
 /* Takes its own references to the parts' colliders and meshes. */

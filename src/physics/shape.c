@@ -68,13 +68,14 @@ static void fill_leaves(Shape *shape, const ShapePart *parts, uint32_t count) {
                                       : extent_of_primitive(part);
             thickness += extent.thickness;
             radius = larger(radius, extent.radius);
-            shape->leaves[at] =
-                (Leaf){retain_material(part->material),
-                       has_hulls ? retain_collider(part->collider) : NULL, part->tag, false};
+            shape->leaves[at] = (Leaf){(uint32_t)(part - parts), false};
             shape->by_tag[at] = (TaggedLeaf){part->tag, at};
         }
         shape->parts[part - parts] = *part;
-        if (part->kind == SHAPE_TRIANGLES) {
+        retain_material(part->material);
+        if (has_hulls) {
+            retain_collider(part->collider);
+        } else if (part->kind == SHAPE_TRIANGLES) {
             retain_mesh(part->mesh);
         }
         is_sorted &= part == parts || part[-1].tag <= part->tag;
@@ -133,13 +134,12 @@ void brz_release_shape(Physics *physics, Shape *shape) {
         return;
     }
     physics->backend->destroy_shape(physics->engine, shape->native);
-    for (uint32_t i = 0; i < shape->leaf_count; i++) {
-        brz_release_material(physics, shape->leaves[i].material);
-        brz_release_collider(physics->context, shape->leaves[i].collider);
-    }
-    for (uint32_t i = 0; i < shape->part_count; i++) {
-        if (shape->parts[i].kind == SHAPE_TRIANGLES) {
-            brz_release_mesh(physics->context, shape->parts[i].mesh);
+    for (const ShapePart *part = shape->parts; part < shape->parts + shape->part_count; part++) {
+        brz_release_material(physics, part->material);
+        if (part->kind == SHAPE_HULLS) {
+            brz_release_collider(physics->context, part->collider);
+        } else if (part->kind == SHAPE_TRIANGLES) {
+            brz_release_mesh(physics->context, part->mesh);
         }
     }
     brz_free(physics->context, shape);

@@ -5,9 +5,7 @@
 #include "physics/body.h"
 
 typedef struct Leaf {
-    Material *material; /* or null */
-    Collider *collider; /* or null */
-    uint32_t tag;
+    uint32_t part;
     bool is_removed;
 } Leaf;
 
@@ -17,7 +15,7 @@ typedef struct TaggedLeaf {
 
 struct Shape {
     void *native;
-    ShapePart *parts; /* that it was made of, in the order of the leaves */
+    ShapePart *parts; /* in the order of the leaves; it holds what they point to */
     Leaf *leaves;
     TaggedLeaf *by_tag;
     uint32_t part_count, leaf_count, leaves_left;
@@ -31,12 +29,16 @@ struct Shape {
 /* The place in `by_tag` of the first leaf with this tag or a higher one. */
 uint32_t brz_first_with_tag(const Shape *shape, uint32_t tag);
 
+static inline const ShapePart *part_of_leaf(const Shape *shape, uint32_t leaf) {
+    return &shape->parts[shape->leaves[leaf].part];
+}
+
 /* The engine may name a leaf that is not there: a triangle, or a child of a nested compound. */
 static inline uint32_t tag_of_leaf(const Body *body, uint32_t leaf) {
     if (!body || !body->shape) {
         return leaf;
     }
-    return body->shape->leaves[leaf < body->shape->leaf_count ? leaf : 0].tag;
+    return part_of_leaf(body->shape, leaf < body->shape->leaf_count ? leaf : 0)->tag;
 }
 
 #endif

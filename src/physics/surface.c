@@ -59,7 +59,7 @@ static Material *material_of_leaf(const Body *body, uint32_t leaf) {
         body->override_count ? brz_part_override(body, tag_of_leaf(body, leaf)) : NULL;
     const Shape *shape = body->shape;
     if (!material && shape && shape->has_materials && leaf < shape->leaf_count) {
-        material = shape->leaves[leaf].material;
+        material = part_of_leaf(shape, leaf)->material;
     }
     return material ? material : body->material;
 }

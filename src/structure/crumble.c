@@ -25,9 +25,8 @@ static void spread_part(const Structure *structure, Ring *ring, uint32_t start, 
     for (uint32_t done = 0, count = 1; done < count; done++) {
         uint32_t at = ring->queue[done];
         ring->parts[at] = part;
-        const Link *links = links_of(graph, ring->shards[at]);
         for (uint32_t i = 0; i < graph->nodes[ring->shards[at]].link_count; i++) {
-            uint32_t next = structure->shards.items[links[i].node].label;
+            uint32_t next = structure->shards.items[link_at(graph, ring->shards[at], i).node].label;
             if (next != NO_INDEX && ring->hops[next] > ring->hops[at] + 1) {
                 ring->hops[next] = ring->hops[at] + 1;
                 ring->queue[count++] = next;
@@ -64,7 +63,7 @@ static void cut_ring(Structure *structure, Ring *ring, const brz_cluster_def *de
     divide_ring(structure, ring, def);
     for (uint32_t i = 0; i < ring->count; i++) {
         for (uint32_t k = graph->nodes[ring->shards[i]].link_count; k-- > 0;) {
-            Link link = links_of(graph, ring->shards[i])[k];
+            Link link = link_at(graph, ring->shards[i], k);
             uint32_t other = shards[link.node].label;
             if (other == NO_INDEX || ring->parts[other] != ring->parts[i]) {
                 brz_sever_bond(structure, link.bond, cause);

@@ -35,8 +35,9 @@ void brz_note_crumbling(Structure *structure, Arena *arena, uint32_t struck,
 static void sever_between(Structure *structure, uint32_t first, uint32_t second, brz_cause cause) {
     const Graph *graph = &structure->graph;
     for (uint32_t i = 0; first < graph->node_count && i < graph->nodes[first].link_count; i++) {
-        if (links_of(graph, first)[i].node == second) {
-            brz_sever_bond(structure, links_of(graph, first)[i].bond, cause);
+        Link link = link_at(graph, first, i);
+        if (link.node == second) {
+            brz_sever_bond(structure, link.bond, cause);
             return;
         }
     }

@@ -65,7 +65,7 @@ void brz_sever_bond(Structure *structure, uint32_t bond, brz_cause cause) {
 void brz_sever_shard(Structure *structure, uint32_t index, brz_cause cause) {
     const Graph *graph = &structure->graph;
     while (graph->nodes[index].link_count > 0) {
-        brz_sever_bond(structure, links_of(graph, index)[graph->nodes[index].link_count - 1].bond,
+        brz_sever_bond(structure, link_at(graph, index, graph->nodes[index].link_count - 1).bond,
                        cause);
     }
 }

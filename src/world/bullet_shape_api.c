@@ -2,6 +2,7 @@
 #include "base/def.h"
 #include "fracture/fracture.h"
 #include "physics/flat_shape.h"
+#include "physics/shape.h"
 #include "world/world.h"
 
 #define MIN_SIZE 1e-5
@@ -114,11 +115,11 @@ static brz_status add_child(Physics *physics, PartList *parts, brz_bullet_shape 
         return BRZ_ERROR_HANDLE;
     }
     TRY(brz_check_pose(physics->context, "a child's pose", pose));
-    if (!ARRAY_RESERVE(physics->context, parts, flat->part_count)) {
+    if (!ARRAY_RESERVE(physics->context, parts, flat->shape->part_count)) {
         return BRZ_ERROR_MEMORY;
     }
-    for (uint32_t i = 0; i < flat->part_count; i++) {
-        ShapePart part = flat->parts[i];
+    for (uint32_t i = 0; i < flat->shape->part_count; i++) {
+        ShapePart part = flat->shape->parts[i];
         part.pose = pose_mul(pose_widen(pose), part.pose);
         part.tag = child;
         ARRAY_APPEND(parts, part);

@@ -42,7 +42,7 @@ static void check_links(const Graph *graph) {
     uint32_t link_count = 0;
     for (uint32_t node = 0; node < graph->node_count; node++) {
         for (uint32_t i = 0; i < graph->nodes[node].link_count; i++, link_count++) {
-            Link link = links_of(graph, node)[i];
+            Link link = link_at(graph, node, i);
             assert_false(graph->is_broken[link.bond]);
             assert_int_equal(graph->bonds[link.bond].first + graph->bonds[link.bond].second,
                              node + link.node);
@@ -55,7 +55,7 @@ static void check_links(const Graph *graph) {
 static void check_against_flood_fill(Graph *graph, Island *before) {
     uint32_t labels[MOST_NODES];
     uint32_t members[MOST_NODES];
-    uint32_t label_count = flood_fill(graph, labels, members);
+    uint32_t label_count = flood_fill(graph, NULL, labels, members);
     uint32_t sizes[MOST_NODES] = {0};
     for (uint32_t node = 0; node < graph->node_count; node++) {
         if (labels[node] != NO_INDEX) {

@@ -122,7 +122,7 @@ static void check_balance(const Beam *beam) {
         weight -= sum.y;
         squared_load += sum.y * sum.y;
         for (uint32_t i = 0; i < graph->nodes[node].link_count; i++) {
-            uint32_t bond = links_of(graph, node)[i].bond;
+            uint32_t bond = link_at(graph, node, i).bond;
             sum = v3_add_scaled(sum, v3_widen(beam->stress->bond_loads[bond].force),
                                 graph->bonds[bond].first == node ? 1 : -1);
         }

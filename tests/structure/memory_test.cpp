@@ -82,10 +82,10 @@ void a_standing_block_takes_at_most_1500_bytes(void **) {
     assert_in_range(share_of_a_shard(false).bytes, 100, 1500);
 }
 
-void a_voronoi_piece_takes_1100_bytes_and_70_a_bond(void **) {
+void a_voronoi_piece_takes_at_most_1500_bytes(void **) {
     Share piece = share_of_a_shard(true);
     assert_between(piece.bonds, 6, 8);
-    assert_between(double(piece.bytes), 100, 1100 + 70 * piece.bonds);
+    assert_in_range(piece.bytes, 100, 1500);
 }
 
 } // namespace
@@ -93,7 +93,7 @@ void a_voronoi_piece_takes_1100_bytes_and_70_a_bond(void **) {
 int main() {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_standing_block_takes_at_most_1500_bytes),
-        cmocka_unit_test(a_voronoi_piece_takes_1100_bytes_and_70_a_bond),
+        cmocka_unit_test(a_voronoi_piece_takes_at_most_1500_bytes),
     };
     return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

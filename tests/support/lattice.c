@@ -63,7 +63,16 @@ Stress *lattice_cantilever(Context *context, Lattice lattice, Graph *graph, doub
     return stress;
 }
 
-uint32_t flood_fill(const Graph *graph, uint32_t *labels, uint32_t *queue) {
+void list_neighbours(const Graph *graph, uint32_t *neighbours) {
+    for (uint32_t node = 0; node < graph->node_count; node++) {
+        for (uint32_t i = 0; i < graph->nodes[node].link_count; i++) {
+            neighbours[graph->nodes[node].first_link + i] = link_at(graph, node, i).node;
+        }
+    }
+}
+
+uint32_t flood_fill(const Graph *graph, const uint32_t *neighbours, uint32_t *labels,
+                    uint32_t *queue) {
     memset(labels, 0xff, graph->node_count * sizeof *labels);
     uint32_t label_count = 0;
     for (uint32_t start = 0; start < graph->node_count; start++) {
@@ -73,11 +82,13 @@ uint32_t flood_fill(const Graph *graph, uint32_t *labels, uint32_t *queue) {
         labels[start] = label_count;
         queue[0] = start;
         for (uint32_t done = 0, count = 1; done < count; done++) {
-            const Link *links = links_of(graph, queue[done]);
-            for (uint32_t i = graph->nodes[queue[done]].link_count; i-- > 0;) {
-                if (labels[links[i].node] == NO_INDEX) {
-                    labels[links[i].node] = label_count;
-                    queue[count++] = links[i].node;
+            const Node *node = &graph->nodes[queue[done]];
+            for (uint32_t i = node->link_count; i-- > 0;) {
+                uint32_t next = neighbours ? neighbours[node->first_link + i]
+                                           : link_at(graph, queue[done], i).node;
+                if (labels[next] == NO_INDEX) {
+                    labels[next] = label_count;
+                    queue[count++] = next;
                 }
             }
         }

@@ -18,8 +18,12 @@ Graph lattice_graph(Context *context, Lattice lattice);
 Stress *lattice_cantilever(Context *context, Lattice lattice, Graph *graph, double density,
                            Strength strength);
 
+/* For each place in graph->links that is in use, the node at the bond's other end. */
+void list_neighbours(const Graph *graph, uint32_t *neighbours);
 /* The plain way to find islands: labels each node, with NO_INDEX for a removed one, and returns
- * the number of labels. `queue` is scratch for one item a node. */
-uint32_t flood_fill(const Graph *graph, uint32_t *labels, uint32_t *queue);
+ * the number of labels. `queue` is scratch for one item a node. `neighbours` may be null, which is
+ * slower. */
+uint32_t flood_fill(const Graph *graph, const uint32_t *neighbours, uint32_t *labels,
+                    uint32_t *queue);
 
 #endif

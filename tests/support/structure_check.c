@@ -39,7 +39,7 @@ static const char *check_bonds(const Structure *structure, uint32_t *degrees) {
     for (uint32_t node = 0; node < graph->node_count; node++) {
         HOLDS(degrees[node] == graph->nodes[node].link_count);
         for (uint32_t i = 0; i < degrees[node]; i++) {
-            Link link = links_of(graph, node)[i];
+            Link link = link_at(graph, node, i);
             const Bond *bond = &graph->bonds[link.bond];
             HOLDS(!graph->is_broken[link.bond] &&
                   (bond->first ^ bond->second) == (node ^ link.node));
@@ -74,7 +74,8 @@ static const char *check_islands(const Structure *structure, uint32_t *scratch) 
         HOLDS(graph->is_broken[i] ||
               graph->nodes[bond->first].island == graph->nodes[bond->second].island);
     }
-    HOLDS(graph->split_count < graph->broken_count || flood_fill(graph, nodes, anchors) == filled);
+    HOLDS(graph->split_count < graph->broken_count ||
+          flood_fill(graph, NULL, nodes, anchors) == filled);
     return NULL;
 }
 
@@ -139,8 +140,8 @@ static const char *check_carriers(const Structure *structure, uint32_t *riders) 
         HOLDS(carrier->body ? carrier->body->owner == carrier : riders[i] == 0);
         const Shape *shape = riders[i] > 0 ? carrier->body->shape : NULL;
         for (uint32_t k = 0; shape && k < shape->leaf_count; k++) {
-            const Leaf *leaf = &shape->leaves[k];
-            HOLDS(leaf->is_removed || structure->shards.items[leaf->tag].carrier == carrier);
+            HOLDS(shape->leaves[k].is_removed ||
+                  structure->shards.items[part_of_leaf(shape, k)->tag].carrier == carrier);
         }
     }
     return NULL;

@@ -1,5 +1,6 @@
 /* Craters of 3 x 3 x 3 blocks, whose 45 bonds to the rest break, in the face of a 100,000-block
- * structure. Our time includes breaking the bonds; the peer's is the fill alone. */
+ * structure. Our time includes breaking the bonds; the peer's is the fill alone, on
+ * lists of neighbours that are made for it. */
 #include "bench/structure/benchmarks.h"
 #include "bench/structure/counted.h"
 #include "support/lattice.h"
@@ -32,7 +33,8 @@ Outcome run_split(Mode mode) {
     start_counted_context(&context, &ledger);
     Graph graph = lattice_graph(&context, building);
     uint32_t *labels = NEW_ARRAY(&context, uint32_t, 2 * (size_t)graph.node_count);
-    bench_require(labels != NULL, "memory");
+    uint32_t *neighbours = NEW_ARRAY(&context, uint32_t, 2 * (size_t)graph.bond_count);
+    bench_require(labels && neighbours, "memory");
     uint32_t craters[CRATERS][CRATER_BONDS];
     for (uint32_t i = 0; i < CRATERS; i++) {
         list_crater(building, &graph, 3 + 6 * (i % 7), 3 + 6 * (i / 7), craters[i]);
@@ -45,14 +47,16 @@ Outcome run_split(Mode mode) {
             brz_break_bond(&graph, craters[i][k]);
         }
         brz_status status = brz_split_islands(&context, &graph);
-        double middle = bench_cpu_ms();
-        uint32_t island_count = flood_fill(&graph, labels, labels + graph.node_count);
-        peer[i] = bench_cpu_ms() - middle;
-        ours[i] = middle - start;
+        ours[i] = bench_cpu_ms() - start;
+        list_neighbours(&graph, neighbours);
+        start = bench_cpu_ms();
+        uint32_t island_count = flood_fill(&graph, neighbours, labels, labels + graph.node_count);
+        peer[i] = bench_cpu_ms() - start;
         bench_require(status == BRZ_OK && island_count == i + 2 && graph.island_count == i + 2 &&
                           graph.islands[i + 1].node_count == 27,
                       "both find the 27 blocks of the crater");
     }
+    brz_free(&context, neighbours);
     brz_free(&context, labels);
     brz_free_graph(&context, &graph);
     brz_context_free(&context);
