@@ -166,15 +166,36 @@ static inline bool reaches(const Reach *reach, const DentBox *box) {
     return lanes_at_most(sum, lanes_of(1.001F)) & 1;
 }
 
-/* The number of blocks if there is none. The block is fetched while the one before is pressed. */
-static uint32_t next_reached(const DentIndex *index, const Reach *reach, uint32_t block) {
-    while (block < index->block_count && !reaches(reach, &index->boxes[block])) {
-        block++;
+static inline void fetch(const void *memory, size_t size) {
+    for (size_t at = 0; at < size; at += CACHE_LINE) {
+        prefetch((const char *)memory + at);
     }
-    for (size_t at = 0; block < index->block_count && at < sizeof(DentBlock); at += CACHE_LINE) {
-        prefetch((const char *)&index->blocks[block] + at);
+}
+
+/* False if the dent reaches none of its vertices. A dent finds nothing in the cache, so the blocks
+ * are sent for two ahead, and with each the groups that showing the dent will need. */
+static bool press_region(const Press *press, const Reach *reach, DentIndex *index,
+                         uint32_t region) {
+    uint32_t reached[REGION_BLOCKS];
+    uint32_t count = 0;
+    for (uint32_t b = region * REGION_BLOCKS; b < end_of_region(index, region); b++) {
+        reached[count] = b;
+        count += reaches(reach, &index->boxes[b]);
     }
-    return block;
+    bool is_pressed = false;
+    for (uint32_t i = 0, fetched = 0; i < count; i++) {
+        for (; fetched < count && fetched <= i + 2; fetched++) {
+            fetch(&index->blocks[reached[fetched]], sizeof(DentBlock));
+        }
+        uint32_t b = reached[i];
+        uint32_t first = b * BLOCK_GROUPS;
+        fetch(&index->groups[first], (end_of_block(index, b) - first) * sizeof(DentGroup));
+        if (press_block(press, &index->blocks[b])) {
+            brz_fit_dent_box(index, b);
+            index->is_stale[b] = is_pressed = true;
+        }
+    }
+    return is_pressed;
 }
 
 brz_status brz_dent_mesh(Context *context, DentMesh *mesh, Pose pose, Vec3 scale, const Dent *dent,
@@ -197,11 +218,9 @@ brz_status brz_dent_mesh(Context *context, DentMesh *mesh, Pose pose, Vec3 scale
     }
     DentIndex *index = mesh->index;
     Press press = make_press(dent, pose, scale);
-    for (uint32_t b = next_reached(index, &reach, 0), next = 0; b < index->block_count; b = next) {
-        next = next_reached(index, &reach, b + 1);
-        if (press_block(&press, &index->blocks[b])) {
-            brz_fit_dent_box(index, b);
-            index->is_stale[b] = true;
+    for (uint32_t r = 0; r < index->region_count; r++) {
+        if (reaches(&reach, &index->regions[r]) && press_region(&press, &reach, index, r)) {
+            brz_fit_dent_region(index, r);
             mesh->is_dented = mesh->is_easing = true;
             mesh->is_repairing = false;
         }
@@ -229,8 +248,8 @@ void brz_cancel_dent_repair(DentMesh *mesh, float share) {
                 block->goal[axis][i] = rest + (block->goal[axis][i] - rest) * share;
             }
         }
-        brz_fit_dent_box(index, b);
     }
+    brz_fit_dent_index(index);
     mesh->is_repairing = false;
 }
 

@@ -78,6 +78,20 @@ void brz_fit_dent_box(DentIndex *index, uint32_t block) {
     }
 }
 
+void brz_fit_dent_region(DentIndex *index, uint32_t region) {
+    uint32_t first = region * REGION_BLOCKS;
+    index->regions[region] = box_about(&index->boxes[first], end_of_region(index, region) - first);
+}
+
+void brz_fit_dent_index(DentIndex *index) {
+    for (uint32_t b = 0; b < index->block_count; b++) {
+        brz_fit_dent_box(index, b);
+    }
+    for (uint32_t r = 0; r < index->region_count; r++) {
+        brz_fit_dent_region(index, r);
+    }
+}
+
 /* The node in a lane that may be spare. */
 static uint32_t node_in(const DentIndex *index, uint32_t lane) {
     return lane < index->node_count ? lane : index->node_count - 1;
@@ -95,8 +109,8 @@ static void fill_blocks(const Build *build) {
             block->rest[2][lane] = position.z;
         }
         memcpy(block->goal, block->rest, sizeof block->goal);
-        brz_fit_dent_box(index, b);
     }
+    brz_fit_dent_index(index);
 }
 
 /* Gives each vertex its node, and each group its twins and its range. */
@@ -268,15 +282,17 @@ static brz_status fill_groups(Arena *arena, Build *build) {
 static bool allocate_arrays(Context *context, DentIndex *index, size_t vertex_count) {
     index->group_count = (index->node_count + GROUP_NODES - 1) / GROUP_NODES;
     index->block_count = (index->node_count + DENT_LANES - 1) / DENT_LANES;
+    index->region_count = (index->block_count + REGION_BLOCKS - 1) / REGION_BLOCKS;
     index->blocks = NEW_ARRAY(context, DentBlock, index->block_count);
     index->boxes = NEW_ARRAY(context, DentBox, index->block_count);
+    index->regions = NEW_ARRAY(context, DentBox, index->region_count);
     index->is_stale = NEW_ARRAY(context, uint8_t, index->block_count);
     index->groups = NEW_ARRAY(context, DentGroup, index->group_count);
     index->twins = NEW_ARRAY(context, Twin, vertex_count - index->node_count + 1);
     index->node_of = NEW_ARRAY(context, uint32_t, vertex_count);
     index->is_touched = NEW_ARRAY(context, uint8_t, (size_t)index->block_count * BLOCK_GROUPS);
-    return index->blocks && index->boxes && index->is_stale && index->groups && index->twins &&
-           index->node_of && index->is_touched;
+    return index->blocks && index->boxes && index->regions && index->is_stale && index->groups &&
+           index->twins && index->node_of && index->is_touched;
 }
 
 static brz_status build_index(Arena *arena, void *data) {
@@ -312,8 +328,9 @@ void brz_free_dent_index(Context *context, DentIndex *index) {
     if (!index) {
         return;
     }
-    void *arrays[] = {index->blocks, index->boxes, index->is_stale, index->groups,    index->links,
-                      index->extras, index->twins, index->node_of,  index->is_touched};
+    void *arrays[] = {index->blocks,  index->boxes,     index->regions, index->is_stale,
+                      index->groups,  index->links,     index->extras,  index->twins,
+                      index->node_of, index->is_touched};
     for (size_t i = 0; i < COUNT_OF(arrays); i++) {
         brz_free(context, arrays[i]);
     }

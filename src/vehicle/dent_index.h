@@ -1,5 +1,6 @@
 /* What makes a dent cost in proportion to its size: a mesh's vertices in small blocks of
- * neighbours, each with a box, and for each vertex the triangles that its normal comes from.
+ * neighbours, the blocks in regions, a box about each, and for each vertex the triangles that its
+ * normal comes from.
  *
  * A node is a set of vertices with one position and one normal: the two sides of a UV seam are one
  * node, and the two sides of a hard edge are two. Its first vertex stands for it. Nodes are worked
@@ -10,7 +11,12 @@
 #include "vehicle/dent.h"
 #include "vehicle/dent_lanes.h"
 
-enum { DENT_LANES = 32, GROUP_NODES = 4, BLOCK_GROUPS = DENT_LANES / GROUP_NODES };
+enum {
+    DENT_LANES = 32,
+    GROUP_NODES = 4,
+    BLOCK_GROUPS = DENT_LANES / GROUP_NODES,
+    REGION_BLOCKS = 16
+};
 
 /* Node n is lane n % DENT_LANES of block n / DENT_LANES. Spare lanes repeat the last node. */
 typedef struct DentBlock {
@@ -59,6 +65,7 @@ typedef struct DentGroup {
 struct DentIndex {
     DentBlock *blocks;
     DentBox *boxes;    /* about each block's goals */
+    DentBox *regions;  /* about each run of REGION_BLOCKS boxes */
     uint8_t *is_stale; /* for each block: some vertex is not at its goal */
     DentGroup *groups;
     uint32_t *links; /* the other groups with which a group shares triangles */
@@ -66,7 +73,7 @@ struct DentIndex {
     Twin *twins;
     uint32_t *node_of;   /* for each vertex */
     uint8_t *is_touched; /* BLOCK_GROUPS for each block: normals to mend; all 0 between calls */
-    uint32_t node_count, group_count, block_count;
+    uint32_t node_count, group_count, block_count, region_count;
 };
 
 brz_status brz_create_dent_index(Context *context, const Mesh *mesh, DentIndex **index);
@@ -74,10 +81,38 @@ brz_status brz_create_dent_index(Context *context, const Mesh *mesh, DentIndex *
 void brz_free_dent_index(Context *context, DentIndex *index);
 /* Fits the block's box to its goals. */
 void brz_fit_dent_box(DentIndex *index, uint32_t block);
+/* Fits the region's box to those of its blocks. */
+void brz_fit_dent_region(DentIndex *index, uint32_t region);
+/* Does both for the whole mesh. */
+void brz_fit_dent_index(DentIndex *index);
 
 /* Orders vertices so that each block and each group holds neighbours. */
 void brz_sort_into_blocks(Arena *arena, const brz_vec3 *positions, uint32_t *vertices,
                           uint32_t count);
+
+/* The group after its last. */
+static inline uint32_t end_of_block(const DentIndex *index, uint32_t block) {
+    return block + 1 < index->block_count ? (block + 1) * BLOCK_GROUPS : index->group_count;
+}
+
+/* The block after its last. */
+static inline uint32_t end_of_region(const DentIndex *index, uint32_t region) {
+    return region + 1 < index->region_count ? (region + 1) * REGION_BLOCKS : index->block_count;
+}
+
+/* `count` is 1 or more. */
+static inline DentBox box_about(const DentBox *boxes, uint32_t count) {
+    Lanes low = lanes_load(boxes[0].low);
+    Lanes high = lanes_load(boxes[0].high);
+    for (uint32_t i = 1; i < count; i++) {
+        low = lanes_min(low, lanes_load(boxes[i].low));
+        high = lanes_max(high, lanes_load(boxes[i].high));
+    }
+    DentBox all;
+    lanes_store(all.low, low);
+    lanes_store(all.high, high);
+    return all;
+}
 
 /* Four of a block's rests or goals. */
 static inline Lanes3 load_group(const float values[3][DENT_LANES], uint32_t lane) {

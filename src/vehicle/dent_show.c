@@ -27,11 +27,6 @@ static inline void scatter(float *values, const Offset at[GROUP_NODES], Lanes3 v
     lanes_store_point(values + at[3], rows[3]);
 }
 
-/* The group after its last. */
-static inline uint32_t end_of_block(const DentIndex *index, uint32_t block) {
-    return block + 1 < index->block_count ? (block + 1) * BLOCK_GROUPS : index->group_count;
-}
-
 static inline void touch_links(const DentIndex *index, uint32_t first, uint32_t end) {
     const uint32_t *links = index->links;
     uint8_t *is_touched = index->is_touched;
@@ -174,15 +169,7 @@ static VertexRange mend_normals(DentIndex *index, Mesh *mesh) {
 }
 
 static Box bounds_of_goals(const DentIndex *index) {
-    Lanes low = lanes_load(index->boxes[0].low);
-    Lanes high = lanes_load(index->boxes[0].high);
-    for (uint32_t b = 1; b < index->block_count; b++) {
-        low = lanes_min(low, lanes_load(index->boxes[b].low));
-        high = lanes_max(high, lanes_load(index->boxes[b].high));
-    }
-    DentBox all;
-    lanes_store(all.low, low);
-    lanes_store(all.high, high);
+    DentBox all = box_about(index->regions, index->region_count);
     return (Box){v3(all.low[0], all.low[1], all.low[2]), v3(all.high[0], all.high[1], all.high[2])};
 }
 

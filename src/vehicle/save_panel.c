@@ -5,6 +5,8 @@
 #include "vehicle/save.h"
 #include "vehicle/vehicle.h"
 
+#include <string.h>
+
 static brz_vec3 goal_of(const DentIndex *index, uint32_t vertex) {
     uint32_t node = index->node_of[vertex];
     const DentBlock *block = &index->blocks[node / DENT_LANES];
@@ -102,9 +104,9 @@ static void archive_dents(Archive *archive, DentMesh *dents, const char *name) {
     }
     archive_vertices(archive, dents);
     brz_archive_bounds(archive, dents->own);
-    for (uint32_t b = 0; is_loading(archive) && b < dents->index->block_count; b++) {
-        brz_fit_dent_box(dents->index, b);
-        dents->index->is_stale[b] = dents->is_easing;
+    if (is_loading(archive)) {
+        brz_fit_dent_index(dents->index);
+        memset(dents->index->is_stale, dents->is_easing, dents->index->block_count);
     }
 }
 
