@@ -257,23 +257,28 @@ static Comparison compare_tenfold(Workload work) {
     return (Comparison){bench_median(times[1], TURNS), peer, 10 * bench_median(times[0], TURNS)};
 }
 
-static double time_elapsed(const brz_world_def *world_def) {
-    Workload work = FRACTURE_70K;
-    work.repeats = 101;
-    Setup setup = set_up(work, world_def);
-    double time = time_ours(&setup, bench_wall_ms);
-    tear_down(&setup);
-    return time;
-}
-
-/* Needs two idle cores. */
+/* Needs two idle cores. One worker and two take turns, so that a change in the machine's speed
+ * meets both, and there is no second thread while one is timed. */
 static Comparison second_worker(void) {
-    double alone = time_elapsed(NULL);
+    enum { TURNS = 21, REPEATS = 7 };
     WorkerPair pair;
-    brz_world_def world_def = start_pair(&pair);
-    double paired = time_elapsed(&world_def);
+    brz_world_def world_def = world_def_with_pair(&pair);
+    Setup alone = set_up(FRACTURE_70K, NULL);
+    check_ours(&alone);
+    start_pair(&pair);
+    Setup paired = set_up(FRACTURE_70K, &world_def);
+    check_ours(&paired);
     stop_pair(&pair);
-    return (Comparison){paired, "one worker", alone};
+    double times[2][TURNS];
+    for (int turn = 0; turn < TURNS; turn++) {
+        times[0][turn] = time_repeatedly(&alone, bench_wall_ms, REPEATS);
+        start_pair(&pair);
+        times[1][turn] = time_repeatedly(&paired, bench_wall_ms, REPEATS);
+        stop_pair(&pair);
+    }
+    tear_down(&alone);
+    tear_down(&paired);
+    return (Comparison){bench_median(times[1], TURNS), "one worker", bench_median(times[0], TURNS)};
 }
 
 /* What colliders add, which no peer makes. */

@@ -27,10 +27,13 @@ static void run_on_pair(void *user, brz_task_fn *task, void *data, uint32_t coun
     }
 }
 
-brz_world_def start_pair(WorkerPair *pair) {
+void start_pair(WorkerPair *pair) {
     atomic_init(&pair->has_task, false);
     atomic_init(&pair->is_over, false);
     bench_require(pthread_create(&pair->helper, NULL, help, pair) == 0, "cannot start a thread");
+}
+
+brz_world_def world_def_with_pair(WorkerPair *pair) {
     brz_world_def def = brz_world_def_default();
     def.parallel_for = run_on_pair;
     def.parallel_for_user = pair;

@@ -15,8 +15,9 @@ typedef struct WorkerPair {
     atomic_bool has_task, is_over;
 } WorkerPair;
 
-/* Returns the def of a world that uses the pair. */
-brz_world_def start_pair(WorkerPair *pair);
+/* Such a world may work only while the pair is started. */
+brz_world_def world_def_with_pair(WorkerPair *pair);
+void start_pair(WorkerPair *pair);
 void stop_pair(WorkerPair *pair);
 
 #endif
