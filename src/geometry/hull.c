@@ -11,7 +11,7 @@
 /* m: the size given to a single point. */
 #define POINT_SIZE 1e-4
 
-enum { NO_FACE = 255, MAX_CORNERS = 3 * HULL_MAX_FACES };
+enum { NO_FACE = 255, NO_RIM = 3 * WRAP_MAX_TRIANGLES, MAX_CORNERS = 3 * HULL_MAX_FACES };
 
 typedef struct Merger {
     const Wrap *wrap;
@@ -97,6 +97,9 @@ static bool is_rim(const Merger *m, uint32_t edge) {
 static void find_rims(Merger *m) {
     memset(m->degrees, 0, sizeof m->degrees);
     m->rim_count = 0;
+    for (uint32_t f = 0; f < m->face_count; f++) {
+        m->rims[f] = NO_RIM;
+    }
     for (uint32_t edge = 0; edge < 3 * m->wrap->triangle_count; edge++) {
         if (is_rim(m, edge)) {
             m->degrees[m->wrap->triangles[edge]]++;
@@ -137,6 +140,9 @@ static bool trace_faces(Merger *m, HullArrays *arrays, Hull *hull) {
     for (uint32_t f = 0; f < m->face_count; f++) {
         arrays->face_starts[f] = (uint8_t)corners;
         uint32_t edge = m->rims[f];
+        if (edge == NO_RIM) {
+            return false; /* a flat shell of its own is all one face */
+        }
         do {
             if (m->degrees[wrap->triangles[edge]] >= 3) {
                 if (corners == MAX_CORNERS) {
