@@ -117,7 +117,7 @@ static uint32_t list_parts_left(const Shape *shape, ShapePart *parts) {
         if (!shape->leaves[leaf].is_removed) {
             parts[count++] = *part;
         }
-        leaf += part->kind == SHAPE_HULLS ? part->collider->hull_count : 1;
+        leaf += leaves_of(part);
     }
     return count;
 }
@@ -134,7 +134,7 @@ static void *archive_shape(Archive *archive, void *object) {
     uint64_t leaves = 0;
     for (uint32_t i = 0; i < count; i++) {
         archive_part(archive, &parts[i]);
-        leaves += parts[i].kind == SHAPE_HULLS ? parts[i].collider->hull_count : 1;
+        leaves += leaves_of(&parts[i]);
     }
     ARCHIVE_CHECK(archive, leaves <= MOST_LEAVES, "a shape has more than %d hulls", MOST_LEAVES);
     if (!shape) {

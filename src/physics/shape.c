@@ -43,10 +43,6 @@ static Extent extent_of_primitive(const ShapePart *part) {
     return extent;
 }
 
-static uint32_t leaves_of(const ShapePart *part) {
-    return part->kind == SHAPE_HULLS ? part->collider->hull_count : 1;
-}
-
 static int compare_tagged(const void *left, const void *right) {
     const TaggedLeaf *a = left;
     const TaggedLeaf *b = right;

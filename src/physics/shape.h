@@ -29,6 +29,10 @@ struct Shape {
 /* The place in `by_tag` of the first leaf with this tag or a higher one. */
 uint32_t brz_first_with_tag(const Shape *shape, uint32_t tag);
 
+static inline uint32_t leaves_of(const ShapePart *part) {
+    return part->kind == SHAPE_HULLS ? part->collider->hull_count : 1;
+}
+
 static inline const ShapePart *part_of_leaf(const Shape *shape, uint32_t leaf) {
     return &shape->parts[shape->leaves[leaf].part];
 }
