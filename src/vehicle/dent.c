@@ -7,8 +7,6 @@
 
 #include <string.h>
 
-enum { CACHE_LINE = 64 };
-
 /* Keeps a division by a length finite. */
 #define SMALL_SQUARE 1e-20F
 
@@ -166,12 +164,6 @@ static inline bool reaches(const Reach *reach, const DentBox *box) {
     return lanes_at_most(sum, lanes_of(1.001F)) & 1;
 }
 
-static inline void fetch(const void *memory, size_t size) {
-    for (size_t at = 0; at < size; at += CACHE_LINE) {
-        prefetch((const char *)memory + at);
-    }
-}
-
 /* False if the dent reaches none of its vertices. A dent finds nothing in the cache, so the blocks
  * are sent for two ahead, and with each the groups that showing the dent will need. */
 static bool press_region(const Press *press, const Reach *reach, DentIndex *index,
@@ -185,11 +177,10 @@ static bool press_region(const Press *press, const Reach *reach, DentIndex *inde
     bool is_pressed = false;
     for (uint32_t i = 0, fetched = 0; i < count; i++) {
         for (; fetched < count && fetched <= i + 2; fetched++) {
-            fetch(&index->blocks[reached[fetched]], sizeof(DentBlock));
+            prefetch_bytes(&index->blocks[reached[fetched]], sizeof(DentBlock));
         }
         uint32_t b = reached[i];
-        uint32_t first = b * BLOCK_GROUPS;
-        fetch(&index->groups[first], (end_of_block(index, b) - first) * sizeof(DentGroup));
+        prefetch_groups(index, b);
         if (press_block(press, &index->blocks[b])) {
             brz_fit_dent_box(index, b);
             index->is_stale[b] = is_pressed = true;

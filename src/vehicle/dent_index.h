@@ -100,6 +100,20 @@ static inline uint32_t end_of_region(const DentIndex *index, uint32_t region) {
     return region + 1 < index->region_count ? (region + 1) * REGION_BLOCKS : index->block_count;
 }
 
+static inline void prefetch_bytes(const void *memory, size_t size) {
+    enum { CACHE_LINE = 64 };
+    for (size_t at = 0; at < size; at += CACHE_LINE) {
+        prefetch((const char *)memory + at);
+    }
+}
+
+/* A block past the last has none. */
+static inline void prefetch_groups(const DentIndex *index, uint32_t block) {
+    for (uint32_t g = block * BLOCK_GROUPS, end = end_of_block(index, block); g < end; g++) {
+        prefetch_bytes(&index->groups[g], sizeof(DentGroup));
+    }
+}
+
 /* `count` is 1 or more. */
 static inline DentBox box_about(const DentBox *boxes, uint32_t count) {
     Lanes low = lanes_load(boxes[0].low);

@@ -86,11 +86,7 @@ static void move_blocks(const DentMesh *mesh, float fraction) {
     uint32_t next = next_stale(index, block + 1);
     while (block < none) {
         uint32_t later = next_stale(index, next + 1);
-        for (uint32_t g = later * BLOCK_GROUPS, end = end_of_block(index, later); g < end; g++) {
-            prefetch(index->groups[g].vertices);
-            prefetch(&index->groups[g].hexagons[1]);
-            prefetch(index->groups[g].bias);
-        }
+        prefetch_groups(index, later);
         for (uint32_t g = next * BLOCK_GROUPS, end = end_of_block(index, next); g < end; g++) {
             prefetch(index->links + index->groups[g].links.first);
             for (int lane = 0; lane < GROUP_NODES; lane++) {
