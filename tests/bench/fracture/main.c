@@ -167,9 +167,9 @@ static void check_ours(Setup *setup) {
     bench_require(fabs(total / setup->volume - 1) < 1e-5, "our volumes do not add up");
 }
 
-static double time_ours(Setup *setup, double (*now)(void)) {
+static double time_ours(Setup *setup) {
     check_ours(setup);
-    return time_repeatedly(setup, now, setup->work.repeats);
+    return time_repeatedly(setup, bench_cpu_ms, setup->work.repeats);
 }
 
 static double time_voro_grid(Setup *setup, int blocks, uint32_t repeats) {
@@ -212,7 +212,7 @@ static double time_manifold(Setup *setup) {
 
 static Comparison compare(Workload work) {
     Setup setup = set_up(work, NULL);
-    Comparison result = {time_ours(&setup, bench_cpu_ms), "none", 0};
+    Comparison result = {time_ours(&setup), "none", 0};
     if (!getenv("BRZ_BENCH_NO_PEER")) {
         result.peer = work.cells_only ? "Voro++" : "manifold-3d, on cells from Voro++";
         result.peer_ms = work.cells_only ? time_voro(&setup) : time_manifold(&setup);
@@ -287,7 +287,7 @@ static Comparison with_colliders(Workload work) {
     for (uint32_t colliders = 0; colliders < 2; colliders++) {
         Setup setup = set_up(work, NULL);
         setup.def.colliders = colliders;
-        times[colliders] = time_ours(&setup, bench_cpu_ms);
+        times[colliders] = time_ours(&setup);
         tear_down(&setup);
     }
     return (Comparison){times[1], "ours without colliders", times[0]};
