@@ -1,7 +1,6 @@
 # libbrisance: every folder from base to world. See docs/architecture.md for the floors.
-set(folders base geometry graph fracture physics rigid structure vehicle prop trigger world)
-list(TRANSFORM folders APPEND /*.c OUTPUT_VARIABLE patterns)
-file(GLOB sources CONFIGURE_DEPENDS ${patterns})
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.c)
+list(FILTER sources EXCLUDE REGEX "^(io|app)/")
 
 brz_add_library(core SOURCES ${sources})
 
@@ -9,13 +8,13 @@ brz_add_library(core SOURCES ${sources})
 # that rounding shapes a piece, the piece would depend on the compiler.
 if(CMAKE_C_COMPILER_ID STREQUAL GNU AND CMAKE_C_COMPILER_VERSION VERSION_LESS 14)
     set(shaping ${sources})
-    list(FILTER shaping EXCLUDE REGEX "/(graph|physics)/[^/]*$")
+    list(FILTER shaping EXCLUDE REGEX "^(graph|collision|physics|debris)/")
     set_property(SOURCE ${shaping} APPEND PROPERTY COMPILE_OPTIONS -fno-tree-slp-vectorize)
 endif()
 
 # With these sanitizers, optimising takes longer than it saves, except where numbers are crunched.
 if(BRZ_SANITIZE MATCHES address)
-    list(FILTER sources INCLUDE REGEX "/(base|geometry|graph|fracture|physics)/[^/]*$")
+    list(FILTER sources INCLUDE REGEX "^(base|geometry|graph|fracture|collision|physics|debris)/")
     list(FILTER sources EXCLUDE REGEX "/(save|archive|restore)[^/]*$")
     set_property(SOURCE ${sources} APPEND PROPERTY COMPILE_OPTIONS -O1)
 endif()

@@ -5,7 +5,7 @@
 #include "shapes.h"
 
 extern "C" {
-#include "physics/collide.h"
+#include "collision/collide.h"
 }
 
 namespace brz {

@@ -6,7 +6,7 @@
 #include "shapes.h"
 
 extern "C" {
-#include "physics/convex_cast.h"
+#include "collision/convex_cast.h"
 }
 
 namespace brz {

@@ -5,7 +5,7 @@
 #include "engine.h"
 
 extern "C" {
-#include "physics/polytope.h"
+#include "collision/polytope.h"
 }
 
 #include <atomic>

@@ -1,4 +1,4 @@
-#The brisance command.Its commands(*_command.c) and scenes(scenes/*.c) are found by file name.
+# The brisance command. Its commands (command/*_command.c) and scenes are found by file name.
 if(NOT TARGET brisance::io)
     message(FATAL_ERROR "BRZ_BUILD_APP needs BRZ_BUILD_IO")
 endif()
@@ -15,7 +15,7 @@ file(RELATIVE_PATH headers_from_command ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INS
 configure_file(cmake/configuration.h.in generated/app/configuration.h @ONLY ESCAPE_QUOTES)
 
 # Objects, not an archive: the command must hold all of scene.h, used or not.
-file(GLOB sources CONFIGURE_DEPENDS *.c)
+file(GLOB sources CONFIGURE_DEPENDS *.c command/*.c regression/*.c scene/*.c)
 list(FILTER sources EXCLUDE REGEX "/main\\.c$")
 
 file(GLOB scenes CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/scenes/*.c)
@@ -63,7 +63,7 @@ target_link_options(brisance PRIVATE "LINKER:--whole-archive,$<TARGET_FILE:brisa
 $<TARGET_FILE:brisance::bullet>,$<TARGET_FILE:brisance::core>,--no-whole-archive")
 
 if(BRZ_BUILD_TESTS)
-        set(demolition_settings SET shards=300)
+    set(demolition_settings SET shards=300)
     foreach(name ${scene_names})
         brisance_add_scene_test(scene_${name} ${name} ${${name}_settings})
         set_tests_properties(scene_${name} PROPERTIES LABELS scene TIMEOUT 900)

@@ -2,7 +2,7 @@
 #ifndef BRZ_APP_TEXT_H
 #define BRZ_APP_TEXT_H
 
-#include "app/command.h"
+#include "app/command/command.h"
 
 char *brz_format(Arena *arena, const char *format, ...) PRINTF_LIKE(2);
 

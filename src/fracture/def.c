@@ -1,7 +1,7 @@
 /* The fracture def: its defaults, and what it may hold. */
 #include "base/def.h"
 #include "fracture/fracture.h"
-#include "fracture/pattern.h"
+#include "fracture/patterns/pattern.h"
 
 #include <stdio.h>
 #include <string.h>

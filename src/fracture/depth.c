@@ -2,7 +2,7 @@
  * bonded parents are bonded where their cut faces lie on each other. */
 #include "base/array.h"
 #include "base/random.h"
-#include "fracture/pattern.h"
+#include "fracture/patterns/pattern.h"
 #include "fracture/piece_set.h"
 
 /* Faces this far apart, as a share of the size of two parents, still lie on each other. */

@@ -3,8 +3,8 @@
 #ifndef BRZ_FRACTURE_DIAGRAM_H
 #define BRZ_FRACTURE_DIAGRAM_H
 
+#include "fracture/cut/wall_block.h"
 #include "fracture/delaunay.h"
-#include "fracture/wall_block.h"
 
 /* One edge of a face, and the third cell that has that edge. */
 typedef struct FaceStep {

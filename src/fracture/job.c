@@ -2,7 +2,7 @@
 #include "fracture/job.h"
 
 #include "base/tasks.h"
-#include "fracture/cut_items.h"
+#include "fracture/cut/items.h"
 #include "fracture/piece_set.h"
 
 #include <stdatomic.h>

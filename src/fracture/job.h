@@ -2,7 +2,7 @@
 #ifndef BRZ_FRACTURE_JOB_H
 #define BRZ_FRACTURE_JOB_H
 
-#include "fracture/cut.h"
+#include "fracture/cut/cut.h"
 
 typedef void CutVisitor(const Cut *cut, void *user);
 

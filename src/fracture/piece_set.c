@@ -1,7 +1,7 @@
 #include "fracture/piece_set.h"
 
 #include "base/sort.h"
-#include "fracture/pattern.h"
+#include "fracture/patterns/pattern.h"
 
 static void abandon(Context *context, void *pieces) {
     brz_release_piece_set(context, pieces);

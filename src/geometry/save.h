@@ -5,7 +5,7 @@
 
 #include "base/archive.h"
 #include "geometry/collider.h"
-#include "geometry/model.h"
+#include "geometry/model/model.h"
 
 /* One with a key, or of a model with a key, is stored as that key. */
 Mesh *brz_archive_mesh(Archive *archive, Mesh *mesh);

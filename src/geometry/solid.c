@@ -1,7 +1,7 @@
 #include "geometry/solid.h"
 
 #include "base/def.h"
-#include "geometry/repair.h"
+#include "geometry/repair/repair.h"
 
 /* With no more triangles than this, trying each is as fast as a tree. */
 enum { FEW_TRIANGLES = 64 };

@@ -2,7 +2,7 @@
 #ifndef BRZ_IO_IMPORT_H
 #define BRZ_IO_IMPORT_H
 
-#include "geometry/skin.h"
+#include "geometry/model/skin.h"
 
 #include <assimp/cfileio.h>
 #include <assimp/scene.h>

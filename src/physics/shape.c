@@ -1,7 +1,7 @@
 #include "physics/shape.h"
 
+#include "collision/polytope.h"
 #include "physics/physics.h"
-#include "physics/polytope.h"
 
 #include <stdlib.h>
 

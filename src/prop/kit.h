@@ -4,7 +4,7 @@
 #define BRZ_PROP_KIT_H
 
 #include "geometry/collider.h"
-#include "geometry/model.h"
+#include "geometry/model/model.h"
 #include "physics/body.h"
 
 #include <brisance/prop.h>

@@ -1,7 +1,7 @@
 /* Where the pieces of a dying prop appear. This decides, and changes nothing in the world. */
 #include "prop/prop.h"
 
-#include "geometry/skin.h"
+#include "geometry/model/skin.h"
 
 /* A part's chance is its share of the volume. */
 static const KitPart *pick_alive_part(const Kit *kit, Random *random) {

@@ -1,7 +1,7 @@
 /* Making, moving, resetting and ending props, and sharing their kits. */
 #include "prop/prop.h"
 
-#include "geometry/skin.h"
+#include "geometry/model/skin.h"
 #include "physics/material.h"
 #include "physics/query.h"
 #include "rigid/journal.h"

@@ -1,7 +1,7 @@
 /* A kit is stored as its models, and worked out again. A piece names its node in them. */
 #include "prop/save.h"
 
-#include "geometry/skin.h"
+#include "geometry/model/skin.h"
 #include "prop/prop.h"
 #include "rigid/save.h"
 

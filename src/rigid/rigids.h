@@ -4,7 +4,7 @@
 
 #include "base/def.h"
 #include "geometry/affine.h"
-#include "geometry/model.h"
+#include "geometry/model/model.h"
 #include "rigid/journal.h"
 #include "rigid/rigid.h"
 

@@ -1,5 +1,5 @@
 /* Rigids in snapshots: each tree from the top down, and then the lists that they are on. */
-#include "geometry/model.h"
+#include "geometry/model/model.h"
 #include "rigid/save.h"
 
 static const ArchiveKind rigid_kind = {"a Rigid", NULL};

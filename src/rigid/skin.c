@@ -1,7 +1,7 @@
 /* A skinned Rigid: its own copy of the mesh, posed in place, with a hull for each bone. */
 #include "rigid/rigids.h"
 
-#include "geometry/skin.h"
+#include "geometry/model/skin.h"
 
 #include <string.h>
 

@@ -1,6 +1,6 @@
 /* Decides which shards take part, and finds their bonds. */
 #include "base/random.h"
-#include "geometry/model.h"
+#include "geometry/model/model.h"
 #include "structure/bonding.h"
 #include "structure/loading.h"
 

@@ -2,7 +2,7 @@
 #ifndef BRZ_VEHICLE_DENT_LANES_H
 #define BRZ_VEHICLE_DENT_LANES_H
 
-#include "physics/lanes.h"
+#include "collision/lanes.h"
 
 #include <math.h>
 #include <string.h>

@@ -2,7 +2,7 @@
 #ifndef BRZ_VEHICLE_SURVEY_H
 #define BRZ_VEHICLE_SURVEY_H
 
-#include "geometry/model.h"
+#include "geometry/model/model.h"
 #include "vehicle/naming.h"
 
 typedef struct NodeUse {

@@ -2,7 +2,7 @@
 #include "vehicle/vehicle.h"
 
 #include "base/random.h"
-#include "geometry/model.h"
+#include "geometry/model/model.h"
 #include "physics/material.h"
 
 const HandleKind brz_vehicle_kind = {"vehicle", NULL};

@@ -1,6 +1,6 @@
 /* Making and building models. */
 #include "base/def.h"
-#include "geometry/skin.h"
+#include "geometry/model/skin.h"
 #include "world/world.h"
 
 static const brz_model_def model_defaults = {.name = ""};

@@ -1,6 +1,6 @@
 /* Pieces as a model, ready to be saved or to become a prop, a cluster or a structure. */
 #include "fracture/fracture.h"
-#include "geometry/model.h"
+#include "geometry/model/model.h"
 #include "world/world.h"
 
 #include <stdio.h>

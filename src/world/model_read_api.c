@@ -1,6 +1,6 @@
 /* Reading, merging and posing models. */
 #include "base/def.h"
-#include "geometry/skin.h"
+#include "geometry/model/skin.h"
 #include "world/world.h"
 
 /* Resolves the model, and checks that there is a place for the result. */

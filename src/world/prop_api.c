@@ -1,5 +1,5 @@
 #include "base/def.h"
-#include "geometry/skin.h"
+#include "geometry/model/skin.h"
 #include "physics/material.h"
 #include "prop/def.h"
 #include "prop/prop.h"

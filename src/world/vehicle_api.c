@@ -1,7 +1,7 @@
 #include "world/vehicle_api.h"
 
 #include "base/def.h"
-#include "geometry/model.h"
+#include "geometry/model/model.h"
 #include "rigid/journal.h"
 
 brz_status brz_open_vehicle(brz_world *world, brz_vehicle handle, Vehicle **vehicle) {

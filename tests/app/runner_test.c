@@ -1,6 +1,6 @@
 /* The runner from inside: what a command line cannot show. */
-#include "app/plan_flags.h"
-#include "app/report.h"
+#include "app/command/plan_flags.h"
+#include "app/regression/report.h"
 #include "support/snapshots.h"
 
 #include <brisance/brisance.h>

@@ -1,6 +1,6 @@
 /* Baselines: read, and then compared both ways with a small run and with themselves. */
-#include "app/baseline.h"
-#include "app/compare.h"
+#include "app/regression/baseline.h"
+#include "app/regression/compare.h"
 #include "fuzz/fuzz.h"
 #include "support/art.h"
 

@@ -1,5 +1,5 @@
 /* Models built in code: trees, merging, names, numbers and skins. */
-#include "geometry/model.h"
+#include "geometry/model/model.h"
 #include "io/models.h"
 
 static brz_quat about_z(double degrees) {

@@ -1,8 +1,8 @@
 /* The contact routines and the convex cast, against trying every axis in double precision. */
 #include "shards.h"
 
-#include "physics/collide.h"
-#include "physics/convex_cast.h"
+#include "collision/collide.h"
+#include "collision/convex_cast.h"
 
 #define REACH 0.005F
 #define TOLERANCE 2e-5

@@ -5,9 +5,9 @@
 
 #include "binding.h"
 
+#include "collision/convex_cast.h"
+#include "collision/polytope.h"
 #include "physics/backend.h"
-#include "physics/convex_cast.h"
-#include "physics/polytope.h"
 
 typedef struct ConvexLeaf {
     LeafOutline outline;

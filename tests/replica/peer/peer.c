@@ -4,7 +4,7 @@
  *
  * NAME is `yard` or a shipped scene. A scene runs for its first seconds, or with BRZ_TEST_LONG set,
  * to its end. To invite is to lead a scene with a snapshot in place of the records of one step. */
-#include "app/plan_flags.h"
+#include "app/command/plan_flags.h"
 #include "support/tape.h"
 #include "support/yard.h"
 

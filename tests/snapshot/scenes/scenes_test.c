@@ -1,6 +1,6 @@
 /* Every shipped scene, saved soon after its first damage. `snapshot_scenes whole [SCENE]` saves
  * half-way and once it has settled instead, which takes longer than the scenes do. */
-#include "app/runner.h"
+#include "app/scene/runner.h"
 #include "physics/records.h"
 #include "support/rigids.h"
 #include "support/snapshots.h"

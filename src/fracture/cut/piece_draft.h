@@ -1,0 +1,44 @@
+/* A piece while it is being built, in scratch memory and in its own coordinates. Each triangle is
+ * there twice: over shared points, for mass and colliders, and over the vertices that are drawn. */
+#ifndef BRZ_FRACTURE_CUT_PIECE_DRAFT_H
+#define BRZ_FRACTURE_CUT_PIECE_DRAFT_H
+
+#include "fracture/cut/items.h"
+
+/* A triangle's look is its material and these flags. A mesh has one range for each look. */
+#define LOOK_CUT ((uint64_t)1 << 32)
+#define LOOK_NEW ((uint64_t)1 << 33) /* made by this cut; set only where that hides it */
+
+typedef struct PieceVertex {
+    brz_vec3 normal;
+    float uv[2];
+    uint8_t color[4];
+    uint32_t point;
+} PieceVertex;
+
+typedef struct PieceDraft {
+    brz_vec3 *points;
+    PieceVertex *vertices;
+    uint32_t *triangle_points, *triangle_vertices; /* three each */
+    uint64_t *looks;
+    uint32_t *parts;
+    uint32_t point_count, vertex_count, triangle_count;
+} PieceDraft;
+
+/* The surface round some components, without the patches between them. `origin` is in the frame. */
+PieceDraft brz_draft_components(const Cut *cut, Lane *lane, IndexList components, Vec3 origin);
+
+/* Drops the points that change neither the shape, by more than `tolerance`, nor the look. */
+void brz_remove_collinear(Arena *arena, PieceDraft *draft, double tolerance);
+
+/* Drops the triangles whose look has one of the flags, and whatever is unused after that. */
+void brz_drop_looks(Arena *arena, PieceDraft *draft, uint64_t flags);
+
+/* Numbers the draft's parts from 0, and returns how many there are. Where two have a point in the
+ * same place, one is moved by a rounding error, so that they stay apart when it is broken again. */
+uint32_t brz_separate_parts(Arena *arena, PieceDraft *draft);
+
+/* Null if memory ran out. */
+Mesh *brz_mesh_of_piece(Context *heap, Arena *arena, const PieceDraft *draft, bool has_colors);
+
+#endif

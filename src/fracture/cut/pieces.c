@@ -1,0 +1,93 @@
+/* Builds one piece: its mesh, its mass and its collider. */
+#include "fracture/collider.h"
+#include "fracture/cut/piece_draft.h"
+
+/* The centre of mass on a coarse grid, so that moving points there seldom rounds them. */
+static Vec3 choose_origin(const Cut *cut, IndexList components) {
+    Vec3 moment = v3(0, 0, 0);
+    double volume = 0;
+    for (uint32_t i = 0; i < components.count; i++) {
+        const Component *component = &cut->components[components.items[i]];
+        moment = v3_add_scaled(moment, component->centre, component->volume);
+        volume += component->volume;
+    }
+    Vec3 centre = box_nearest(cut->frame.bounds, v3_scale(moment, volume > 0 ? 1 / volume : 0));
+    Vec3 shift = v3(0x3p27, 0x3p27, 0x3p27);
+    return v3_sub(v3_add(centre, shift), shift);
+}
+
+static MassProperties weigh(const Cut *cut, Arena *arena, PieceDraft *draft) {
+    uint32_t part_count = cut->solid->part_count > 1 ? brz_separate_parts(arena, draft) : 1;
+    if (part_count > 1 && cut->solid->report.shared_volume > 0) {
+        PartedSurface surface = {draft->points, draft->triangle_points, draft->parts,
+                                 draft->triangle_count, part_count};
+        return brz_mass_of_union(arena, &surface);
+    }
+    return brz_mass_of_triangles(draft->points, draft->triangle_points, draft->triangle_count);
+}
+
+static HullList fit_hulls(Arena *arena, const PieceDraft *draft, double volume) {
+    ClosedSurface surface = {draft->points, draft->triangle_points, draft->point_count,
+                             draft->triangle_count, volume};
+    return brz_fit_piece_hulls(arena, &surface);
+}
+
+/* A chunk has the hulls of each of its cells, so those of neighbours do not overlap. */
+static HullList fit_chunk(const Cut *cut, Lane *lane, IndexList components, Vec3 origin) {
+    ARRAY(Hull) hulls = {0};
+    double unit = cut->frame.unit;
+    for (uint32_t i = 0; i < components.count; i++) {
+        PieceDraft draft =
+            brz_draft_components(cut, lane, (IndexList){&components.items[i], 1}, origin);
+        double volume = cut->components[components.items[i]].volume * unit * unit * unit;
+        HullList own = fit_hulls(lane->scratch, &draft, volume);
+        for (uint32_t k = 0; k < own.count; k++) {
+            SCRATCH_PUSH(lane->scratch, &hulls, own.hulls[k]);
+        }
+    }
+    return (HullList){hulls.items, hulls.count};
+}
+
+/* A piece with no outer surface keeps its cut faces, or there would be nothing to draw. */
+static bool hide_cut_faces(Arena *arena, PieceDraft *draft) {
+    uint32_t hidden = 0;
+    for (uint32_t t = 0; t < draft->triangle_count; t++) {
+        hidden += (draft->looks[t] & LOOK_NEW) != 0;
+    }
+    if (hidden == 0 || hidden == draft->triangle_count) {
+        return false;
+    }
+    brz_drop_looks(arena, draft, LOOK_NEW);
+    return true;
+}
+
+/* Leaves the piece without a mesh if rounding took all its volume. */
+void brz_build_piece(Cut *cut, Lane *lane, uint32_t index) {
+    Arena *arena = lane->scratch;
+    IndexList components = bucket_at(&cut->piece_components, index);
+    Vec3 origin = choose_origin(cut, components);
+    PieceDraft draft = brz_draft_components(cut, lane, components, origin);
+    if (cut->def->remove_collinear) {
+        brz_remove_collinear(arena, &draft, WELD_DISTANCE * cut->frame.unit);
+    }
+    Piece *piece = &cut->pieces->pieces[index];
+    piece->origin = out_of_frame(&cut->frame, origin);
+    piece->mass = weigh(cut, arena, &draft);
+    if (!(piece->mass.mass > 0)) {
+        return;
+    }
+    if (cut->def->colliders) {
+        HullList hulls = components.count > 1 ? fit_chunk(cut, lane, components, origin)
+                                              : fit_hulls(arena, &draft, piece->mass.mass);
+        lane->status =
+            brz_collider_from_hulls(&lane->heap, hulls.hulls, hulls.count, &piece->collider);
+    }
+    bool is_open = !cut->def->cut_faces && hide_cut_faces(arena, &draft);
+    piece->mesh =
+        brz_mesh_of_piece(&lane->heap, arena, &draft, cut->solid->surface->colors != NULL);
+    if (piece->mesh) {
+        piece->mesh->is_piece = !is_open;
+    } else {
+        lane->status = BRZ_ERROR_MEMORY;
+    }
+}
