@@ -9,7 +9,7 @@
 #include <stdint.h>
 
 #define BRZ_VERSION_MAJOR 1
-#define BRZ_VERSION_MINOR 0
+#define BRZ_VERSION_MINOR 1
 #define BRZ_VERSION_PATCH 0
 
 #ifdef __cplusplus
