@@ -5,6 +5,7 @@ set(generated ${PROJECT_BINARY_DIR}/package)
 set(doc_folder ${CMAKE_INSTALL_DATAROOTDIR}/doc/brisance)
 
 set(libraries "")
+set(installed "")
 foreach(name core bullet bullet_double io)
     if(TARGET brisance_${name})
         list(APPEND libraries ${name})
@@ -35,9 +36,11 @@ endfunction()
 
 foreach(name ${libraries})
     brz_install_library(brisance_${name} ${name}-static)
+    list(APPEND installed brisance_${name})
     if(BRZ_BUILD_SHARED)
         brz_set_install_rpath(brisance_${name}_shared ${CMAKE_INSTALL_FULL_LIBDIR})
         brz_install_library(brisance_${name}_shared ${name}-shared)
+        list(APPEND installed brisance_${name}_shared)
     endif()
 endforeach()
 
@@ -47,12 +50,19 @@ install(FILES LICENSE README.md DESTINATION ${doc_folder} COMPONENT runtime)
 install(DIRECTORY docs DESTINATION ${doc_folder} COMPONENT development)
 
 if(BRZ_BUILD_APP)
+    list(APPEND installed brisance)
     brz_set_install_rpath(brisance ${CMAKE_INSTALL_FULL_BINDIR})
     install(TARGETS brisance EXPORT brisance-command RUNTIME COMPONENT command)
     install(EXPORT brisance-command NAMESPACE brisance:: DESTINATION ${package_folder} COMPONENT command)
     install(FILES src/app/cmake/scene_test.cmake DESTINATION ${package_folder} COMPONENT command)
     # It compiles a user's scenes against these.
     install(DIRECTORY ${headers} TYPE INCLUDE COMPONENT command)
+endif()
+
+# Builds what is installed, and not the tests.
+if(PROJECT_IS_TOP_LEVEL)
+    add_custom_target(installable)
+    add_dependencies(installable ${installed})
 endif()
 
 # A fetched Bullet goes along, under names that cannot clash with the system's.
