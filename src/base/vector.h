@@ -1,5 +1,5 @@
 /* Double-precision vectors, rotations and boxes, for world positions and exact geometry.
- * cglm, which has no doubles, serves the float side. */
+ * Floats are in base/floats.h. */
 #ifndef BRZ_BASE_VECTOR_H
 #define BRZ_BASE_VECTOR_H
 

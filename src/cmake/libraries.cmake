@@ -42,6 +42,9 @@ function(brz_add_library name)
     cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;PUBLIC;PRIVATE")
     add_library(brisance_${name} STATIC ${arg_SOURCES})
     target_include_directories(brisance_${name} PRIVATE ${PROJECT_SOURCE_DIR}/src)
+    # Not linked, so that the installed package does not ask for it.
+    target_include_directories(brisance_${name} SYSTEM PRIVATE
+        $<TARGET_PROPERTY:brz_cglm,INTERFACE_INCLUDE_DIRECTORIES>)
     set(targets brisance_${name})
     if(BRZ_BUILD_SHARED)
         set(language C)

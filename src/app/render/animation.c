@@ -106,10 +106,11 @@ static brz_status add_track(Export *export, const Track *track) {
     char name[24];
     snprintf(name, sizeof name, "%016" PRIx64, track->id);
     PoseKey first = track->poses.items[0];
-    uint32_t node = add_node(
-        export, json_pack("{ss sI so so so}", "name", name, "mesh", (json_int_t)mesh, "translation",
-                          json_vector(first.position), "rotation", json_rotation(first.rotation),
-                          "scale", json_vector(track->scales.items[0].scale)));
+    uint32_t node =
+        add_node(export, json_pack("{ss sI so so so}", "name", name, "mesh", (json_int_t)mesh,
+                                   "translation", json_vector(from_vec3s(first.position)),
+                                   "rotation", json_rotation(from_versors(first.rotation)), "scale",
+                                   json_vector(from_vec3s(track->scales.items[0].scale))));
     if (track->poses.count > 1) {
         uint32_t times = ADD_COLUMN(export, track->poses, time, 1);
         add_channel(export, node, "translation", times,
@@ -163,7 +164,8 @@ static void add_camera(Export *export) {
     uint32_t node =
         add_node(export, json_pack("{ss sI so so}", "name", "camera", "camera", lens, "translation",
                                    json_vector(eye), "rotation", json_rotation(rotation)));
-    PoseKey keys[] = {{0, eye, rotation}, {export->tracks->time, eye, rotation}};
+    PoseKey keys[] = {{0, to_vec3s(eye), to_versors(rotation)},
+                      {export->tracks->time, to_vec3s(eye), to_versors(rotation)}};
     uint32_t count = keys[1].time > 0 ? 2 : 1;
     uint32_t times = add_column(export, &keys->time, sizeof *keys, count, 1);
     add_channel(export, node, "translation", times,

@@ -1,5 +1,7 @@
 #include "app/render/frame.h"
 
+#include "base/floats.h"
+
 #include <string.h>
 
 /* Copies an array to `*next`, and moves that on. Every size here is a multiple of four. */
@@ -87,13 +89,11 @@ bool brz_cut_needs_own_color(const Paint *paint) {
 }
 
 Appearance brz_cut_appearance(Appearance surface) {
-    static const float stone[3] = {0.96F, 0.78F, 0.55F};
-    static const float glass[3] = {0.62F, 0.95F, 0.88F};
+    vec3 stone = {0.96F, 0.78F, 0.55F};
+    vec3 glass = {0.62F, 0.95F, 0.88F};
     bool is_glass = surface.color[3] < 1;
     Appearance cut = {.color = {0, 0, 0, is_glass ? 0.6F + 0.35F * surface.color[3] : 1},
                       .roughness = is_glass ? surface.roughness : 1};
-    for (int i = 0; i < 3; i++) {
-        cut.color[i] = 0.4F * surface.color[i] + 0.6F * (is_glass ? glass[i] : stone[i]);
-    }
+    glm_vec3_lerp(surface.color, is_glass ? glass : stone, 0.6F, cut.color);
     return cut;
 }

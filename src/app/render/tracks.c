@@ -4,19 +4,13 @@
 #define FIGURE_INTERVAL 0.03F /* s; it widens for a mesh that keeps changing, to bound the file */
 #define ORIGIN_GRID 1024.0    /* m */
 
-static bool are_equal(brz_vec3 a, brz_vec3 b) {
-    return a.x == b.x && a.y == b.y && a.z == b.z;
-}
-
 static bool are_same_pose(PoseKey a, PoseKey b) {
-    return are_equal(a.position, b.position) && a.rotation.x == b.rotation.x &&
-           a.rotation.y == b.rotation.y && a.rotation.z == b.rotation.z &&
-           a.rotation.w == b.rotation.w;
+    return glms_vec3_eqv(a.position, b.position) && glm_vec4_eqv(a.rotation.raw, b.rotation.raw);
 }
 
 static PoseKey key_of(const Tracks *tracks, const Item *item) {
-    return (PoseKey){tracks->time, v3_narrow(v3_sub(item->pose.position, tracks->origin)),
-                     pose_narrow(item->pose).rotation};
+    return (PoseKey){tracks->time, narrow_to_vec3s(v3_sub(item->pose.position, tracks->origin)),
+                     to_versors(pose_narrow(item->pose).rotation)};
 }
 
 /* Both replace a key of the same time, since glTF wants times that strictly rise. */
@@ -34,10 +28,8 @@ static brz_status add_scale(Context *context, Track *track, ScaleKey key) {
 
 static brz_status move_track(Context *context, Track *track, PoseKey now, bool is_last) {
     PoseKey key = track->poses.items[track->poses.count - 1];
-    brz_quat a = key.rotation;
-    brz_quat b = now.rotation;
-    if (a.x * b.x + a.y * b.y + a.z * b.z + a.w * b.w < 0) {
-        now.rotation = (brz_quat){-b.x, -b.y, -b.z, -b.w};
+    if (glms_quat_dot(key.rotation, now.rotation) < 0) {
+        glm_vec4_negate(now.rotation.raw);
     }
     PoseKey before = track->latest;
     track->latest = now;
@@ -75,7 +67,7 @@ static brz_status begin_track(Context *context, Tracks *tracks, const Item *item
     Track *track = &tracks->tracks.items[entry->number];
     TRY(add_pose(context, track, track->latest));
     TRY(add_scale(context, track, (ScaleKey){0}));
-    TRY(add_scale(context, track, (ScaleKey){tracks->time, v3_narrow(item->scale)}));
+    TRY(add_scale(context, track, (ScaleKey){tracks->time, narrow_to_vec3s(item->scale)}));
     return ARRAY_PUSH(context, &tracks->open, entry->number) ? BRZ_OK : BRZ_ERROR_MEMORY;
 }
 
@@ -95,8 +87,8 @@ static brz_status follow_item(Context *context, Tracks *tracks, const Item *item
         TRY(end_track(context, track, tracks->time));
         return begin_track(context, tracks, item, track->predecessors + 1);
     }
-    ScaleKey scale = {tracks->time, v3_narrow(item->scale)};
-    bool is_same = are_equal(scale.scale, track->scales.items[track->scales.count - 1].scale);
+    ScaleKey scale = {tracks->time, narrow_to_vec3s(item->scale)};
+    bool is_same = glms_vec3_eqv(scale.scale, track->scales.items[track->scales.count - 1].scale);
     return is_same ? BRZ_OK : add_scale(context, track, scale);
 }
 

@@ -6,18 +6,19 @@
 #define BRZ_APP_RENDER_TRACKS_H
 
 #include "app/render/gallery.h"
+#include "base/floats.h"
 
 /* Times count from the start of the recording, and positions from its origin. */
 typedef struct PoseKey {
     float time;
-    brz_vec3 position;
-    brz_quat rotation;
+    vec3s position;
+    versors rotation;
 } PoseKey;
 
 /* Holds until the next. A scale of zero hides the figure. */
 typedef struct ScaleKey {
     float time;
-    brz_vec3 scale;
+    vec3s scale;
 } ScaleKey;
 
 typedef struct Track {

@@ -1,5 +1,6 @@
 #include "app/render/gl/batches.h"
 
+#include "base/floats.h"
 #include "base/random.h"
 
 #include <string.h>
@@ -16,7 +17,9 @@ typedef struct Vertex {
 } Vertex;
 
 typedef struct Slot {
-    float position[4], rotation[4], scale[4];
+    vec4s position;
+    versors rotation;
+    vec4s scale;
 } Slot;
 
 typedef struct Member {
@@ -162,10 +165,9 @@ static const Figure *choose_level(const Update *update, const Item *item, Box bo
 }
 
 static Slot slot_of(const Item *item, Vec3 eye) {
-    brz_vec3 at = v3_narrow(v3_sub(item->pose.position, eye));
-    brz_quat q = pose_narrow(item->pose).rotation;
-    brz_vec3 scale = v3_narrow(item->scale);
-    return (Slot){{at.x, at.y, at.z}, {q.x, q.y, q.z, q.w}, {scale.x, scale.y, scale.z}};
+    return (Slot){glms_vec4(narrow_to_vec3s(v3_sub(item->pose.position, eye)), 0),
+                  to_versors(pose_narrow(item->pose).rotation),
+                  glms_vec4(narrow_to_vec3s(item->scale), 0)};
 }
 
 /* Small items take slots from the front, and large ones from the back. */

@@ -1,5 +1,7 @@
 #include "app/render/gl/finishes.h"
 
+#include "base/floats.h"
+
 #include <limits.h>
 
 #include <stb_image.h>
@@ -61,9 +63,7 @@ void brz_apply_finish(GLuint program, const Paint *paint, const Texture *texture
     GLuint image = texture->name;
     bool is_opaque = look.color[3] >= 1;
     if (is_cut && brz_cut_needs_own_color(paint)) {
-        for (int i = 0; i < 3; i++) {
-            look.color[i] *= texture->average[i];
-        }
+        glm_vec3_mul(look.color, (float *)texture->average, look.color);
         look = brz_cut_appearance(look);
         image = 0;
     }

@@ -6,7 +6,7 @@
 #define SHADOW_REACH 4.0
 
 static void store(vec4 out, Vec3 v) {
-    glm_vec4_copy((vec4){(float)v.x, (float)v.y, (float)v.z, 0}, out);
+    glm_vec4(narrow_to_vec3s(v).raw, 0, out);
 }
 
 /* The bounds of a box along the right, up and forward of `axes`. */

@@ -4,8 +4,7 @@
 #define BRZ_APP_RENDER_GL_VIEW_H
 
 #include "app/render/camera.h"
-
-#include <cglm/cglm.h>
+#include "base/floats.h"
 
 /* Laid out as the block of the same name in common.glsl, and followed by what is not in it. */
 typedef struct View {
