@@ -2,8 +2,8 @@
 #ifndef BRZ_COLLISION_PATCH_H
 #define BRZ_COLLISION_PATCH_H
 
+#include "base/lanes.h"
 #include "collision/collide.h"
-#include "collision/lanes.h"
 
 /* Clipping one face by another can give a corner for each of either. */
 enum { MAX_CANDIDATES = 2 * HULL_MAX_VERTICES };

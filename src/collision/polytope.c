@@ -1,6 +1,6 @@
 #include "collision/polytope.h"
 
-#include "collision/lanes.h"
+#include "base/lanes.h"
 
 #include <string.h>
 

@@ -3,8 +3,35 @@
 #ifndef BRZ_FRACTURE_DIAGRAM_H
 #define BRZ_FRACTURE_DIAGRAM_H
 
-#include "fracture/cut/wall_block.h"
+#include "base/lanes.h"
 #include "fracture/delaunay.h"
+
+enum { BLOCK_WALLS = 4 };
+
+/* Twice what rounding to floats can move the value of a wall of size 1. */
+#define WALL_MARGIN 0x1p-20F
+
+/* Four walls of a cell, each scaled to size 1. A spare one is 1 everywhere. */
+typedef struct WallBlock {
+    _Alignas(16) float x[BLOCK_WALLS];
+    float y[BLOCK_WALLS], z[BLOCK_WALLS], height[BLOCK_WALLS];
+} WallBlock;
+
+/* Bit i is clear if the point is certainly inside wall i. Exact code decides about the rest. */
+static inline unsigned doubtful_walls(const WallBlock *block, brz_vec3 point) {
+    Lanes3 terms =
+        lanes3_mul(lanes3_load(block->x, block->y, block->z), lanes3_of(point.x, point.y, point.z));
+    Lanes value =
+        lanes_add(lanes_add(terms.x, terms.y), lanes_add(terms.z, lanes_load(block->height)));
+    return lanes_at_most(value, lanes_of(WALL_MARGIN));
+}
+
+/* Takes the lowest bit out of a block's mask, which is not 0, and returns its number. */
+static inline unsigned take_wall(unsigned *mask) {
+    unsigned lowest = *mask & -*mask;
+    *mask ^= lowest;
+    return (lowest >> 1) - (lowest >> 3);
+}
 
 /* One edge of a face, and the third cell that has that edge. */
 typedef struct FaceStep {

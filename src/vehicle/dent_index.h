@@ -8,8 +8,8 @@
 #ifndef BRZ_VEHICLE_DENT_INDEX_H
 #define BRZ_VEHICLE_DENT_INDEX_H
 
+#include "base/lanes.h"
 #include "vehicle/dent.h"
-#include "vehicle/dent_lanes.h"
 
 enum {
     DENT_LANES = 32,
