@@ -1,5 +1,9 @@
 #include "shapes.h"
 
+extern "C" {
+#include "collision/collide.h"
+}
+
 namespace brz {
 namespace shim {
 
@@ -92,7 +96,7 @@ void HullShape::batchedUnitVectorGetSupportingVertexWithoutMargin(const btVector
 // Bullet's is a share of the radius, and a small shard would lose its contacts in every substep.
 btScalar HullShape::getContactBreakingThreshold(btScalar share) const {
     const Polytope &tables = polytope();
-    return btMax(share * (tables.radius + to_bullet(tables.centre).length()), btScalar(min_reach));
+    return btMax(share * (tables.radius + to_bullet(tables.centre).length()), btScalar(MIN_REACH));
 }
 
 int HullShape::getNumVertices() const {

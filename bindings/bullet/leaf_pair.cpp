@@ -10,19 +10,8 @@ namespace shim {
 
 namespace {
 
-// m of overlap that are left alone. Pieces that fit exactly overlap by about this much once their
-// places are rounded, and the solver would push them apart.
-const btScalar exact_fit = btScalar(5e-5);
-
-// A pair that has moved less than this share of its reach keeps its points.
-const float reuse_share = 0.75F;
-
-float reach_for(float radius) {
-    return btClamped(0.02F * radius, min_reach, max_reach);
-}
-
 btScalar slackened(btScalar distance) {
-    return distance < 0 ? btMin(distance + exact_fit, btScalar(0)) : distance;
+    return distance < 0 ? btMin(distance + btScalar(EXACT_FIT), btScalar(0)) : distance;
 }
 
 bool is_box(const PlacedLeaf &leaf) {
@@ -304,7 +293,7 @@ float LeafPair::collide_polytopes(Engine &engine, const PlacedLeaf &first,
                                   const Polytope &second_tables) {
     float reach = reach_for(second_tables.radius);
     Frame now = frame_between(first.transform, second.transform);
-    float limit = reuse_share * btMin(reach, 0.02F * second_tables.radius);
+    float limit = REUSE_SHARE * btMin(reach, 0.02F * second_tables.radius);
     if (was_near && has_stayed(frame, now, second_tables, limit) &&
         (!manifold || manifold->getNumContacts() == point_count)) {
         refresh(first, second);
@@ -361,7 +350,7 @@ btScalar depth_between(const Engine &engine, const PlacedLeaf &a, const PlacedLe
     Patch patch;
     if (collide_simply(engine, first, tables, second, patch) < 0) {
         Frame frame = frame_between(first.transform, second.transform);
-        const Nearness nearness = {min_reach, {0, 0, 0}};
+        const Nearness nearness = {MIN_REACH, {0, 0, 0}};
         brz_collide_polytopes(&tables, &stores[1].of(second), &frame, &nearness, &patch);
     }
     normal = first.transform.getBasis() * to_bullet(patch.normal) * btScalar(a_is_first ? -1 : 1);

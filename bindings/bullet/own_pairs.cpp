@@ -105,7 +105,7 @@ struct Side {
     void find_near(const btCollisionShape &other, const btTransform &at, btScalar spare,
                    Found found) const {
         if (compound) {
-            NearLeaves(*compound, wrapper.getWorldTransform(), other, at, max_reach + spare)
+            NearLeaves(*compound, wrapper.getWorldTransform(), other, at, MAX_REACH + spare)
                 .find(found);
         } else {
             found(0);
@@ -316,7 +316,7 @@ struct MeshAlgorithm : ListAlgorithm {
     void gather(const Side &side, const btCollisionObjectWrapper &mesh) {
         const auto &shape = *static_cast<const btConcaveShape *>(mesh.getCollisionShape());
         btAlignedObjectArray<NearTriangle> &triangles = engine.triangles;
-        btVector3 reach = btVector3(1, 1, 1) * (max_reach + shape.getMargin());
+        btVector3 reach = btVector3(1, 1, 1) * (MAX_REACH + shape.getMargin());
         TriangleGatherer gatherer(triangles);
         triangles.resizeNoInitialize(0);
         side.find_near(shape, mesh.getWorldTransform(), 0, [&](uint32_t number) {

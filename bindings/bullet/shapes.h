@@ -13,11 +13,6 @@ extern "C" {
 namespace brz {
 namespace shim {
 
-// m; how far apart two leaves can be and have a contact. The least is further than a piece falls in
-// one substep at 60 Hz, so that a resting one never loses its contact.
-const float min_reach = 0.004F;
-const float max_reach = 0.01F;
-
 // To Bullet it is a core with a margin that fits inside its faces, and its bounds are exact. The
 // tables for that are made when it is first met, since most shards of a structure never are.
 class HullShape : public btPolyhedralConvexShape {

@@ -146,7 +146,7 @@ void handle_pair(Engine &engine, btBroadphasePair &pair, const btDispatcherInfo 
         call_host(engine, pair, info);
         return;
     }
-    if (bodies[0] && bodies[1] && bodies[0]->is_one_way && bodies[1]->is_one_way) {
+    if (pass_through_each_other(bodies)) {
         return;
     }
     if (!pair.m_algorithm && engine.has_own_contacts) {

@@ -13,9 +13,6 @@ namespace shim {
 
 namespace {
 
-// m; a first touch is a point this near, or one that the solver will act on.
-const btScalar touching_distance = btScalar(0.002);
-
 using Objects = const btCollisionObject *[2];
 
 // A manifold's first body may be either of the pair's.
@@ -133,7 +130,7 @@ Approach measure(Engine &engine, const Objects objects, int first_predictive, bo
                                  twists[swap].at(point.getPositionWorldOnA());
             btScalar speed = btMax(relative.dot(point.m_normalWorldOnB), btScalar(0));
             btScalar reach = (1 + point.m_combinedRestitution) * speed * engine.time_step;
-            bool is_reached = point.getDistance() <= reach + touching_distance;
+            bool is_reached = point.getDistance() <= reach + btScalar(TOUCHING_DISTANCE);
             if (is_reached || touched_before) {
                 approach.add(manifold, point, swap, is_reached ? speed : 0, radius);
             }
@@ -170,10 +167,6 @@ void describe(Touch &touch, const Approach &approach, Body *const bodies[2],
     touch.depth = approach.depth;
     touch.speed = approach.speed;
     touch.restitution = approach.fastest->m_combinedRestitution;
-}
-
-bool listens(const Body *body) {
-    return body && (body->role || body->rest.is_listed || body->moving_index);
 }
 
 void report_pair(Engine &engine, btBroadphasePair &pair, Body *const bodies[2],
@@ -348,8 +341,8 @@ void finish_pair(Engine &engine, btBroadphasePair &pair, Body *const bodies[2]) 
     for (int i = 0; i < engine.manifolds.size(); i++) {
         set_materials(*engine.manifolds[i], bodies, objects, i >= first_predictive);
     }
-    if ((listens(bodies[0]) || listens(bodies[1])) && objects[0]->hasContactResponse() &&
-        objects[1]->hasContactResponse()) {
+    if ((listens_to_touches(bodies[0]) || listens_to_touches(bodies[1])) &&
+        objects[0]->hasContactResponse() && objects[1]->hasContactResponse()) {
         report_pair(engine, pair, bodies, objects, first_predictive);
     }
 }

@@ -6,6 +6,19 @@
 
 enum { PATCH_MAX_POINTS = 4 };
 
+/* m; how far apart two leaves can be and have a contact. The least is further than a piece falls in
+ * one substep at 60 Hz, so that a resting one never loses its contact. */
+#define MIN_REACH 0.004F
+#define MAX_REACH 0.01F
+/* A pair that has moved less than this share of its reach keeps its points. */
+#define REUSE_SHARE 0.75F
+/* m of overlap that are left alone: rounding gives that much to pieces that fit exactly. */
+#define EXACT_FIT 5e-5
+
+static inline float reach_for(float radius) {
+    return (float)clamp(0.02F * radius, MIN_REACH, MAX_REACH);
+}
+
 /* Takes the second thing's coordinates to the first's: rotates, then moves. */
 typedef struct Frame {
     brz_vec3 rows[3];

@@ -217,7 +217,19 @@ BRZ_API Body *brz_engine_find_body(Physics *physics, void *native);
 BRZ_API bool brz_engine_mix(Body *const bodies[2], const uint32_t leaves[2], const Surface own[2],
                             Surface *mixed);
 
-/* In the narrow phase, for a touching pair in which a body has a role, or is ours and moves. True
+/* m; a first touch is a point this near, or one that the solver will act on. */
+#define TOUCHING_DISTANCE 0.002
+
+/* Whether a pair is given no contacts at all. Either body may be null, here and below. */
+static inline bool pass_through_each_other(Body *const bodies[2]) {
+    return bodies[0] && bodies[1] && bodies[0]->is_one_way && bodies[1]->is_one_way;
+}
+
+static inline bool listens_to_touches(const Body *body) {
+    return body && (body->role || body->rest.is_listed || body->moving_index);
+}
+
+/* In the narrow phase, for a touching pair in which a body listens. True
  * keeps the pair from the solver for this substep. */
 BRZ_API bool brz_engine_meet(Physics *physics, Touch *touch, PairMemory *memory);
 /* In the narrow phase, for such a pair that touched before and does no longer. */

@@ -1,7 +1,6 @@
 /* The life of a body: making it, adding it, and taking it out in batches. */
 #include "physics/query.h"
 #include "physics/records.h"
-#include "physics/settle.h"
 
 /* Bullet's filter groups. */
 enum { GROUP_DEFAULT = 1, GROUP_STATIC = 2, GROUP_DEBRIS = 8 };
@@ -81,7 +80,7 @@ bool brz_body_is_present(Physics *physics, Body *body) {
 
 void brz_relist_body(Physics *physics, Body *body) {
     bool moves = body->is_made && body->seen.in_world && body->seen.motion == MOTION_DYNAMIC;
-    brz_list_debris(physics, body, moves && body->is_debris);
+    physics->debris.owner->list(physics, body, moves && body->is_debris);
     BodyList *movers = &physics->movers;
     bool is_mover = moves && !body->is_debris;
     if (is_mover && !body->moving_index) {

@@ -85,7 +85,7 @@ typedef struct PartMaterial {
     Material *material;
 } PartMaterial;
 
-/* How near a piece of debris is to freezing; see settle.h. */
+/* How near a piece of debris is to freezing; see debris/settle.c. */
 typedef struct Rest {
     Pose anchor; /* where it has stayed */
     void *wall;  /* the fixed body that it is deepest in, in this substep; or null */

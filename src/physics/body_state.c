@@ -1,7 +1,6 @@
 /* Reading and changing a body. A change thaws it, and does nothing to one that is out of reach. */
 #include "physics/query.h"
 #include "physics/records.h"
-#include "physics/settle.h"
 
 static void look_at(Physics *physics, Body *body) {
     BodyState *seen = &body->seen;
@@ -57,7 +56,7 @@ static bool begin_change(Physics *physics, Body *body) {
     if (body->is_gone || !brz_body_is_reachable(physics, body)) {
         return false;
     }
-    brz_disturb(physics, body);
+    physics->debris.owner->disturb(physics, body);
     if (!body->is_made) {
         look_at(physics, body);
     }

@@ -1,7 +1,5 @@
 /* From the engine's touches to the verdicts and notices of the bodies' roles. */
 #include "physics/records.h"
-#include "physics/settle.h"
-#include "physics/touch.h"
 
 /* m/s; the solver leaves resting bodies slower than this. */
 #define RESTING_SPEED 0.1
@@ -64,7 +62,7 @@ bool brz_engine_meet(Physics *physics, Touch *touch, PairMemory *memory) {
         touch->bodies[0]->passed_step = touch->bodies[1]->passed_step = physics->step + 1;
     }
     touch->is_wanted = awaits_solver(role_in(touch, 0)) || awaits_solver(role_in(touch, 1));
-    *memory = brz_note_touch(physics, touch);
+    *memory = physics->debris.owner->note_touch(physics, touch);
     return passes;
 }
 

@@ -2,8 +2,6 @@
 
 #include "physics/flat_shape.h"
 #include "physics/records.h"
-#include "physics/settle.h"
-#include "physics/touch.h"
 
 static void free_physics(Physics *physics) {
     Context *context = physics->context;
@@ -17,11 +15,12 @@ static void free_physics(Physics *physics) {
 static brz_status init_physics(Physics *physics) {
     TRY(brz_init_records(physics));
     TRY(brz_init_materials(physics));
-    return brz_configure_debris(physics, NULL);
+    return physics->debris.owner->configure(physics, NULL);
 }
 
 brz_status brz_create_physics(Context *context, const Backend *backend, void *engine,
-                              SubstepFn *on_substep, void *user, Physics **physics) {
+                              const DebrisOwner *owner, SubstepFn *on_substep, void *user,
+                              Physics **physics) {
     Physics *made = NEW(context, Physics);
     if (!made) {
         return BRZ_ERROR_MEMORY;
@@ -29,6 +28,7 @@ brz_status brz_create_physics(Context *context, const Backend *backend, void *en
     made->context = context;
     made->backend = backend;
     made->engine = engine;
+    made->debris.owner = owner;
     made->on_substep = on_substep;
     made->user = user;
     brz_status status = init_physics(made);
@@ -59,31 +59,17 @@ void brz_destroy_physics(Physics *physics) {
     free_physics(physics);
 }
 
-static void sweep_movers(Physics *physics) {
-    for (uint32_t i = 0; i < physics->movers.count; i++) {
-        Body *body = physics->movers.items[i];
-        EngineMotion motion;
-        physics->backend->read_motion(physics->engine, body, &motion);
-        if (motion.is_awake) {
-            brz_sweep_body(physics, body, &motion);
-        }
-        body->rest = (Rest){0};
-    }
-}
-
 void brz_engine_end_substep(Physics *physics, Touch *touches, uint32_t count, double time_step) {
     physics->time_step = time_step;
     brz_begin_batch(physics);
-    sweep_movers(physics);
-    brz_watch_debris(physics);
-    brz_spread_pushes(physics, touches, count);
+    physics->debris.owner->follow_solver(physics, touches, count);
     brz_report_touches(physics, touches, count);
     brz_update_materials(physics);
     brz_press_wheels(physics, time_step);
     if (physics->on_substep) {
         physics->on_substep(physics->user, time_step);
     }
-    brz_settle(physics);
+    physics->debris.owner->settle(physics);
     brz_collect_records(physics);
     brz_end_batch(physics);
     physics->step++;

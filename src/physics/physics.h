@@ -28,8 +28,25 @@ typedef struct MovedJoint {
     bool is_dropped;
 } MovedJoint;
 
+/* m about a thing that goes away, within which others may have rested on it. */
+#define WAKE_MARGIN 0.01
+
+/* How this floor reaches debris/. */
+typedef struct DebrisOwner {
+    const struct DefType *def_type;
+    brz_status (*configure)(Physics *physics, const brz_debris_def *def); /* null: the defaults */
+    void (*list)(Physics *physics, Body *body, bool is_listed);
+    void (*freeze)(Physics *physics, Body *body);  /* one that is listed and awake */
+    void (*thaw)(Physics *physics, Body *body);    /* if it is frozen */
+    void (*disturb)(Physics *physics, Body *body); /* thaws it, and starts its rest anew */
+    PairMemory (*note_touch)(Physics *physics, Touch *touch); /* in the narrow phase */
+    void (*follow_solver)(Physics *physics, const Touch *touches, uint32_t count);
+    void (*settle)(Physics *physics); /* last in a substep */
+} DebrisOwner;
+
 /* The lists have room for all the bodies that we made, so joining one cannot fail. */
 typedef struct Debris {
+    const DebrisOwner *owner;
     brz_debris_def def;
     BodyList awake, frozen;
     Vec3 up; /* of unit length, or zero without gravity */
@@ -72,8 +89,14 @@ struct Physics {
 /* Each substep ends with: sweeps of fast bodies, BodyRole.touched, on_substep(user, dt), settling,
  * and the batched removals. On failure the engine is still the caller's. */
 brz_status brz_create_physics(Context *context, const Backend *backend, void *engine,
-                              SubstepFn *on_substep, void *user, Physics **physics);
+                              const DebrisOwner *owner, SubstepFn *on_substep, void *user,
+                              Physics **physics);
 /* Frees every body that is left, with no word to its role, and then the engine. Safe on null. */
 void brz_destroy_physics(Physics *physics);
+
+/* kg, as the solver has it; infinite for a body that cannot be moved. */
+double brz_mass_in_touch(const Touch *touch, int side);
+/* Calls BodyRole.pressed and BodyRole.touched. */
+void brz_report_touches(Physics *physics, Touch *touches, uint32_t count);
 
 #endif

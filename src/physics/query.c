@@ -1,7 +1,6 @@
 #include "physics/query.h"
 
 #include "physics/records.h"
-#include "physics/settle.h"
 
 #include <stdlib.h>
 
@@ -168,7 +167,7 @@ static void wake(void *user, void *native) {
     Physics *physics = user;
     Body *body = physics->backend->record_of(physics->engine, native);
     if (body) {
-        brz_thaw(physics, body);
+        physics->debris.owner->thaw(physics, body);
     }
     physics->backend->set_awake(physics->engine, native, true);
 }

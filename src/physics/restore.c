@@ -4,7 +4,6 @@
 #include "physics/query.h"
 #include "physics/records.h"
 #include "physics/save.h"
-#include "physics/settle.h"
 
 /* m; a host's joint that has been to a piece and back has its pivot this near to where it was. */
 #define SAME_PIVOT 0.01
@@ -141,7 +140,7 @@ static void restore_rest(Physics *physics, const BodyPlan *plan) {
         return;
     }
     if (plan->is_frozen && physics->debris.def.settle) {
-        brz_freeze(physics, body);
+        physics->debris.owner->freeze(physics, body);
         /* The host may have pushed it since the last substep. */
         physics->backend->set_velocity(physics->engine, body, plan->state.velocity);
     } else {
@@ -283,7 +282,7 @@ void brz_restore_physics(PhysicsPlan *plan) {
     physics->on_draw = plan->on_draw;
     physics->debris.up = v3_normalize(v3_scale(plan->gravity, -1));
     physics->debris.gravity = v3_length(plan->gravity);
-    (void)brz_configure_debris(physics, &plan->debris.def); /* it has been checked */
+    (void)physics->debris.owner->configure(physics, &plan->debris.def); /* it has been checked */
     if (backend->restart) {
         backend->restart(physics->engine);
     }

@@ -4,7 +4,6 @@
 #include "physics/query.h"
 #include "physics/records.h"
 #include "physics/save.h"
-#include "physics/settle.h"
 #include "physics/shape.h"
 
 typedef enum Naming { BY_KEY, BY_FLAT_NUMBER, BY_OWNER, BY_ID } Naming;
@@ -337,7 +336,7 @@ static void archive_settings(Archive *archive, PhysicsPlan *plan) {
     ARCHIVE_AMOUNT(archive, plan->time_step);
     ARCHIVE_BOOL(archive, plan->has_new_density);
     Debris *debris = &plan->debris;
-    brz_archive_def(archive, &brz_debris_def_type, &debris->def);
+    brz_archive_def(archive, debris->owner->def_type, &debris->def);
     ARCHIVE_CHECK(archive, debris->def.settle || debris->def.max_awake == 0,
                   "debris has a budget, and does not settle");
 

@@ -1,12 +1,12 @@
 #include "base/def.h"
+#include "physics/physics.h"
 #include "physics/query.h"
-#include "physics/settle.h"
 #include "world/world.h"
 
 brz_status brz_world_set_debris(brz_world *world, const brz_debris_def *def) {
     REQUIRE_PHYSICS(world);
     REQUIRE(&world->context, def);
-    return brz_configure_debris(world->physics, def);
+    return world->physics->debris.owner->configure(world->physics, def);
 }
 
 brz_status brz_world_get_debris_state_sized(brz_world *world, brz_debris_state *state,

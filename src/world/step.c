@@ -1,5 +1,5 @@
 /* The order of a substep, and the components that take part in it. */
-#include "physics/physics.h"
+#include "debris/debris.h"
 #include "rigid/rigids.h"
 #include "world/world.h"
 
@@ -38,7 +38,8 @@ static void forget_body(void *user, Body *body) {
 }
 
 brz_status brz_attach_backend(brz_world *world, const Backend *backend, void *engine) {
-    TRY(brz_create_physics(&world->context, backend, engine, end_substep, world, &world->physics));
+    TRY(brz_create_physics(&world->context, backend, engine, &brz_debris_owner, end_substep, world,
+                           &world->physics));
     world->physics->on_body_lost = forget_body;
     world->stage.physics = world->physics;
     return BRZ_OK;

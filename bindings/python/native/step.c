@@ -6,8 +6,6 @@
 #include "physics/records.h"
 #include "rigid/rigid.h"
 
-/* m; a first touch is a point this near, or one that the solver will act on. */
-#define TOUCHING_DISTANCE 0.002
 /* Of its thickness, in a step. */
 #define FAST_SHARE 0.25
 

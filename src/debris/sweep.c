@@ -8,8 +8,8 @@
  * the seams of what it slides over. A body that is in so deep that even this overlaps is swept by
  * its core alone, which is never let in. Sweeps do not turn, so last of all the body is lifted out
  * of whatever its spin has driven a corner into. */
+#include "debris/settle.h"
 #include "physics/records.h"
-#include "physics/touch.h"
 
 #define SHRUNKEN 0.75
 #define CORE 0.02

@@ -1,7 +1,9 @@
 /* What disturbs frozen debris: a hit, a push, or the loss of what it lies on. */
+#include "debris/settle.h"
 #include "physics/records.h"
-#include "physics/settle.h"
-#include "physics/touch.h"
+
+/* The bits of a PairMemory. */
+enum { PAIR_TOUCHES = 1, PAIR_FIRST_LIES_ON_SECOND = 2, PAIR_SECOND_LIES_ON_FIRST = 4 };
 
 /* A contact holds a body up if its normal rises at least this steeply. */
 #define SUPPORTING_SINE 0.05

@@ -3,12 +3,11 @@
  * A heap never sleeps in Bullet, since one trembling piece keeps its whole island awake. Here each
  * piece is judged alone, by how far it has strayed and not by its speed. It must also lie on
  * something that is still, so a heap freezes from the ground up and nothing is left in the air. */
-#include "physics/settle.h"
+#include "debris/settle.h"
 
 #include "base/def.h"
 #include "physics/query.h"
 #include "physics/records.h"
-#include "physics/touch.h"
 
 /* m; a larger piece may stray no further than one of this size, and must rest for longer. */
 #define LARGE_SIZE 0.5
@@ -33,15 +32,22 @@ static const DefField fields[] = {
     FIELD_ANY(brz_debris_def, max_awake, BITS),
     FIELD_ANY(brz_debris_def, one_way, BOOL),
 };
-const DefType brz_debris_def_type = DEF_TYPE(brz_debris_def, defaults, fields);
+static const DefType def_type = DEF_TYPE(brz_debris_def, defaults, fields);
 
 void brz_debris_def_init(brz_debris_def *def, size_t size) {
-    brz_def_fill(&brz_debris_def_type, def, size);
+    brz_def_fill(&def_type, def, size);
 }
 
-brz_status brz_configure_debris(Physics *physics, const brz_debris_def *def) {
+static void thaw_all(Physics *physics) {
+    BodyList *frozen = &physics->debris.frozen;
+    while (frozen->count > 0) {
+        brz_thaw(physics, frozen->items[frozen->count - 1]);
+    }
+}
+
+static brz_status configure(Physics *physics, const brz_debris_def *def) {
     brz_debris_def read;
-    TRY(brz_def_read_optional(physics->context, &brz_debris_def_type, def, &read));
+    TRY(brz_def_read_optional(physics->context, &def_type, def, &read));
     if (read.max_awake > 0 && !read.settle) {
         return FAIL(physics->context, BRZ_ERROR_ARGUMENT,
                     "brz_debris_def.max_awake is %u, which needs `settle` on", read.max_awake);
@@ -49,7 +55,7 @@ brz_status brz_configure_debris(Physics *physics, const brz_debris_def *def) {
     read.settle &= physics->backend->freeze != NULL;
     bool swaps_contacts = read.own_contacts != physics->debris.def.own_contacts;
     if (!read.settle || swaps_contacts) {
-        brz_thaw_all(physics);
+        thaw_all(physics);
     }
     if (swaps_contacts && physics->backend->use_own_contacts) {
         physics->backend->use_own_contacts(physics->engine, read.own_contacts);
@@ -68,7 +74,7 @@ static void leave(BodyList *list, const Body *body) {
     ARRAY_SWAP_REMOVE(list, body->rest.index);
 }
 
-void brz_list_debris(Physics *physics, Body *body, bool is_listed) {
+static void list_body(Physics *physics, Body *body, bool is_listed) {
     if (is_listed && !body->rest.is_listed) {
         body->rest = (Rest){.anchor = body->seen.pose, .is_listed = true};
         join(&physics->debris.awake, body);
@@ -93,20 +99,13 @@ static void set_frozen(Physics *physics, Body *body, bool is_frozen) {
     physics->backend->freeze(physics->engine, body, is_frozen);
 }
 
-void brz_freeze(Physics *physics, Body *body) {
+static void freeze(Physics *physics, Body *body) {
     set_frozen(physics, body, true);
 }
 
 void brz_thaw(Physics *physics, Body *body) {
     if (body->rest.is_frozen) {
         set_frozen(physics, body, false);
-    }
-}
-
-void brz_thaw_all(Physics *physics) {
-    BodyList *frozen = &physics->debris.frozen;
-    while (frozen->count > 0) {
-        brz_thaw(physics, frozen->items[frozen->count - 1]);
     }
 }
 
@@ -167,7 +166,16 @@ static void limit_spin(Physics *physics, Body *body, Velocity velocity) {
     }
 }
 
-void brz_watch_debris(Physics *physics) {
+static void follow_solver(Physics *physics, const Touch *touches, uint32_t count) {
+    for (uint32_t i = 0; i < physics->movers.count; i++) {
+        Body *body = physics->movers.items[i];
+        EngineMotion motion;
+        physics->backend->read_motion(physics->engine, body, &motion);
+        if (motion.is_awake) {
+            brz_sweep_body(physics, body, &motion);
+        }
+        body->rest = (Rest){0};
+    }
     const BodyList *awake = &physics->debris.awake;
     for (uint32_t i = 0; i < awake->count; i++) {
         Body *body = awake->items[i];
@@ -182,6 +190,7 @@ void brz_watch_debris(Physics *physics) {
         }
     }
     brz_keep_out_of_walls(physics);
+    brz_spread_pushes(physics, touches, count);
 }
 
 static bool may_freeze(const Body *body) {
@@ -231,11 +240,11 @@ static void follow_gravity(Physics *physics) {
     debris->gravity = v3_length(gravity);
     if (v3_distance(up, debris->up) > 0.01) {
         debris->up = up;
-        brz_thaw_all(physics);
+        thaw_all(physics);
     }
 }
 
-void brz_settle(Physics *physics) {
+static void settle(Physics *physics) {
     Debris *debris = &physics->debris;
     follow_gravity(physics);
     debris->unaudited += physics->time_step;
@@ -259,3 +268,6 @@ void brz_settle(Physics *physics) {
         rest->has_touched = rest->is_grounded = rest->is_held = false;
     }
 }
+
+const DebrisOwner brz_debris_owner = {&def_type,   configure,      list_body,     freeze, brz_thaw,
+                                      brz_disturb, brz_note_touch, follow_solver, settle};
