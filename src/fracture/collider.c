@@ -40,16 +40,16 @@ enum { HALVINGS = 2 };
 static bool is_own_hull(Arena *arena, const ClosedSurface *surface, Hull *hull) {
     uint32_t count = surface->point_count;
     uint32_t edges = 3 * surface->triangle_count;
-    if (count > WRAP_MAX_POINTS || surface->triangle_count + 4 != 2 * count) {
+    if (count > HULL_MESH_MAX_POINTS || surface->triangle_count + 4 != 2 * count) {
         return false;
     }
     const uint32_t *corners = surface->triangles;
-    uint16_t between[WRAP_MAX_POINTS * WRAP_MAX_POINTS];
+    uint16_t between[HULL_MESH_MAX_POINTS * HULL_MESH_MAX_POINTS];
     memset(between, 0xff, count * count * sizeof *between);
     for (uint32_t edge = 0; edge < edges; edge++) {
         between[corners[edge] * count + corners[edge_after(edge)]] = (uint16_t)edge;
     }
-    uint32_t twins[3 * WRAP_MAX_TRIANGLES];
+    uint32_t twins[3 * HULL_MESH_MAX_TRIANGLES];
     for (uint32_t edge = 0; edge < edges; edge++) {
         uint32_t from = corners[edge];
         uint32_t to = corners[edge_after(edge)];
@@ -58,8 +58,8 @@ static bool is_own_hull(Arena *arena, const ClosedSurface *surface, Hull *hull) 
             return false;
         }
     }
-    Wrap wrap = {surface->points, corners, twins, count, surface->triangle_count};
-    return brz_hull_of_wrap(arena, &wrap, hull);
+    HullMesh hull_mesh = {surface->points, corners, twins, count, surface->triangle_count};
+    return brz_merge_hull_faces(arena, &hull_mesh, hull);
 }
 
 typedef struct Splitter {
@@ -175,13 +175,14 @@ static Candidates list_candidates(const Splitter *splitter, const HullChunk *chu
     return list;
 }
 
-static double wrapped_volume(Arena *arena, const brz_vec3 *points, uint32_t count,
-                             uint32_t max_points) {
-    Wrap wrap;
-    if (!brz_wrap_points(arena, points, count, max_points, &wrap)) {
+static double quickhull_volume(Arena *arena, const brz_vec3 *points, uint32_t count,
+                               uint32_t max_points) {
+    HullMesh hull_mesh;
+    if (!brz_quickhull(arena, points, count, max_points, &hull_mesh)) {
         return 0;
     }
-    return brz_mass_of_triangles(wrap.points, wrap.triangles, wrap.triangle_count).mass;
+    return brz_mass_of_triangles(hull_mesh.points, hull_mesh.triangles, hull_mesh.triangle_count)
+        .mass;
 }
 
 /* The volume of a chunk's hull. Simplifying a round one takes off enough to hide a hollow, so a
@@ -189,8 +190,8 @@ static double wrapped_volume(Arena *arena, const brz_vec3 *points, uint32_t coun
 static double gauge(Arena *arena, const Effort *effort, const HullChunk *chunk) {
     if (chunk->hull.vertex_count + 4 > HULL_MAX_VERTICES &&
         effort->gauge_points > HULL_MAX_VERTICES) {
-        return wrapped_volume(arena, chunk->points.items, chunk->points.count,
-                              effort->gauge_points);
+        return quickhull_volume(arena, chunk->points.items, chunk->points.count,
+                                effort->gauge_points);
     }
     return brz_mass_of_hull(&chunk->hull).mass;
 }
@@ -224,8 +225,8 @@ static double cost_of_cut(const Splitter *splitter, const HullChunk *chunk, Plan
             }
         }
     }
-    double ahead = wrapped_volume(arena, sides[0], counts[0], splitter->effort->gauge_points);
-    double behind = wrapped_volume(arena, sides[1], counts[1], splitter->effort->gauge_points);
+    double ahead = quickhull_volume(arena, sides[0], counts[0], splitter->effort->gauge_points);
+    double behind = quickhull_volume(arena, sides[1], counts[1], splitter->effort->gauge_points);
     brz_arena_rewind(arena, mark);
     return ahead > 0 && behind > 0 ? ahead + behind : INFINITY;
 }

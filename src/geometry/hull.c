@@ -11,34 +11,34 @@
 /* m: the size given to a single point. */
 #define POINT_SIZE 1e-4
 
-enum { NO_FACE = 255, NO_RIM = 3 * WRAP_MAX_TRIANGLES, MAX_CORNERS = 3 * HULL_MAX_FACES };
+enum { NO_FACE = 255, NO_RIM = 3 * HULL_MESH_MAX_TRIANGLES, MAX_CORNERS = 3 * HULL_MAX_FACES };
 
 typedef struct Merger {
-    const Wrap *wrap;
+    const HullMesh *mesh;
     double tolerance;
-    Vec3 points[WRAP_MAX_POINTS];
-    Vec3 normals[WRAP_MAX_TRIANGLES];
-    double weights[WRAP_MAX_TRIANGLES]; /* squared lengths of the normals */
-    uint8_t faces[WRAP_MAX_TRIANGLES];  /* for each triangle */
-    Vec3 face_normals[WRAP_MAX_TRIANGLES];
-    uint32_t rims[WRAP_MAX_TRIANGLES]; /* for each face, an edge of its outline */
-    uint8_t degrees[WRAP_MAX_POINTS];  /* how many faces meet at each point */
+    Vec3 points[HULL_MESH_MAX_POINTS];
+    Vec3 normals[HULL_MESH_MAX_TRIANGLES];
+    double weights[HULL_MESH_MAX_TRIANGLES]; /* squared lengths of the normals */
+    uint8_t faces[HULL_MESH_MAX_TRIANGLES];  /* for each triangle */
+    Vec3 face_normals[HULL_MESH_MAX_TRIANGLES];
+    uint32_t rims[HULL_MESH_MAX_TRIANGLES]; /* for each face, an edge of its outline */
+    uint8_t degrees[HULL_MESH_MAX_POINTS];  /* how many faces meet at each point */
     uint32_t face_count, rim_count;
 } Merger;
 
-static void start_merger(Merger *m, const Wrap *wrap) {
+static void start_merger(Merger *m, const HullMesh *mesh) {
     Box bounds = box_empty();
-    for (uint32_t i = 0; i < wrap->point_count; i++) {
-        m->points[i] = v3_widen(wrap->points[i]);
+    for (uint32_t i = 0; i < mesh->point_count; i++) {
+        m->points[i] = v3_widen(mesh->points[i]);
         bounds = box_include(bounds, m->points[i]);
     }
-    for (uint32_t t = 0; t < wrap->triangle_count; t++) {
-        const uint32_t *corners = &wrap->triangles[3 * t];
+    for (uint32_t t = 0; t < mesh->triangle_count; t++) {
+        const uint32_t *corners = &mesh->triangles[3 * t];
         m->normals[t] =
             area_normal(m->points[corners[0]], m->points[corners[1]], m->points[corners[2]]);
         m->weights[t] = v3_dot(m->normals[t], m->normals[t]);
     }
-    m->wrap = wrap;
+    m->mesh = mesh;
     m->tolerance = FLATNESS * diagonal_of(bounds) + float_spacing_in(bounds);
     m->face_count = 0;
     memset(m->faces, NO_FACE, sizeof m->faces);
@@ -46,13 +46,13 @@ static void start_merger(Merger *m, const Wrap *wrap) {
 
 /* Makes a face of the seed and of all that can be reached in its plane. */
 static void grow_face(Merger *m, uint32_t seed) {
-    const Wrap *wrap = m->wrap;
+    const HullMesh *mesh = m->mesh;
     uint8_t face = (uint8_t)m->face_count++;
     Vec3 normal = m->normals[seed];
     Vec3 sum = v3(0, 0, 0);
-    double offset = v3_dot(normal, m->points[wrap->triangles[3 * seed]]);
+    double offset = v3_dot(normal, m->points[mesh->triangles[3 * seed]]);
     double limit = m->tolerance * m->tolerance * m->weights[seed];
-    uint32_t stack[WRAP_MAX_TRIANGLES];
+    uint32_t stack[HULL_MESH_MAX_TRIANGLES];
     uint32_t depth = 0;
     stack[depth++] = seed;
     m->faces[seed] = face;
@@ -60,11 +60,11 @@ static void grow_face(Merger *m, uint32_t seed) {
         uint32_t t = stack[--depth];
         sum = v3_add(sum, m->normals[t]);
         for (uint32_t k = 0; k < 3; k++) {
-            uint32_t twin = wrap->twins[3 * t + k];
+            uint32_t twin = mesh->twins[3 * t + k];
             if (m->faces[twin / 3] != NO_FACE) {
                 continue;
             }
-            double height = v3_dot(normal, m->points[wrap->triangles[edge_before(twin)]]) - offset;
+            double height = v3_dot(normal, m->points[mesh->triangles[edge_before(twin)]]) - offset;
             if (height * height <= limit) {
                 m->faces[twin / 3] = face;
                 stack[depth++] = twin / 3;
@@ -77,12 +77,12 @@ static void grow_face(Merger *m, uint32_t seed) {
 /* Large triangles seed first, since the plane of a sliver is mostly rounding. */
 static void grow_faces(Merger *m) {
     double largest = 0;
-    for (uint32_t t = 0; t < m->wrap->triangle_count; t++) {
+    for (uint32_t t = 0; t < m->mesh->triangle_count; t++) {
         largest = larger(largest, m->weights[t]);
     }
     static const double shares[] = {1e-3, 1e-6, 1e-9, 0};
     for (size_t pass = 0; pass < COUNT_OF(shares); pass++) {
-        for (uint32_t t = 0; t < m->wrap->triangle_count; t++) {
+        for (uint32_t t = 0; t < m->mesh->triangle_count; t++) {
             if (m->faces[t] == NO_FACE && m->weights[t] >= shares[pass] * largest) {
                 grow_face(m, t);
             }
@@ -91,7 +91,7 @@ static void grow_faces(Merger *m) {
 }
 
 static bool is_rim(const Merger *m, uint32_t edge) {
-    return m->faces[edge / 3] != m->faces[m->wrap->twins[edge] / 3];
+    return m->faces[edge / 3] != m->faces[m->mesh->twins[edge] / 3];
 }
 
 static void find_rims(Merger *m) {
@@ -100,9 +100,9 @@ static void find_rims(Merger *m) {
     for (uint32_t f = 0; f < m->face_count; f++) {
         m->rims[f] = NO_RIM;
     }
-    for (uint32_t edge = 0; edge < 3 * m->wrap->triangle_count; edge++) {
+    for (uint32_t edge = 0; edge < 3 * m->mesh->triangle_count; edge++) {
         if (is_rim(m, edge)) {
-            m->degrees[m->wrap->triangles[edge]]++;
+            m->degrees[m->mesh->triangles[edge]]++;
             m->rims[m->faces[edge / 3]] = edge;
             m->rim_count++;
         }
@@ -119,20 +119,20 @@ typedef struct HullArrays {
 /* Lists each face's corners, leaving out points where only two faces meet. False if the faces do
  * not make a polyhedron that fits. */
 static bool trace_faces(Merger *m, HullArrays *arrays, Hull *hull) {
-    const Wrap *wrap = m->wrap;
+    const HullMesh *mesh = m->mesh;
     if (m->face_count < 4 || m->face_count > HULL_MAX_FACES) {
         return false;
     }
     find_rims(m);
-    uint8_t numbers[WRAP_MAX_POINTS];
+    uint8_t numbers[HULL_MESH_MAX_POINTS];
     uint32_t vertices = 0;
-    for (uint32_t i = 0; i < wrap->point_count; i++) {
+    for (uint32_t i = 0; i < mesh->point_count; i++) {
         numbers[i] = (uint8_t)vertices;
         if (m->degrees[i] >= 3) {
             if (vertices == HULL_MAX_VERTICES) {
                 return false;
             }
-            arrays->vertices[vertices++] = wrap->points[i];
+            arrays->vertices[vertices++] = mesh->points[i];
         }
     }
     uint32_t corners = 0;
@@ -144,16 +144,16 @@ static bool trace_faces(Merger *m, HullArrays *arrays, Hull *hull) {
             return false; /* a flat shell of its own is all one face */
         }
         do {
-            if (m->degrees[wrap->triangles[edge]] >= 3) {
+            if (m->degrees[mesh->triangles[edge]] >= 3) {
                 if (corners == MAX_CORNERS) {
                     return false;
                 }
-                arrays->corners[corners++] = numbers[wrap->triangles[edge]];
+                arrays->corners[corners++] = numbers[mesh->triangles[edge]];
             }
             walked++;
             edge = edge_after(edge);
             while (!is_rim(m, edge)) {
-                edge = edge_after(wrap->twins[edge]);
+                edge = edge_after(mesh->twins[edge]);
             }
         } while (edge != m->rims[f]);
         if (corners < arrays->face_starts[f] + 3U) {
@@ -174,31 +174,32 @@ static double place_planes(const Merger *m, HullArrays *arrays) {
         Vec3 normal = m->face_normals[f];
         normal = v3_dot(normal, normal) > 0 ? v3_normalize(normal) : v3(0, 1, 0);
         double offset = -INFINITY;
-        for (uint32_t i = 0; i < m->wrap->point_count; i++) {
+        for (uint32_t i = 0; i < m->mesh->point_count; i++) {
             offset = larger(offset, v3_dot(normal, m->points[i]));
         }
-        worst = larger(worst, offset - v3_dot(normal, m->points[m->wrap->triangles[m->rims[f]]]));
+        worst = larger(worst, offset - v3_dot(normal, m->points[m->mesh->triangles[m->rims[f]]]));
         arrays->faces[f] = (HullFace){v3_narrow(normal), (float)offset};
     }
     return worst;
 }
 
-bool brz_hull_of_wrap(Arena *arena, const Wrap *wrap, Hull *hull) {
-    if (wrap->point_count > WRAP_MAX_POINTS || wrap->triangle_count > WRAP_MAX_TRIANGLES) {
+bool brz_merge_hull_faces(Arena *arena, const HullMesh *mesh, Hull *hull) {
+    if (mesh->point_count > HULL_MESH_MAX_POINTS ||
+        mesh->triangle_count > HULL_MESH_MAX_TRIANGLES) {
         return false;
     }
     Merger m;
-    start_merger(&m, wrap);
+    start_merger(&m, mesh);
     grow_faces(&m);
     HullArrays *arrays = SCRATCH(arena, HullArrays, 1);
     return trace_faces(&m, arrays, hull) && place_planes(&m, arrays) <= 8 * m.tolerance;
 }
 
 /* A face for each triangle, for when joining them fails. */
-static Hull hull_of_triangles(Arena *arena, const Wrap *wrap) {
+static Hull hull_of_triangles(Arena *arena, const HullMesh *mesh) {
     Merger m;
-    start_merger(&m, wrap);
-    for (uint32_t t = 0; t < wrap->triangle_count; t++) {
+    start_merger(&m, mesh);
+    for (uint32_t t = 0; t < mesh->triangle_count; t++) {
         m.faces[t] = (uint8_t)m.face_count++;
         m.face_normals[t] = m.normals[t];
     }
@@ -247,12 +248,12 @@ static brz_vec3 *thicken_points(Arena *arena, const brz_vec3 *points, uint32_t *
 }
 
 Hull brz_hull_of_points(Arena *arena, const brz_vec3 *points, uint32_t count) {
-    Wrap wrap;
-    while (!brz_wrap_points(arena, points, count, HULL_MAX_VERTICES, &wrap)) {
+    HullMesh mesh;
+    while (!brz_quickhull(arena, points, count, HULL_MAX_VERTICES, &mesh)) {
         points = thicken_points(arena, points, &count);
     }
     Hull hull;
-    return brz_hull_of_wrap(arena, &wrap, &hull) ? hull : hull_of_triangles(arena, &wrap);
+    return brz_merge_hull_faces(arena, &mesh, &hull) ? hull : hull_of_triangles(arena, &mesh);
 }
 
 MassProperties brz_mass_of_hull(const Hull *hull) {

@@ -6,21 +6,21 @@
 
 /* A closed surface with its neighbours: twins[3t + k] is the edge opposite to that from corner k
  * of triangle t. Every point is used. */
-typedef struct Wrap {
+typedef struct HullMesh {
     const brz_vec3 *points;
     const uint32_t *triangles, *twins;
     uint32_t point_count, triangle_count;
-} Wrap;
+} HullMesh;
 
 /* The convex hull, or that of the `max_points` (4 or more) that stand out most. False if the points
  * lie in one plane. */
-bool brz_wrap_points(Arena *arena, const brz_vec3 *points, uint32_t count, uint32_t max_points,
-                     Wrap *wrap);
+bool brz_quickhull(Arena *arena, const brz_vec3 *points, uint32_t count, uint32_t max_points,
+                   HullMesh *mesh);
 
-enum { WRAP_MAX_POINTS = 64, WRAP_MAX_TRIANGLES = 2 * WRAP_MAX_POINTS - 4 };
+enum { HULL_MESH_MAX_POINTS = 64, HULL_MESH_MAX_TRIANGLES = 2 * HULL_MESH_MAX_POINTS - 4 };
 
 /* Joins coplanar triangles into faces. False if the surface is not convex, or has more than the
  * limits above, or more corners than a hull may. */
-bool brz_hull_of_wrap(Arena *arena, const Wrap *wrap, Hull *hull);
+bool brz_merge_hull_faces(Arena *arena, const HullMesh *mesh, Hull *hull);
 
 #endif

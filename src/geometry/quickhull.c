@@ -24,14 +24,14 @@ typedef struct Facet {
     bool is_gone;
 } Facet;
 
-typedef struct Wrapper {
+typedef struct Quickhull {
     Arena *arena;
     GridPoint *points;
     ARRAY(Facet) facets;
     IndexArray waiting; /* facets that had points above them when they were made */
     IndexArray visible;
     uint32_t live_count;
-} Wrapper;
+} Quickhull;
 
 static inline int64_t height_above(const Facet *facet, GridPoint point) {
     return facet->x * point.x + facet->y * point.y + facet->z * point.z - facet->offset;
@@ -61,13 +61,13 @@ static double squared_distance(const Facet *facet) {
 }
 
 /* Gives the point to the first facet from `first` on that it is above, if any. */
-static inline void assign_point(Wrapper *w, uint32_t point, uint32_t first) {
-    GridPoint position = w->points[point];
-    Facet *end = w->facets.items + w->facets.count;
-    for (Facet *facet = w->facets.items + first; facet < end; facet++) {
+static inline void assign_point(Quickhull *q, uint32_t point, uint32_t first) {
+    GridPoint position = q->points[point];
+    Facet *end = q->facets.items + q->facets.count;
+    for (Facet *facet = q->facets.items + first; facet < end; facet++) {
         int64_t height = height_above(facet, position);
         if (height > facet->noise) {
-            w->points[point].next = facet->first_above;
+            q->points[point].next = facet->first_above;
             facet->first_above = point;
             facet->farthest = height > facet->height ? point : facet->farthest;
             facet->height = height > facet->height ? height : facet->height;
@@ -76,10 +76,10 @@ static inline void assign_point(Wrapper *w, uint32_t point, uint32_t first) {
     }
 }
 
-static void queue_facets(Wrapper *w, uint32_t first) {
-    for (uint32_t f = first; f < w->facets.count; f++) {
-        if (w->facets.items[f].height > 0) {
-            SCRATCH_PUSH(w->arena, &w->waiting, f);
+static void queue_facets(Quickhull *q, uint32_t first) {
+    for (uint32_t f = first; f < q->facets.count; f++) {
+        if (q->facets.items[f].height > 0) {
+            SCRATCH_PUSH(q->arena, &q->waiting, f);
         }
     }
 }
@@ -96,8 +96,8 @@ static uint32_t farthest_from_point(const GridPoint *points, uint32_t count, Gri
     return best;
 }
 
-static bool start_tetrahedron(Wrapper *w, uint32_t count) {
-    const GridPoint *points = w->points;
+static bool start_tetrahedron(Quickhull *q, uint32_t count) {
+    const GridPoint *points = q->points;
     uint32_t a = farthest_from_point(points, count, points[0]);
     uint32_t b = farthest_from_point(points, count, points[a]);
     uint32_t c = a;
@@ -127,25 +127,25 @@ static bool start_tetrahedron(Wrapper *w, uint32_t count) {
         for (int k = 0; k < 3; k++) {
             facet.twins[k] = twins[f][k];
         }
-        SCRATCH_PUSH(w->arena, &w->facets, facet);
+        SCRATCH_PUSH(q->arena, &q->facets, facet);
     }
-    w->live_count = 4;
+    q->live_count = 4;
     for (uint32_t i = 0; i < count; i++) {
-        assign_point(w, i, 0);
+        assign_point(q, i, 0);
     }
-    queue_facets(w, 0);
+    queue_facets(q, 0);
     return true;
 }
 
 /* Removes the facets that see the eye, and returns one edge of the hole that they leave. */
-static uint32_t remove_visible(Wrapper *w, uint32_t start, GridPoint eye) {
-    Facet *facets = w->facets.items;
+static uint32_t remove_visible(Quickhull *q, uint32_t start, GridPoint eye) {
+    Facet *facets = q->facets.items;
     uint32_t rim = NO_INDEX;
-    w->visible.count = 0;
+    q->visible.count = 0;
     facets[start].is_gone = true;
-    SCRATCH_PUSH(w->arena, &w->visible, start);
-    for (uint32_t i = 0; i < w->visible.count; i++) {
-        uint32_t f = w->visible.items[i];
+    SCRATCH_PUSH(q->arena, &q->visible, start);
+    for (uint32_t i = 0; i < q->visible.count; i++) {
+        uint32_t f = q->visible.items[i];
         for (uint32_t k = 0; k < 3; k++) {
             uint32_t other = facets[f].twins[k] / 3;
             if (facets[other].is_gone) {
@@ -153,7 +153,7 @@ static uint32_t remove_visible(Wrapper *w, uint32_t start, GridPoint eye) {
             }
             if (height_above(&facets[other], eye) > 0) {
                 facets[other].is_gone = true;
-                SCRATCH_PUSH(w->arena, &w->visible, other);
+                SCRATCH_PUSH(q->arena, &q->visible, other);
             } else {
                 rim = 3 * f + k;
             }
@@ -162,19 +162,19 @@ static uint32_t remove_visible(Wrapper *w, uint32_t start, GridPoint eye) {
     return rim;
 }
 
-static void add_point(Wrapper *w, uint32_t start) {
-    uint32_t eye = w->facets.items[start].farthest;
-    uint32_t rim = remove_visible(w, start, w->points[eye]);
-    uint32_t first = w->facets.count;
-    SCRATCH_RESERVE(w->arena, &w->facets, w->visible.count + 2);
-    Facet *facets = w->facets.items;
+static void add_point(Quickhull *q, uint32_t start) {
+    uint32_t eye = q->facets.items[start].farthest;
+    uint32_t rim = remove_visible(q, start, q->points[eye]);
+    uint32_t first = q->facets.count;
+    SCRATCH_RESERVE(q->arena, &q->facets, q->visible.count + 2);
+    Facet *facets = q->facets.items;
     uint32_t edge = rim;
     do {
         const Facet *old = &facets[edge / 3];
-        uint32_t f = w->facets.count++;
+        uint32_t f = q->facets.count++;
         uint32_t outer = old->twins[edge % 3];
         facets[f] =
-            facet_through(w->points, old->corners[edge % 3], old->corners[(edge + 1) % 3], eye);
+            facet_through(q->points, old->corners[edge % 3], old->corners[(edge + 1) % 3], eye);
         facets[f].twins[0] = outer;
         facets[f].twins[1] = 3 * (f + 1) + 2;
         facets[f].twins[2] = 3 * (f - 1) + 1;
@@ -184,101 +184,101 @@ static void add_point(Wrapper *w, uint32_t start) {
             edge = edge_after(facets[edge / 3].twins[edge % 3]);
         }
     } while (edge != rim);
-    uint32_t last = w->facets.count - 1;
+    uint32_t last = q->facets.count - 1;
     facets[last].twins[1] = 3 * first + 2;
     facets[first].twins[2] = 3 * last + 1;
-    w->live_count += w->facets.count - first - w->visible.count;
-    for (uint32_t i = 0; i < w->visible.count; i++) {
-        for (uint32_t point = facets[w->visible.items[i]].first_above; point != NO_INDEX;) {
-            uint32_t next = w->points[point].next;
+    q->live_count += q->facets.count - first - q->visible.count;
+    for (uint32_t i = 0; i < q->visible.count; i++) {
+        for (uint32_t point = facets[q->visible.items[i]].first_above; point != NO_INDEX;) {
+            uint32_t next = q->points[point].next;
             if (point != eye) {
-                assign_point(w, point, first);
+                assign_point(q, point, first);
             }
             point = next;
         }
     }
-    queue_facets(w, first);
+    queue_facets(q, first);
 }
 
 /* The waiting facet whose point is farthest out, or NO_INDEX. */
-static uint32_t most_urgent(Wrapper *w) {
+static uint32_t most_urgent(Quickhull *q) {
     uint32_t best = NO_INDEX;
     uint32_t kept = 0;
     double most = 0;
-    for (uint32_t i = 0; i < w->waiting.count; i++) {
-        uint32_t f = w->waiting.items[i];
-        if (!w->facets.items[f].is_gone) {
-            double distance = squared_distance(&w->facets.items[f]);
+    for (uint32_t i = 0; i < q->waiting.count; i++) {
+        uint32_t f = q->waiting.items[i];
+        if (!q->facets.items[f].is_gone) {
+            double distance = squared_distance(&q->facets.items[f]);
             best = distance > most ? f : best;
             most = larger(distance, most);
-            w->waiting.items[kept++] = f;
+            q->waiting.items[kept++] = f;
         }
     }
-    w->waiting.count = kept;
+    q->waiting.count = kept;
     return best;
 }
 
-static Wrap collect(Wrapper *w, const brz_vec3 *source) {
-    uint32_t *places = SCRATCH(w->arena, uint32_t, w->facets.count);
-    uint32_t *triangles = SCRATCH(w->arena, uint32_t, 3 * w->live_count);
-    uint32_t *twins = SCRATCH(w->arena, uint32_t, 3 * w->live_count);
-    brz_vec3 *points = SCRATCH(w->arena, brz_vec3, w->live_count / 2 + 2);
-    Wrap wrap = {points, triangles, twins, 0, 0};
-    for (uint32_t f = 0; f < w->facets.count; f++) {
-        const Facet *facet = &w->facets.items[f];
-        places[f] = wrap.triangle_count;
-        wrap.triangle_count += !facet->is_gone;
+static HullMesh collect(Quickhull *q, const brz_vec3 *source) {
+    uint32_t *places = SCRATCH(q->arena, uint32_t, q->facets.count);
+    uint32_t *triangles = SCRATCH(q->arena, uint32_t, 3 * q->live_count);
+    uint32_t *twins = SCRATCH(q->arena, uint32_t, 3 * q->live_count);
+    brz_vec3 *points = SCRATCH(q->arena, brz_vec3, q->live_count / 2 + 2);
+    HullMesh mesh = {points, triangles, twins, 0, 0};
+    for (uint32_t f = 0; f < q->facets.count; f++) {
+        const Facet *facet = &q->facets.items[f];
+        places[f] = mesh.triangle_count;
+        mesh.triangle_count += !facet->is_gone;
         for (int k = 0; k < 3; k++) {
-            w->points[facet->corners[k]].next = NO_INDEX;
+            q->points[facet->corners[k]].next = NO_INDEX;
         }
     }
-    for (uint32_t f = 0; f < w->facets.count; f++) {
-        const Facet *facet = &w->facets.items[f];
+    for (uint32_t f = 0; f < q->facets.count; f++) {
+        const Facet *facet = &q->facets.items[f];
         for (uint32_t k = 0; k < 3 && !facet->is_gone; k++) {
-            uint32_t *number = &w->points[facet->corners[k]].next;
+            uint32_t *number = &q->points[facet->corners[k]].next;
             if (*number == NO_INDEX) {
-                *number = wrap.point_count++;
+                *number = mesh.point_count++;
                 points[*number] = source[facet->corners[k]];
             }
             triangles[3 * places[f] + k] = *number;
             twins[3 * places[f] + k] = 3 * places[facet->twins[k] / 3] + facet->twins[k] % 3;
         }
     }
-    return wrap;
+    return mesh;
 }
 
-bool brz_wrap_points(Arena *arena, const brz_vec3 *points, uint32_t count, uint32_t max_points,
-                     Wrap *wrap) {
+bool brz_quickhull(Arena *arena, const brz_vec3 *points, uint32_t count, uint32_t max_points,
+                   HullMesh *mesh) {
     Box bounds = bounds_of_points(points, count);
     Vec3 extent = box_extent(bounds);
     double size = larger(extent.x, larger(extent.y, extent.z));
     if (count < 4 || !(size > 0)) {
         return false;
     }
-    Wrapper w = {.arena = arena, .points = SCRATCH(arena, GridPoint, count)};
+    Quickhull q = {.arena = arena, .points = SCRATCH(arena, GridPoint, count)};
     for (uint32_t i = 0; i < count; i++) {
         Vec3 p = v3_scale(v3_sub(v3_widen(points[i]), bounds.low), GRID_STEPS / size);
-        w.points[i] =
+        q.points[i] =
             (GridPoint){(int32_t)(p.x + 0.5), (int32_t)(p.y + 0.5), (int32_t)(p.z + 0.5), NO_INDEX};
     }
-    SCRATCH_RESERVE(arena, &w.facets, 192);
-    SCRATCH_RESERVE(arena, &w.waiting, 64);
-    SCRATCH_RESERVE(arena, &w.visible, 32);
-    if (!start_tetrahedron(&w, count)) {
+    SCRATCH_RESERVE(arena, &q.facets, 192);
+    SCRATCH_RESERVE(arena, &q.waiting, 64);
+    SCRATCH_RESERVE(arena, &q.visible, 32);
+    if (!start_tetrahedron(&q, count)) {
         return false;
     }
     if (count <= max_points) {
-        for (uint32_t i = 0; i < w.waiting.count; i++) {
-            if (!w.facets.items[w.waiting.items[i]].is_gone) {
-                add_point(&w, w.waiting.items[i]);
+        for (uint32_t i = 0; i < q.waiting.count; i++) {
+            if (!q.facets.items[q.waiting.items[i]].is_gone) {
+                add_point(&q, q.waiting.items[i]);
             }
         }
     } else {
-        for (uint32_t f = most_urgent(&w); f != NO_INDEX && w.live_count / 2 + 2 < max_points;
-             f = most_urgent(&w)) {
-            add_point(&w, f);
+        for (uint32_t f = most_urgent(&q); f != NO_INDEX && q.live_count / 2 + 2 < max_points;
+             f = most_urgent(&q)) {
+            add_point(&q, f);
         }
     }
-    *wrap = collect(&w, points);
+    *mesh = collect(&q, points);
     return true;
 }

@@ -169,9 +169,9 @@ static void bequeath_edges(void *data, uint32_t begin, uint32_t end) {
         uint32_t a = coarse_node(fine, fine->edges.items[i].low);
         uint32_t b = coarse_node(fine, fine->edges.items[i].high);
         if (a != b) {
-            Grouping *heir = &coarse->groupings[a < b ? a : b];
-            fine->next_inherited.items[i] = heir->first_inherited;
-            heir->first_inherited = i;
+            Grouping *owner = &coarse->groupings[a < b ? a : b];
+            fine->next_inherited.items[i] = owner->first_inherited;
+            owner->first_inherited = i;
         }
     }
 }

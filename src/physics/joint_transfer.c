@@ -14,23 +14,23 @@ static void list_joint(void *user, const EngineJoint *joint) {
     listing->has_failed |= !ARRAY_PUSH(listing->context, &listing->joints, *joint);
 }
 
-typedef struct Heirs {
+typedef struct Recipients {
     Physics *physics;
     Body *const *bodies;
     uint32_t count;
-} Heirs;
+} Recipients;
 
-static bool choose_nearest(void *user, Vec3 pivot, Body **heir) {
-    const Heirs *heirs = user;
+static bool choose_nearest(void *user, Vec3 pivot, Body **recipient) {
+    const Recipients *recipients = user;
     double least = INFINITY;
-    for (uint32_t i = 0; i < heirs->count; i++) {
+    for (uint32_t i = 0; i < recipients->count; i++) {
         /* Bounds overlap, so the distance to the centre settles between those that hold it. */
-        Vec3 centre = brz_read_body_pose(heirs->physics, heirs->bodies[i]).position;
-        Vec3 edge = box_nearest(brz_body_bounds(heirs->physics, heirs->bodies[i]), pivot);
+        Vec3 centre = brz_read_body_pose(recipients->physics, recipients->bodies[i]).position;
+        Vec3 edge = box_nearest(brz_body_bounds(recipients->physics, recipients->bodies[i]), pivot);
         double distance = v3_distance(pivot, edge) + 0.1 * v3_distance(pivot, centre);
         if (distance < least) {
             least = distance;
-            *heir = heirs->bodies[i];
+            *recipient = recipients->bodies[i];
         }
     }
     return true;
@@ -71,7 +71,7 @@ static MovedJoint *entry_for(Physics *physics, EngineJoint joint, Body *holder) 
     return &physics->moved_joints.items[physics->moved_joints.count - 1];
 }
 
-brz_status brz_move_chosen_joints(Physics *physics, Body *from, Pose pose, HeirChooser *choose,
+brz_status brz_move_chosen_joints(Physics *physics, Body *from, Pose pose, RecipientChooser *choose,
                                   void *user, uint32_t *dropped) {
     Context *context = physics->context;
     *dropped = 0;
@@ -83,13 +83,14 @@ brz_status brz_move_chosen_joints(Physics *physics, Body *from, Pose pose, HeirC
     listing.has_failed |= !ARRAY_RESERVE(context, &physics->moved_joints, listing.joints.count);
     for (uint32_t i = 0; i < listing.joints.count && !listing.has_failed; i++) {
         EngineJoint joint = listing.joints.items[i];
-        Body *heir = NULL;
-        if (!choose(user, pose_apply(pose, joint.pivot), &heir)) {
+        Body *recipient = NULL;
+        if (!choose(user, pose_apply(pose, joint.pivot), &recipient)) {
             continue;
         }
         MovedJoint *moved = entry_for(physics, joint, from);
-        Pose heir_pose = heir ? brz_read_body_pose(physics, heir) : pose;
-        if (!heir || !hand_over(physics, moved, heir, pose_mul(pose_inverse(heir_pose), pose))) {
+        Pose recipient_pose = recipient ? brz_read_body_pose(physics, recipient) : pose;
+        if (!recipient ||
+            !hand_over(physics, moved, recipient, pose_mul(pose_inverse(recipient_pose), pose))) {
             (void)send_home(physics, moved, false);
             ++*dropped;
         }
@@ -98,10 +99,10 @@ brz_status brz_move_chosen_joints(Physics *physics, Body *from, Pose pose, HeirC
     return listing.has_failed ? BRZ_ERROR_MEMORY : BRZ_OK;
 }
 
-brz_status brz_move_joints(Physics *physics, Body *from, Pose pose, Body *const *heirs,
-                           uint32_t heir_count, uint32_t *dropped) {
+brz_status brz_move_joints(Physics *physics, Body *from, Pose pose, Body *const *recipients,
+                           uint32_t recipient_count, uint32_t *dropped) {
     return brz_move_chosen_joints(physics, from, pose, choose_nearest,
-                                  &(Heirs){physics, heirs, heir_count}, dropped);
+                                  &(Recipients){physics, recipients, recipient_count}, dropped);
 }
 
 void brz_drop_held_joints(Physics *physics, Body *holder) {
@@ -134,6 +135,6 @@ void brz_restore_joints(Physics *physics, Body *origin) {
 
 void brz_forget_moved_joints(Physics *physics, Body *origin) {
     /* A host's joint must not be left pointing at a piece. One that began on a body of ours stays
-     * with its heir. */
+     * with its recipient. */
     close_entries(physics, origin, !origin->is_made && origin->native, false);
 }

@@ -63,14 +63,15 @@ void brz_wake_in_box(Physics *physics, Box box);
 /* To the host's debug drawer, if it has one. Colours run from 0 to 1. */
 void brz_draw_line(Physics *physics, Vec3 from, Vec3 to, Vec3 color);
 
-/* Moves each of the host's joints on `from`, which was at `pose` when the heirs were laid out, to
- * the heir nearest its pivot. With no heir, or for an unknown kind of joint, it is dropped: it
- * stays in the host's world, disabled. A joint is also dropped when its heir is destroyed. */
-brz_status brz_move_joints(Physics *physics, Body *from, Pose pose, Body *const *heirs,
-                           uint32_t heir_count, uint32_t *dropped);
-/* False leaves the joint with that pivot, in the world, where it is. A null heir drops it. */
-typedef bool HeirChooser(void *user, Vec3 pivot, Body **heir);
-brz_status brz_move_chosen_joints(Physics *physics, Body *from, Pose pose, HeirChooser *choose,
+/* Moves each of the host's joints on `from`, which was at `pose` when the recipients were laid out,
+ * to the recipient nearest its pivot. With no recipient, or for an unknown kind of joint, it is
+ * dropped: it stays in the host's world, disabled. A joint is also dropped when its recipient is
+ * destroyed. */
+brz_status brz_move_joints(Physics *physics, Body *from, Pose pose, Body *const *recipients,
+                           uint32_t recipient_count, uint32_t *dropped);
+/* False leaves the joint with that pivot, in the world, where it is. A null recipient drops it. */
+typedef bool RecipientChooser(void *user, Vec3 pivot, Body **recipient);
+brz_status brz_move_chosen_joints(Physics *physics, Body *from, Pose pose, RecipientChooser *choose,
                                   void *user, uint32_t *dropped);
 /* Gives `origin` back the joints that were first on it, wherever they went, and enables them. */
 void brz_restore_joints(Physics *physics, Body *origin);

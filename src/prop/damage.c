@@ -192,7 +192,7 @@ void brz_bury_props(void *state, double time_step) {
 
 static bool is_held(const Prop *prop, const Body *body) {
     for (uint32_t i = 0; i < prop->kit->grabs.count; i++) {
-        if (prop->holds[i].body == body->handle) {
+        if (prop->grips[i].body == body->handle) {
             return true;
         }
     }

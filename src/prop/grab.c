@@ -36,7 +36,7 @@ Body *brz_locate_grab(const Prop *prop, uint32_t grab, Pose *pose) {
 bool brz_grab_is_held(const Prop *prop, uint32_t grab) {
     Pose pose;
     const Body *body = brz_locate_grab(prop, grab, &pose);
-    return body && prop->holds[grab].body == body->handle;
+    return body && prop->grips[grab].body == body->handle;
 }
 
 brz_status brz_pick_up_prop(Prop *prop, uint32_t grab, Pose hand) {
@@ -49,7 +49,7 @@ brz_status brz_pick_up_prop(Prop *prop, uint32_t grab, Pose hand) {
                     grab_node(prop, grab)->source->name);
     }
     Pose pose = pose_mul(hand, pose_inverse(grip));
-    if (prop->holds[grab].body == body->handle) {
+    if (prop->grips[grab].body == body->handle) {
         brz_drive_body(physics, body, pose);
         return BRZ_OK;
     }
@@ -59,7 +59,7 @@ brz_status brz_pick_up_prop(Prop *prop, uint32_t grab, Pose hand) {
                     "grab point '%s' is on something that is held already: drop that first",
                     grab_node(prop, grab)->source->name);
     }
-    prop->holds[grab] = (Hold){body->handle, state.mass, state.moments};
+    prop->grips[grab] = (Grip){body->handle, state.mass, state.moments};
     brz_set_body_motion(physics, body, MOTION_KINEMATIC, 0, v3(0, 0, 0));
     brz_place_body(physics, body, pose);
     brz_set_body_velocity(physics, body, (Velocity){0});
@@ -72,13 +72,13 @@ brz_status brz_let_go_of_prop(Prop *prop, uint32_t grab, const Velocity *velocit
         return FAIL(prop->kit->context, BRZ_ERROR_STATE, "grab point '%s' is not held",
                     grab_node(prop, grab)->source->name);
     }
-    Hold *hold = &prop->holds[grab];
-    Body *body = brz_find_body(physics, (brz_body){hold->body});
+    Grip *grip = &prop->grips[grab];
+    Body *body = brz_find_body(physics, (brz_body){grip->body});
     Velocity leaving = velocity ? *velocity : brz_read_body(physics, body).velocity;
-    brz_set_body_motion(physics, body, MOTION_DYNAMIC, hold->mass, hold->moments);
+    brz_set_body_motion(physics, body, MOTION_DYNAMIC, grip->mass, grip->moments);
     brz_set_body_velocity(physics, body, leaving);
     brz_set_body_awake(physics, body, true);
-    hold->body = 0;
+    grip->body = 0;
     return BRZ_OK;
 }
 
@@ -87,6 +87,6 @@ void brz_let_go_of_all(Prop *prop) {
         if (brz_grab_is_held(prop, i)) {
             (void)brz_let_go_of_prop(prop, i, NULL);
         }
-        prop->holds[i].body = 0;
+        prop->grips[i].body = 0;
     }
 }

@@ -240,7 +240,7 @@ static void free_prop(Prop *prop) {
     brz_free(context, prop->surfaces);
     brz_free(context, prop->effect);
     brz_free(context, prop->joints);
-    brz_free(context, prop->holds);
+    brz_free(context, prop->grips);
     brz_free(context, prop);
 }
 
@@ -250,8 +250,8 @@ static brz_status build(Prop *prop, const brz_prop_def *def, Model *const *model
     TRY(take_kit(prop, models, 1 + def->dead_model_count));
     TRY(choose_materials(prop, def->entity, material));
     prop->effect = brz_copy_string(stage->context, def->effect ? def->effect : "");
-    prop->holds = NEW_ARRAY(stage->context, Hold, prop->kit->grabs.count + 1);
-    if (!prop->effect || !prop->holds) {
+    prop->grips = NEW_ARRAY(stage->context, Grip, prop->kit->grabs.count + 1);
+    if (!prop->effect || !prop->grips) {
         return BRZ_ERROR_MEMORY;
     }
     TRY(make_body(prop));

@@ -50,11 +50,11 @@ typedef struct Knock {
     double damage;
 } Knock;
 
-typedef struct Hold {
+typedef struct Grip {
     uint64_t body; /* a handle, or 0 while the grab point is free */
     double mass;
     Vec3 moments;
-} Hold;
+} Grip;
 
 typedef enum PropPhase { PROP_ALIVE, PROP_DYING, PROP_DEAD } PropPhase;
 
@@ -69,7 +69,7 @@ struct Prop {
     Visual visual;  /* has its id */
     Mesh *posed;    /* a character's own mesh, or null */
     Affine *joints; /* its pose, or null */
-    Hold *holds;    /* one for each grab point */
+    Grip *grips;    /* one for each grab point */
 
     PropPhase phase;
     double damage;

@@ -119,16 +119,16 @@ static void archive_joints(Archive *archive, Prop *prop) {
     }
 }
 
-static void archive_holds(Archive *archive, Prop *prop) {
+static void archive_grips(Archive *archive, Prop *prop) {
     uint32_t count = prop->kit->grabs.count;
     archive_length(archive, prop->kit, count, "grab points");
-    ARCHIVE_PLACE(archive, prop->holds, count);
+    ARCHIVE_PLACE(archive, prop->grips, count);
     for (uint32_t i = 0; i < count; i++) {
-        Hold *hold = &prop->holds[i];
-        brz_archive_handle(archive, &hold->body);
-        if (hold->body != 0) {
-            ARCHIVE_REAL(archive, hold->mass, 1 / VAST, VAST);
-            ARCHIVE_VECTOR_IN(archive, hold->moments, 0, VAST);
+        Grip *grip = &prop->grips[i];
+        brz_archive_handle(archive, &grip->body);
+        if (grip->body != 0) {
+            ARCHIVE_REAL(archive, grip->mass, 1 / VAST, VAST);
+            ARCHIVE_VECTOR_IN(archive, grip->moments, 0, VAST);
         }
     }
 }
@@ -243,7 +243,7 @@ static void archive_prop(Archive *archive, Prop *prop) {
     if (brz_archive_flag(archive, prop->joints)) {
         archive_joints(archive, prop);
     }
-    archive_holds(archive, prop);
+    archive_grips(archive, prop);
     archive_life(archive, prop);
     brz_archive_enter(archive, &prop_kind, prop);
 }

@@ -8,7 +8,7 @@ typedef struct Leavers {
     const Carrier *carrier;
     const uint32_t *shards;
     uint32_t count;
-    Body *heir;
+    Body *recipient;
 } Leavers;
 
 /* Bounds overlap, so the distance to the centre settles between those that hold the point. */
@@ -30,7 +30,7 @@ static Body *nearest_piece(const Rigid *rigid, Vec3 point) {
     return nearest;
 }
 
-static bool choose_heir(void *user, Vec3 pivot, Body **heir) {
+static bool choose_recipient(void *user, Vec3 pivot, Body **recipient) {
     const Leavers *leavers = user;
     const Shard *shards = leavers->carrier->structure->shards.items;
     double least = INFINITY;
@@ -46,7 +46,8 @@ static bool choose_heir(void *user, Vec3 pivot, Body **heir) {
             return false;
         }
     }
-    *heir = leavers->heir ? leavers->heir : nearest_piece(shards[leavers->shards[0]].rigid, pivot);
+    *recipient = leavers->recipient ? leavers->recipient
+                                    : nearest_piece(shards[leavers->shards[0]].rigid, pivot);
     return true;
 }
 
@@ -59,16 +60,16 @@ static void report(const Structure *structure, brz_status status, uint32_t dropp
     }
 }
 
-void brz_pass_joints(Structure *structure, Body *from, Pose pose, Body *const *heirs,
+void brz_pass_joints(Structure *structure, Body *from, Pose pose, Body *const *recipients,
                      uint32_t count) {
     uint32_t dropped;
     brz_status status =
-        brz_move_joints(structure->stage->physics, from, pose, heirs, count, &dropped);
+        brz_move_joints(structure->stage->physics, from, pose, recipients, count, &dropped);
     report(structure, status, dropped);
 }
 
 void brz_take_joints_along(Structure *structure, const uint32_t *shards, uint32_t count,
-                           Body *heir) {
+                           Body *recipient) {
     Physics *physics = structure->stage->physics;
     for (uint32_t first = 0, end = 0; first < count; first = end) {
         const Carrier *carrier = structure->shards.items[shards[first]].carrier;
@@ -76,11 +77,11 @@ void brz_take_joints_along(Structure *structure, const uint32_t *shards, uint32_
             end++;
         }
         if (carrier) {
-            Leavers leavers = {carrier, shards + first, end - first, heir};
+            Leavers leavers = {carrier, shards + first, end - first, recipient};
             uint32_t dropped;
             brz_status status = brz_move_chosen_joints(physics, carrier->body,
                                                        brz_read_body_pose(physics, carrier->body),
-                                                       choose_heir, &leavers, &dropped);
+                                                       choose_recipient, &leavers, &dropped);
             report(structure, status, dropped);
         }
     }

@@ -194,13 +194,13 @@ void brz_forget_carrier_body(Carrier *carrier);
 
 /* joints.c */
 
-/* Moves all joints on `from`, which lies at `pose`, to the nearest of the heirs. */
-void brz_pass_joints(Structure *structure, Body *from, Pose pose, Body *const *heirs,
+/* Moves all joints on `from`, which lies at `pose`, to the nearest of the recipients. */
+void brz_pass_joints(Structure *structure, Body *from, Pose pose, Body *const *recipients,
                      uint32_t count);
-/* Call it before the shards leave their carriers. With no heir, the joints of the one shard go to
- * its pieces, or are dropped. */
+/* Call it before the shards leave their carriers. With no recipient, the joints of the one shard go
+ * to its pieces, or are dropped. */
 void brz_take_joints_along(Structure *structure, const uint32_t *shards, uint32_t count,
-                           Body *heir);
+                           Body *recipient);
 
 /* settle.c */
 

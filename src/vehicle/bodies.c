@@ -51,12 +51,12 @@ brz_status brz_create_hull_body(Vehicle *vehicle, const Collider *collider, doub
     return create_body(vehicle, part, mass, v3_max(moments, v3(least, least, least)), body);
 }
 
-brz_status brz_wrap_placement(Context *context, const Placement *placement, Collider **collider) {
+brz_status brz_hull_of_fitting(Context *context, const Fitting *fitting, Collider **collider) {
     Collider *hull = NULL;
-    TRY(brz_collider_from_points(context, placement->mesh->positions, placement->mesh->vertex_count,
+    TRY(brz_collider_from_points(context, fitting->mesh->positions, fitting->mesh->vertex_count,
                                  &hull));
     brz_status status =
-        brz_transform_collider(context, hull, placement->pose, placement->scale, collider);
+        brz_transform_collider(context, hull, fitting->pose, fitting->scale, collider);
     brz_release_collider(context, hull);
     return status;
 }
@@ -131,9 +131,9 @@ static brz_status create_wheel_body(Vehicle *vehicle, const Wheel *wheel, Pose *
                           .pose = pose_identity()};
         return create_body(vehicle, ball, mass, v3(moment, moment, moment), body);
     }
-    Placement placement = {"", visual->mesh, visual->pose, v3_widen(visual->scale)};
+    Fitting fitting = {"", visual->mesh, visual->pose, v3_widen(visual->scale)};
     Collider *collider = NULL;
-    TRY(brz_wrap_placement(vehicle_context(vehicle), &placement, &collider));
+    TRY(brz_hull_of_fitting(vehicle_context(vehicle), &fitting, &collider));
     brz_status status = brz_create_hull_body(vehicle, collider, mass, v3(0, 0, 0), home, body);
     brz_release_collider(vehicle_context(vehicle), collider);
     return status;

@@ -79,7 +79,7 @@ static void slab_walls(Box bounds, Vec3 axis, int index, int count, Plane walls[
     walls[1] = (Plane){axis, index + 1 == count ? INFINITY : low + (index + 1) * width};
 }
 
-static brz_status wrap_bodywork(const Install *install, Box bounds, Collider **collider) {
+static brz_status hull_of_bodywork(const Install *install, Box bounds, Collider **collider) {
     HullList hulls = {0};
     PointList points = {0};
     for (int cell = 0; cell < CELLS_ALONG * CELLS_ACROSS; cell++) {
@@ -115,11 +115,11 @@ brz_status brz_build_chassis(Install *install) {
         v3_add_scaled(v3_scale(box_centre(install->bodywork), install->scale), install->up,
                       (CENTRE_HEIGHT - 0.5) * fabs(v3_dot(size, install->up)));
     install->frame = pose_at(v3_scale(centre, -1));
-    TRY(brz_gather_colliders(install, BRZ_NODE_NONE, &vehicle->shell.built));
-    if (!vehicle->shell.built) {
+    TRY(brz_gather_colliders(install, BRZ_NODE_NONE, &vehicle->collider.built));
+    if (!vehicle->collider.built) {
         Box bounds = {install_point(install, install->bodywork.low),
                       install_point(install, install->bodywork.high)};
-        TRY(wrap_bodywork(install, bounds, &vehicle->shell.built));
+        TRY(hull_of_bodywork(install, bounds, &vehicle->collider.built));
     }
     Vec3 squares = v3_mul(size, size);
     BodySetup setup = {.material = vehicle->material,
@@ -130,7 +130,7 @@ brz_status brz_build_chassis(Install *install) {
     setup.moments = v3_scale(
         v3(squares.y + squares.z, squares.z + squares.x, squares.x + squares.y), setup.mass / 12);
     ShapePart hulls = {.kind = SHAPE_HULLS,
-                       .collider = vehicle->shell.built,
+                       .collider = vehicle->collider.built,
                        .scale = {1, 1, 1},
                        .pose = pose_identity()};
     TRY(brz_create_shape(physics, &hulls, 1, &setup.shape));
@@ -144,9 +144,9 @@ brz_status brz_build_chassis(Install *install) {
 
 static brz_status rewrap_shell(Arena *arena, void *data) {
     Vehicle *vehicle = data;
-    const Collider *built = vehicle->shell.built;
+    const Collider *built = vehicle->collider.built;
     Hull *hulls = SCRATCH(arena, Hull, built->hull_count);
-    const brz_vec3 *points = vehicle->shell.points;
+    const brz_vec3 *points = vehicle->collider.points;
     for (uint32_t i = 0; i < built->hull_count; i++) {
         hulls[i] = brz_hull_of_points(arena, points, built->hulls[i].vertex_count);
         points += HULL_MAX_VERTICES;
@@ -160,19 +160,19 @@ static brz_status rewrap_shell(Arena *arena, void *data) {
 
 brz_status brz_dent_shell(Vehicle *vehicle, const Dent *dent) {
     Context *context = vehicle_context(vehicle);
-    Shell *shell = &vehicle->shell;
-    bool is_first = !shell->points;
+    ChassisCollider *collider = &vehicle->collider;
+    bool is_first = !collider->points;
     if (is_first &&
-        !(shell->points =
-              NEW_ARRAY(context, brz_vec3, (size_t)shell->built->hull_count * HULL_MAX_VERTICES))) {
+        !(collider->points = NEW_ARRAY(context, brz_vec3,
+                                       (size_t)collider->built->hull_count * HULL_MAX_VERTICES))) {
         return BRZ_ERROR_MEMORY;
     }
     /* Creases stand proud of the deepest folds, so the collider takes their mean. */
     Dent smooth = *dent;
     smooth.depth *= 1 - dent->crumple / 2;
-    for (uint32_t i = 0; i < shell->built->hull_count; i++) {
-        const Hull *hull = &shell->built->hulls[i];
-        brz_vec3 *points = shell->points + (size_t)i * HULL_MAX_VERTICES;
+    for (uint32_t i = 0; i < collider->built->hull_count; i++) {
+        const Hull *hull = &collider->built->hulls[i];
+        brz_vec3 *points = collider->points + (size_t)i * HULL_MAX_VERTICES;
         for (uint32_t v = 0; v < hull->vertex_count; v++) {
             Vec3 rest = v3_widen(hull->vertices[v]);
             points[v] =
@@ -183,11 +183,11 @@ brz_status brz_dent_shell(Vehicle *vehicle, const Dent *dent) {
 }
 
 brz_status brz_repair_shell(Vehicle *vehicle) {
-    if (!vehicle->shell.points) {
+    if (!vehicle->collider.points) {
         return BRZ_OK;
     }
-    TRY(brz_wear_collider(vehicle, vehicle->chassis, vehicle->shell.built));
-    brz_free(vehicle_context(vehicle), vehicle->shell.points);
-    vehicle->shell.points = NULL;
+    TRY(brz_wear_collider(vehicle, vehicle->chassis, vehicle->collider.built));
+    brz_free(vehicle_context(vehicle), vehicle->collider.points);
+    vehicle->collider.points = NULL;
     return BRZ_OK;
 }

@@ -69,7 +69,7 @@ static bool is_share_of(const Install *install, uint32_t index, uint32_t leader)
 /* A mesh on its own stays the model's, and so is shared; several are merged, in the model's
  * coordinates. The caller gets a reference. */
 static brz_status place_group(const Install *install, uint32_t leader, bool merges,
-                              Placement *placement) {
+                              Fitting *fitting) {
     Context *context = install->arena->context;
     uint32_t *nodes = SCRATCH(install->arena, uint32_t, install->model->nodes.count);
     uint32_t count = 0;
@@ -78,23 +78,22 @@ static brz_status place_group(const Install *install, uint32_t leader, bool merg
         count += is_share_of(install, i, leader);
     }
     double scale = install->scale;
-    *placement =
-        (Placement){node_at(install, leader)->name, NULL, install->frame, v3(scale, scale, scale)};
+    *fitting =
+        (Fitting){node_at(install, leader)->name, NULL, install->frame, v3(scale, scale, scale)};
     if (count > 1 || (count == 1 && merges)) {
         return brz_merge_nodes(context, install->model, nodes, count, pose_identity(),
-                               &placement->mesh);
+                               &fitting->mesh);
     }
     Pose pose = node_at(install, count == 1 ? nodes[0] : leader)->model_pose;
-    placement->pose =
-        pose_mul(install->frame, (Pose){v3_scale(pose.position, scale), pose.rotation});
+    fitting->pose = pose_mul(install->frame, (Pose){v3_scale(pose.position, scale), pose.rotation});
     if (count == 1) {
-        TRY(brz_place_node(context, install->model, nodes[0], &placement->mesh));
-        retain_mesh(placement->mesh);
+        TRY(brz_place_node(context, install->model, nodes[0], &fitting->mesh));
+        retain_mesh(fitting->mesh);
     }
     return BRZ_OK;
 }
 
-static brz_status install_part(Install *install, uint32_t index, const Placement *placement,
+static brz_status install_part(Install *install, uint32_t index, const Fitting *fitting,
                                Collider **collider) {
     Context *context = install->arena->context;
     brz_part_def given = install->part_def;
@@ -105,25 +104,24 @@ static brz_status install_part(Install *install, uint32_t index, const Placement
     Material *material = NULL;
     TRY(brz_resolve_optional_material(vehicle_physics(install->vehicle), def.material,
                                       "brz_part_def.material", &material));
-    TRY(*collider ? BRZ_OK : brz_wrap_placement(context, placement, collider));
-    return brz_add_part(install->vehicle, placement, &def, *collider, material,
+    TRY(*collider ? BRZ_OK : brz_hull_of_fitting(context, fitting, collider));
+    return brz_add_part(install->vehicle, fitting, &def, *collider, material,
                         &install->parts[index]);
 }
 
-static brz_status install_light(const Install *install, uint32_t index,
-                                const Placement *placement) {
+static brz_status install_light(const Install *install, uint32_t index, const Fitting *fitting) {
     const NodeUse *use = &install->uses[index];
     brz_light_def given = use->role == ROLE_PANE ? install->pane_def : install->light_def;
     brz_light_def def;
     TRY(read_settings(install, index, light_settings, COUNT_OF(light_settings), &given));
     TRY(brz_read_light_def(install->arena->context, &given, true, &def));
-    return brz_add_light(install->vehicle, placement, &def,
+    return brz_add_light(install->vehicle, fitting, &def,
                          use->part == NONE ? NULL : install->parts[use->part]);
 }
 
 /* Copies a wheel to a hub, mirrored for the other side. A file that shows its parts apart may have
  * its hubs beside the body, and then the wheel is brought in flush with it. */
-static brz_status copy_wheel(const Install *install, Placement wheel, Box bounds, uint32_t hub) {
+static brz_status copy_wheel(const Install *install, Fitting wheel, Box bounds, uint32_t hub) {
     Vec3 right = install->right;
     Vec3 middle = box_centre(install->bodywork);
     Vec3 target = box_centre(install->uses[hub].bounds);
@@ -168,49 +166,47 @@ static bool has_hub(const Install *install, Box wheel) {
     return false;
 }
 
-static brz_status install_wheel(const Install *install, uint32_t index,
-                                const Placement *placement) {
+static brz_status install_wheel(const Install *install, uint32_t index, const Fitting *fitting) {
     Box bounds = install->uses[index].bounds;
-    TRY(has_hub(install, bounds) ? BRZ_OK : brz_add_wheel(install->vehicle, placement, 0));
+    TRY(has_hub(install, bounds) ? BRZ_OK : brz_add_wheel(install->vehicle, fitting, 0));
     bool is_pattern = index == first_with_role(install, ROLE_WHEEL);
     for (uint32_t i = 0; is_pattern && i < install->model->nodes.count; i++) {
-        TRY(install->uses[i].role == ROLE_HUB ? copy_wheel(install, *placement, bounds, i)
-                                              : BRZ_OK);
+        TRY(install->uses[i].role == ROLE_HUB ? copy_wheel(install, *fitting, bounds, i) : BRZ_OK);
     }
     return BRZ_OK;
 }
 
-static brz_status install_group(Install *install, uint32_t index, const Placement *placement,
+static brz_status install_group(Install *install, uint32_t index, const Fitting *fitting,
                                 Collider **collider) {
     const NodeUse *use = &install->uses[index];
     if (role_is_part(use->role)) {
-        return install_part(install, index, placement, collider);
+        return install_part(install, index, fitting, collider);
     }
     if (use->role == ROLE_WHEEL) {
-        return install_wheel(install, index, placement);
+        return install_wheel(install, index, fitting);
     }
     if (use->role == ROLE_LIGHT || (use->role == ROLE_PANE && install->def->panes)) {
-        return install_light(install, index, placement);
+        return install_light(install, index, fitting);
     }
-    return use->part == NONE ? brz_add_panel(install->vehicle, placement) : BRZ_OK;
+    return use->part == NONE ? brz_add_panel(install->vehicle, fitting) : BRZ_OK;
 }
 
 static brz_status install_node(Install *install, uint32_t index) {
     Context *context = install->arena->context;
     NodeRole role = install->uses[index].role;
     bool is_copied = role == ROLE_WHEEL && first_with_role(install, ROLE_HUB) != NONE;
-    Placement placement = {0};
-    TRY(place_group(install, index, is_copied, &placement));
+    Fitting fitting = {0};
+    TRY(place_group(install, index, is_copied, &fitting));
     /* Running out of scratch memory jumps past us, so the mesh is left where it can be found. */
-    install->held = placement.mesh;
+    install->held = fitting.mesh;
     Collider *collider = NULL;
     brz_status status =
         role_is_part(role) ? brz_gather_colliders(install, index, &collider) : BRZ_OK;
     if (status == BRZ_OK) {
-        status = install_group(install, index, &placement, &collider);
+        status = install_group(install, index, &fitting, &collider);
     }
     brz_release_collider(context, collider);
-    brz_release_mesh(context, placement.mesh);
+    brz_release_mesh(context, fitting.mesh);
     install->held = NULL;
     return status;
 }

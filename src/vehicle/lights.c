@@ -14,9 +14,9 @@
 #define SCATTER 0.1
 #define TUMBLE 8
 
-static brz_status fill_light(Vehicle *vehicle, Light *light, const Placement *placement,
+static brz_status fill_light(Vehicle *vehicle, Light *light, const Fitting *fitting,
                              const brz_rigid_def *shatter) {
-    if (shatter && placement->mesh) {
+    if (shatter && fitting->mesh) {
         TRY(brz_make_rigid_settings(vehicle->stage, shatter, &light->shatter));
         if (light->shatter->def.demolition != BRZ_DEMOLITION_RUNTIME || shatter->body.bits ||
             shatter->mesh.bits || shatter->model.bits) {
@@ -26,12 +26,12 @@ static brz_status fill_light(Vehicle *vehicle, Light *light, const Placement *pl
         }
     }
     const Part *part = light->part;
-    TRY(brz_init_panel(vehicle, &light->panel, placement, part ? part->body : vehicle->chassis,
+    TRY(brz_init_panel(vehicle, &light->panel, fitting, part ? part->body : vehicle->chassis,
                        part ? part->home : pose_identity()));
     return brz_update_light_visual(vehicle, light);
 }
 
-brz_status brz_add_light(Vehicle *vehicle, const Placement *placement, const brz_light_def *def,
+brz_status brz_add_light(Vehicle *vehicle, const Fitting *fitting, const brz_light_def *def,
                          Part *part) {
     Context *context = vehicle_context(vehicle);
     Light *light = ARRAY_RESERVE(context, &vehicle->lights, 1) ? NEW(context, Light) : NULL;
@@ -42,7 +42,7 @@ brz_status brz_add_light(Vehicle *vehicle, const Placement *placement, const brz
     light->def.name = NULL;
     light->def.shatter = NULL;
     ARRAY_APPEND(&vehicle->lights, light);
-    brz_status status = fill_light(vehicle, light, placement, def->shatter);
+    brz_status status = fill_light(vehicle, light, fitting, def->shatter);
     if (status != BRZ_OK) {
         brz_remove_light(vehicle, vehicle->lights.count - 1);
     }

@@ -1,21 +1,21 @@
 /* The meshes that dent, and their visuals. */
 #include "vehicle/vehicle.h"
 
-brz_status brz_init_panel(Vehicle *vehicle, Panel *panel, const Placement *placement, Body *body,
+brz_status brz_init_panel(Vehicle *vehicle, Panel *panel, const Fitting *fitting, Body *body,
                           Pose home) {
     panel->material = BRZ_MATERIAL_KEEP;
-    panel->dents.source = placement->mesh ? retain_mesh(placement->mesh) : NULL;
+    panel->dents.source = fitting->mesh ? retain_mesh(fitting->mesh) : NULL;
     panel->visual = (Visual){.id = brz_take_vehicle_id(vehicle),
-                             .mesh = placement->mesh,
+                             .mesh = fitting->mesh,
                              .body = body,
-                             .pose = pose_mul(pose_inverse(home), placement->pose),
-                             .scale = v3_narrow(placement->scale),
+                             .pose = pose_mul(pose_inverse(home), fitting->pose),
+                             .scale = v3_narrow(fitting->scale),
                              .user_data = vehicle->user_data};
-    panel->name = brz_copy_string(vehicle_context(vehicle), placement->name ? placement->name : "");
+    panel->name = brz_copy_string(vehicle_context(vehicle), fitting->name ? fitting->name : "");
     if (!panel->name) {
         return BRZ_ERROR_MEMORY;
     }
-    return placement->mesh ? brz_show_visual(vehicle->stage, &panel->visual) : BRZ_OK;
+    return fitting->mesh ? brz_show_visual(vehicle->stage, &panel->visual) : BRZ_OK;
 }
 
 void brz_free_panel(Vehicle *vehicle, Panel *panel) {
@@ -26,15 +26,14 @@ void brz_free_panel(Vehicle *vehicle, Panel *panel) {
     brz_free(context, panel->name);
 }
 
-brz_status brz_add_panel(Vehicle *vehicle, const Placement *placement) {
+brz_status brz_add_panel(Vehicle *vehicle, const Fitting *fitting) {
     Context *context = vehicle_context(vehicle);
     Panel *panel = ARRAY_RESERVE(context, &vehicle->panels, 1) ? NEW(context, Panel) : NULL;
     if (!panel) {
         return BRZ_ERROR_MEMORY;
     }
     ARRAY_APPEND(&vehicle->panels, panel);
-    brz_status status =
-        brz_init_panel(vehicle, panel, placement, vehicle->chassis, pose_identity());
+    brz_status status = brz_init_panel(vehicle, panel, fitting, vehicle->chassis, pose_identity());
     if (status != BRZ_OK) {
         brz_remove_panel(vehicle, vehicle->panels.count - 1);
     }

@@ -103,7 +103,7 @@ static brz_status attach(Part *part, brz_part_phase phase) {
     return BRZ_OK;
 }
 
-static brz_status fill_part(Part *part, const Placement *placement, const Collider *collider,
+static brz_status fill_part(Part *part, const Fitting *fitting, const Collider *collider,
                             Material *material) {
     Vehicle *vehicle = part->vehicle;
     Context *context = vehicle_context(vehicle);
@@ -126,14 +126,14 @@ static brz_status fill_part(Part *part, const Placement *placement, const Collid
     TRY(brz_transform_collider(context, collider, pose_inverse(part->home), v3(1, 1, 1),
                                &part->collider));
     TRY(attach(part, part->phase));
-    TRY(brz_init_panel(vehicle, &part->panel, placement, part->body, part->home));
+    TRY(brz_init_panel(vehicle, &part->panel, fitting, part->body, part->home));
     if (def->user_data) {
         part->panel.visual.user_data = def->user_data;
     }
     return BRZ_OK;
 }
 
-brz_status brz_add_part(Vehicle *vehicle, const Placement *placement, const brz_part_def *def,
+brz_status brz_add_part(Vehicle *vehicle, const Fitting *fitting, const brz_part_def *def,
                         const Collider *collider, Material *material, Part **part) {
     Context *context = vehicle_context(vehicle);
     Part *made = ARRAY_RESERVE(context, &vehicle->parts, 1) ? NEW(context, Part) : NULL;
@@ -147,7 +147,7 @@ brz_status brz_add_part(Vehicle *vehicle, const Placement *placement, const brz_
     made->phase = def->lock_at_start ? BRZ_PART_LOCKED : BRZ_PART_LOOSE;
     made->strength = def->strength;
     ARRAY_APPEND(&vehicle->parts, made);
-    brz_status status = fill_part(made, placement, collider, material);
+    brz_status status = fill_part(made, fitting, collider, material);
     if (status != BRZ_OK) {
         brz_remove_part(made);
         return status;

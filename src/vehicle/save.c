@@ -12,15 +12,16 @@ uint64_t brz_id_of_vehicle_with(const Body *body) {
     return part ? part->id : vehicle ? vehicle->id : 0;
 }
 
-static void archive_shell(Archive *archive, Shell *shell) {
-    brz_archive_held_collider(archive, &shell->built);
-    if (!shell->built || !brz_archive_flag(archive, shell->points)) {
+static void archive_chassis_collider(Archive *archive, ChassisCollider *collider) {
+    brz_archive_held_collider(archive, &collider->built);
+    if (!collider->built || !brz_archive_flag(archive, collider->points)) {
         return;
     }
-    ARCHIVE_PLACE(archive, shell->points, (size_t)shell->built->hull_count * HULL_MAX_VERTICES);
-    for (size_t i = 0; i < shell->built->hull_count; i++) {
-        brz_archive_floats(archive, "a dented collider", shell->points + i * HULL_MAX_VERTICES,
-                           3 * (size_t)shell->built->hulls[i].vertex_count);
+    ARCHIVE_PLACE(archive, collider->points,
+                  (size_t)collider->built->hull_count * HULL_MAX_VERTICES);
+    for (size_t i = 0; i < collider->built->hull_count; i++) {
+        brz_archive_floats(archive, "a dented collider", collider->points + i * HULL_MAX_VERTICES,
+                           3 * (size_t)collider->built->hulls[i].vertex_count);
     }
 }
 
@@ -29,11 +30,11 @@ static void archive_chassis(Archive *archive, Vehicle *vehicle) {
     Body *chassis = brz_find_body(vehicle_physics(vehicle), vehicle->chassis_handle);
     chassis = brz_archive_body(archive, chassis);
     bool has_role = brz_archive_flag(archive, chassis && chassis->owner == vehicle);
-    archive_shell(archive, &vehicle->shell);
-    ARCHIVE_CHECK(archive, vehicle->handle ? has_role : !vehicle->shell.built,
+    archive_chassis_collider(archive, &vehicle->collider);
+    ARCHIVE_CHECK(archive, vehicle->handle ? has_role : !vehicle->collider.built,
                   "one has no chassis of its own");
     if (vehicle->handle) {
-        brz_claim_body(archive, chassis, !vehicle->shell.built, &brz_chassis_role, vehicle);
+        brz_claim_body(archive, chassis, !vehicle->collider.built, &brz_chassis_role, vehicle);
     } else if (has_role) {
         brz_give_role(archive, chassis, &brz_chassis_role, vehicle);
     }
@@ -268,7 +269,7 @@ static void archive_vehicle(Archive *archive, Vehicle *vehicle) {
     brz_vehicle_damage_def checked;
     brz_archive_require(archive, brz_read_damage_def(archive->context, &vehicle->damage, &checked));
     brz_archive_require(
-        archive, brz_check_collider_setting(archive->context, &checked, vehicle->shell.built));
+        archive, brz_check_collider_setting(archive->context, &checked, vehicle->collider.built));
     ARCHIVE_ARRAY(archive, &vehicle->parts, 40);
     for (uint32_t i = 0; i < vehicle->parts.count; i++) {
         archive_part(archive, vehicle, ARCHIVE_PLACE(archive, vehicle->parts.items[i], 1));

@@ -253,12 +253,12 @@ void brz_destroy_vehicle(Vehicle *vehicle) {
     Body *chassis = vehicle->chassis = brz_find_body(physics, vehicle->chassis_handle);
     empty_lists(vehicle);
     let_go_of_chassis(vehicle);
-    if (chassis && vehicle->shell.built) {
+    if (chassis && vehicle->collider.built) {
         brz_destroy_body(physics, chassis);
     }
     brz_end_batch(physics);
-    brz_release_collider(context, vehicle->shell.built);
-    brz_free(context, vehicle->shell.points);
+    brz_release_collider(context, vehicle->collider.built);
+    brz_free(context, vehicle->collider.points);
     brz_release_material(physics, vehicle->material);
     brz_handle_remove(context, vehicle->handle);
     Vehicles *all = vehicle->all;

@@ -23,12 +23,12 @@ typedef struct Vehicle Vehicle;
 typedef struct Vehicles Vehicles;
 
 /* A named mesh somewhere on the chassis. */
-typedef struct Placement {
+typedef struct Fitting {
     const char *name;
     Mesh *mesh; /* borrowed; null where a def allows it */
     Pose pose;  /* in the chassis's frame */
     Vec3 scale;
-} Placement;
+} Fitting;
 
 /* Something drawn that dents: a body mesh, or that of a part or a light. */
 typedef struct Panel {
@@ -146,10 +146,10 @@ typedef struct Lump {
 } Lump;
 
 /* The collider of a chassis that we made. */
-typedef struct Shell {
+typedef struct ChassisCollider {
     Collider *built;
     brz_vec3 *points; /* the vertices of its hulls as dented, or null */
-} Shell;
+} ChassisCollider;
 
 struct Vehicle {
     Vehicles *all;
@@ -160,7 +160,7 @@ struct Vehicle {
     brz_vehicle_damage_def damage;
     Body *chassis; /* null once a plain carrier is lost; see brz_find_chassis() */
     brz_body chassis_handle;
-    Shell shell;
+    ChassisCollider collider;
     Material *material;
     Vec3 up, forward;
 
@@ -268,7 +268,7 @@ brz_status brz_repair_shell(Vehicle *vehicle);
 brz_status brz_create_hull_body(Vehicle *vehicle, const Collider *collider, double mass,
                                 Vec3 offset, Pose *principal, Body **body);
 /* The hull of the mesh, in the chassis's frame. */
-brz_status brz_wrap_placement(Context *context, const Placement *placement, Collider **collider);
+brz_status brz_hull_of_fitting(Context *context, const Fitting *fitting, Collider **collider);
 /* Gives a body these hulls, which are in its frame. Its mass and inertia stay. */
 brz_status brz_wear_collider(Vehicle *vehicle, Body *body, Collider *collider);
 /* Makes a dented part collide as the hull of its mesh, so that it lies on the ground as it looks.
@@ -283,10 +283,10 @@ void brz_remove_loose_wheels(Vehicle *vehicle);
 /* panel.c */
 
 /* Shows it on `body`, whose frame is `home` in the chassis's. Free it also if this fails. */
-brz_status brz_init_panel(Vehicle *vehicle, Panel *panel, const Placement *placement, Body *body,
+brz_status brz_init_panel(Vehicle *vehicle, Panel *panel, const Fitting *fitting, Body *body,
                           Pose home);
 void brz_free_panel(Vehicle *vehicle, Panel *panel);
-brz_status brz_add_panel(Vehicle *vehicle, const Placement *placement);
+brz_status brz_add_panel(Vehicle *vehicle, const Fitting *fitting);
 void brz_remove_panel(Vehicle *vehicle, uint32_t index);
 /* In the chassis's frame, where it is now. */
 Pose brz_pose_of_panel(const Vehicle *vehicle, const Panel *panel);
@@ -300,7 +300,7 @@ Panel *brz_panel_at(const Vehicle *vehicle, uint32_t index, Part **part);
 /* part.c */
 
 /* `collider` is in the chassis's frame, and is borrowed. */
-brz_status brz_add_part(Vehicle *vehicle, const Placement *placement, const brz_part_def *def,
+brz_status brz_add_part(Vehicle *vehicle, const Fitting *fitting, const brz_part_def *def,
                         const Collider *collider, Material *material, Part **part);
 void brz_remove_part(Part *part);
 /* Null if the body is no part's. */
@@ -337,7 +337,7 @@ void brz_weld_vehicles(Vehicles *all);
 /* wheels.c */
 
 /* A radius of 0 is taken from the mesh. */
-brz_status brz_add_wheel(Vehicle *vehicle, const Placement *placement, double radius);
+brz_status brz_add_wheel(Vehicle *vehicle, const Fitting *fitting, double radius);
 void brz_remove_wheel(Vehicle *vehicle, uint32_t index);
 /* Gives the wheel just added a ray-cast wheel that has no partner, or none with a mesh. */
 void brz_pair_last_wheel(Vehicle *vehicle);
@@ -357,7 +357,7 @@ brz_status brz_restore_wheels(Vehicle *vehicle);
 
 /* lights.c */
 
-brz_status brz_add_light(Vehicle *vehicle, const Placement *placement, const brz_light_def *def,
+brz_status brz_add_light(Vehicle *vehicle, const Fitting *fitting, const brz_light_def *def,
                          Part *part);
 void brz_remove_light(Vehicle *vehicle, uint32_t index);
 /* In the world. */

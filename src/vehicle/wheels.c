@@ -69,32 +69,31 @@ static void pose_visual(const Vehicle *vehicle, Wheel *wheel) {
     wheel->visual.scale = v3_narrow(v3_scale(wheel->scale, factor));
 }
 
-brz_status brz_add_wheel(Vehicle *vehicle, const Placement *placement, double radius) {
+brz_status brz_add_wheel(Vehicle *vehicle, const Fitting *fitting, double radius) {
     Context *context = vehicle_context(vehicle);
     Wheel *wheel = ARRAY_RESERVE(context, &vehicle->wheels, 1) ? NEW(context, Wheel) : NULL;
     if (!wheel) {
         return BRZ_ERROR_MEMORY;
     }
-    Mesh *mesh = placement->mesh;
+    Mesh *mesh = fitting->mesh;
     *wheel = (Wheel){.visual = {.id = brz_take_vehicle_id(vehicle),
                                 .mesh = mesh ? retain_mesh(mesh) : NULL,
                                 .body = vehicle->chassis,
                                 .user_data = vehicle->user_data},
-                     .scale = placement->scale,
-                     .centre = placement->pose.position,
+                     .scale = fitting->scale,
+                     .centre = fitting->pose.position,
                      .radius = radius > 0 ? radius : USUAL_RADIUS,
                      .ray = NO_RAY};
     if (mesh) {
-        Vec3 side = v3_mul(box_extent(mesh->bounds), placement->scale);
+        Vec3 side = v3_mul(box_extent(mesh->bounds), fitting->scale);
         double longest = larger(larger(fabs(side.x), fabs(side.y)), fabs(side.z));
         wheel->radius = radius > 0 ? radius : longest / 2;
-        wheel->centre = pose_apply(placement->pose, v3_mul(box_centre(mesh->bounds), wheel->scale));
+        wheel->centre = pose_apply(fitting->pose, v3_mul(box_centre(mesh->bounds), wheel->scale));
     }
-    wheel->offset =
-        (Pose){v3_sub(placement->pose.position, wheel->centre), placement->pose.rotation};
+    wheel->offset = (Pose){v3_sub(fitting->pose.position, wheel->centre), fitting->pose.rotation};
     pose_visual(vehicle, wheel);
     ARRAY_APPEND(&vehicle->wheels, wheel);
-    wheel->name = brz_copy_string(context, placement->name ? placement->name : "");
+    wheel->name = brz_copy_string(context, fitting->name ? fitting->name : "");
     brz_status status = !wheel->name ? BRZ_ERROR_MEMORY
                         : mesh       ? brz_show_visual(vehicle->stage, &wheel->visual)
                                      : BRZ_OK;
@@ -163,8 +162,7 @@ static brz_status pair_new_rays(Vehicle *vehicle) {
         WheelReading reading = brz_read_ray_wheel(physics, set, vehicle->paired_rays);
         Wheel *wheel = find_partner(vehicle, &reading.mount);
         if (!wheel) {
-            Placement bare = {
-                "", NULL, pose_at(brz_pose_of_ray_wheel(&reading).position), {1, 1, 1}};
+            Fitting bare = {"", NULL, pose_at(brz_pose_of_ray_wheel(&reading).position), {1, 1, 1}};
             TRY(brz_add_wheel(vehicle, &bare, reading.mount.radius));
             wheel = vehicle->wheels.items[vehicle->wheels.count - 1];
         }

@@ -23,18 +23,18 @@ static void release_carrier(Vehicle *vehicle) {
 
 static brz_status add_to_carrier(Vehicle *vehicle, const brz_part_def *def, brz_part *part) {
     Context *context = vehicle_context(vehicle);
-    Placement drawn;
-    Placement solid;
+    Fitting drawn;
+    Fitting solid;
     Material *material = NULL;
     TRY(brz_require_chassis(vehicle));
-    TRY(brz_read_placement(context, def->name, def->mesh, "brz_part_def.mesh", true, def->pose,
-                           def->scale, &drawn));
-    TRY(brz_read_placement(context, def->name, def->collider, "brz_part_def.collider", false,
-                           def->pose, def->scale, &solid));
+    TRY(brz_read_fitting(context, def->name, def->mesh, "brz_part_def.mesh", true, def->pose,
+                         def->scale, &drawn));
+    TRY(brz_read_fitting(context, def->name, def->collider, "brz_part_def.collider", false,
+                         def->pose, def->scale, &solid));
     TRY(brz_resolve_optional_material(vehicle_physics(vehicle), def->material,
                                       "brz_part_def.material", &material));
     Collider *collider = NULL;
-    TRY(brz_wrap_placement(context, solid.mesh ? &solid : &drawn, &collider));
+    TRY(brz_hull_of_fitting(context, solid.mesh ? &solid : &drawn, &collider));
     Part *made = NULL;
     brz_status status = brz_add_part(vehicle, &drawn, def, collider, material, &made);
     brz_release_collider(context, collider);

@@ -32,15 +32,14 @@ static brz_status settle_ids(Vehicle *vehicle, uint64_t ids_taken, brz_status st
     return status;
 }
 
-brz_status brz_read_placement(Context *context, const char *name, brz_mesh mesh,
-                              const char *argument, bool is_required, brz_pose pose, brz_vec3 scale,
-                              Placement *placement) {
-    *placement = (Placement){name, NULL, pose_widen(pose), v3_widen(scale)};
+brz_status brz_read_fitting(Context *context, const char *name, brz_mesh mesh, const char *argument,
+                            bool is_required, brz_pose pose, brz_vec3 scale, Fitting *fitting) {
+    *fitting = (Fitting){name, NULL, pose_widen(pose), v3_widen(scale)};
     if (!mesh.bits && !is_required) {
         return BRZ_OK;
     }
-    placement->mesh = brz_resolve_mesh(context, mesh, argument);
-    return placement->mesh ? BRZ_OK : BRZ_ERROR_HANDLE;
+    fitting->mesh = brz_resolve_mesh(context, mesh, argument);
+    return fitting->mesh ? BRZ_OK : BRZ_ERROR_HANDLE;
 }
 
 brz_status brz_vehicle_create(brz_world *world, const brz_vehicle_def *def, brz_vehicle *vehicle) {
@@ -72,7 +71,7 @@ brz_status brz_vehicle_set_damage_def(brz_world *world, brz_vehicle vehicle,
     TRY(brz_open_vehicle(world, vehicle, &found));
     brz_vehicle_damage_def read;
     TRY(brz_read_damage_def(&world->context, def, &read));
-    TRY(brz_check_collider_setting(&world->context, &read, found->shell.built != NULL));
+    TRY(brz_check_collider_setting(&world->context, &read, found->collider.built != NULL));
     found->damage = read;
     return BRZ_OK;
 }
@@ -125,24 +124,24 @@ brz_status brz_vehicle_add_panel(brz_world *world, brz_vehicle vehicle, const br
     Vehicle *found = NULL;
     TRY(open_present(world, vehicle, &found));
     brz_panel_def read;
-    Placement placement;
+    Fitting fitting;
     TRY(brz_read_panel_def(&world->context, def, &read));
-    TRY(brz_read_placement(&world->context, read.name, read.mesh, "brz_panel_def.mesh", true,
-                           read.pose, read.scale, &placement));
+    TRY(brz_read_fitting(&world->context, read.name, read.mesh, "brz_panel_def.mesh", true,
+                         read.pose, read.scale, &fitting));
     uint64_t ids_taken = found->ids_taken;
-    return settle_ids(found, ids_taken, brz_add_panel(found, &placement));
+    return settle_ids(found, ids_taken, brz_add_panel(found, &fitting));
 }
 
 brz_status brz_vehicle_add_wheel(brz_world *world, brz_vehicle vehicle, const brz_wheel_def *def) {
     Vehicle *found = NULL;
     TRY(open_present(world, vehicle, &found));
     brz_wheel_def read;
-    Placement placement;
+    Fitting fitting;
     TRY(brz_read_wheel_def(&world->context, def, &read));
-    TRY(brz_read_placement(&world->context, read.name, read.mesh, "brz_wheel_def.mesh", false,
-                           read.pose, read.scale, &placement));
+    TRY(brz_read_fitting(&world->context, read.name, read.mesh, "brz_wheel_def.mesh", false,
+                         read.pose, read.scale, &fitting));
     uint64_t ids_taken = found->ids_taken;
-    TRY(settle_ids(found, ids_taken, brz_add_wheel(found, &placement, read.radius)));
+    TRY(settle_ids(found, ids_taken, brz_add_wheel(found, &fitting, read.radius)));
     brz_pair_last_wheel(found);
     return BRZ_OK;
 }
@@ -152,10 +151,10 @@ brz_status brz_vehicle_add_light(brz_world *world, brz_vehicle vehicle, const br
     TRY(open_present(world, vehicle, &found));
     Context *context = &world->context;
     brz_light_def read;
-    Placement placement;
+    Fitting fitting;
     TRY(brz_read_light_def(context, def, false, &read));
-    TRY(brz_read_placement(context, read.name, read.mesh, "brz_light_def.mesh", false, read.pose,
-                           read.scale, &placement));
+    TRY(brz_read_fitting(context, read.name, read.mesh, "brz_light_def.mesh", false, read.pose,
+                         read.scale, &fitting));
     Part *part = NULL;
     if (read.part.bits && !(part = brz_handle_resolve(context, &brz_part_kind, read.part.bits,
                                                       "brz_light_def.part"))) {
@@ -165,7 +164,7 @@ brz_status brz_vehicle_add_light(brz_world *world, brz_vehicle vehicle, const br
         return FAIL(context, BRZ_ERROR_ARGUMENT, "brz_light_def.part is not on this vehicle");
     }
     uint64_t ids_taken = found->ids_taken;
-    return settle_ids(found, ids_taken, brz_add_light(found, &placement, &read, part));
+    return settle_ids(found, ids_taken, brz_add_light(found, &fitting, &read, part));
 }
 
 brz_status brz_vehicle_remove_panel(brz_world *world, brz_vehicle vehicle, uint32_t index) {

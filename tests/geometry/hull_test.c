@@ -4,7 +4,7 @@
 #include "geometry/triangles.h"
 #include "support/check.h"
 
-static Collider *wrap(brz_world *world, const brz_vec3 *points, uint32_t count) {
+static Collider *hull_of(brz_world *world, const brz_vec3 *points, uint32_t count) {
     Collider *collider = NULL;
     assert_ok(world, brz_collider_from_points(context_of(world), points, count, &collider));
     assert_int_equal(collider->hull_count, 1);
@@ -22,7 +22,7 @@ static void a_turned_lattice_gives_a_box_of_six_faces(void **state) {
             uint32_t at = (i * 37 + (uint32_t)seed) % 64;
             points[i] = v3_narrow(pose_apply(pose, v3(at & 3, (at >> 2) & 3, (at >> 4) * 0.5)));
         }
-        Collider *collider = wrap(world, points, 64);
+        Collider *collider = hull_of(world, points, 64);
         assert_int_equal(collider->hulls->vertex_count, 8);
         assert_int_equal(collider->hulls->face_count, 6);
         assert_near(brz_mass_of_hull(collider->hulls).mass, 13.5, 1e-4);
@@ -44,7 +44,7 @@ static void few_points_are_all_inside_their_hull(void **state) {
             points[i] =
                 v3_narrow(pose_apply(pose, random_in_box(&random, (Box){{0, 0, 0}, extent})));
         }
-        Collider *collider = wrap(world, points, count);
+        Collider *collider = hull_of(world, points, count);
         for (uint32_t i = 0; i < count; i++) {
             assert_between(hull_distance(collider->hulls, v3_widen(points[i])), -1, 2e-3);
         }
@@ -59,7 +59,7 @@ static void a_ball_is_simplified_evenly(void **state) {
     for (uint32_t i = 0; i < COUNT_OF(points); i++) {
         points[i] = v3_narrow(random_direction(&random));
     }
-    Collider *collider = wrap(world, points, COUNT_OF(points));
+    Collider *collider = hull_of(world, points, COUNT_OF(points));
     assert_int_equal(collider->hulls->vertex_count, HULL_MAX_VERTICES);
     for (uint32_t f = 0; f < collider->hulls->face_count; f++) {
         assert_between(collider->hulls->faces[f].offset, 0.85, 1);
@@ -71,7 +71,7 @@ static void a_mirrored_collider_still_faces_outward(void **state) {
     brz_world *world = *state;
     Random random = random_from(2);
     brz_vec3 points[] = {{0, 0, 0}, {1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
-    Collider *collider = wrap(world, points, 4);
+    Collider *collider = hull_of(world, points, 4);
     Collider *moved = NULL;
     assert_ok(world, brz_transform_collider(context_of(world), collider, random_pose(&random, 2),
                                             v3(-2, 1, 3), &moved));

@@ -213,18 +213,18 @@ static void clusters_props_cars_and_their_parts_are_placed_too(void **state) {
 
 static void the_packets_of_a_follower_that_takes_over_are_not_taken_for_old_ones(void **state) {
     const Pair *pair = *state;
-    brz_world *heir = new_weightless_world();
-    brz_rigid_def def = cube_def(heir, v3(0, 0, 0));
-    new_rigid(heir, &def);
-    give_role(heir, BRZ_ROLE_FOLLOWER);
+    brz_world *successor = new_weightless_world();
+    brz_rigid_def def = cube_def(successor, v3(0, 0, 0));
+    new_rigid(successor, &def);
+    give_role(successor, BRZ_ROLE_FOLLOWER);
     throw_cube(pair, v3(2, 0, 0), v3(0, 0, 0), 1);
     relay_poses(pair->authority, pair->follower, false);
-    relay_poses(pair->authority, heir, false);
-    give_role(heir, BRZ_ROLE_AUTHORITY);
-    run_for(heir, 0.5);
-    relay_poses(heir, pair->follower, false);
+    relay_poses(pair->authority, successor, false);
+    give_role(successor, BRZ_ROLE_AUTHORITY);
+    run_for(successor, 0.5);
+    relay_poses(successor, pair->follower, false);
     assert_near(followers_x(pair), 3, 0.01);
-    brz_world_destroy(heir);
+    brz_world_destroy(successor);
 }
 
 #define PAIR_TEST(test) cmocka_unit_test_setup_teardown(test, start, end)

@@ -141,9 +141,9 @@ static void a_joint_moves_to_a_piece_when_its_body_breaks(void **state) {
     assert_ok(pair.world, brz_rigid_create(pair.world, &def, &rigid));
     assert_ok(pair.world, brz_rigid_demolish(pair.world, rigid, NULL));
     run_for(pair.world, 1);
-    brz_body heir = joint_state(&pair).body;
-    assert_true(heir.bits != pair.body.bits);
-    assert_between(v3_length(body_state(pair.world, heir).pose.position), 0, 0.4);
+    brz_body recipient = joint_state(&pair).body;
+    assert_true(recipient.bits != pair.body.bits);
+    assert_between(v3_length(body_state(pair.world, recipient).pose.position), 0, 0.4);
     assert_ok(pair.world, brz_rigid_reset(pair.world, rigid, BRZ_RESET_ALL));
     run_for(pair.world, 0.5);
     assert_int_equal(joint_state(&pair).body.bits, pair.body.bits);
