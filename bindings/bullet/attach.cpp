@@ -81,7 +81,7 @@ Backend make_backend(bool owns_world) {
     fill_frozen_entries(backend);
     fill_wall_entries(backend);
     fill_host_joint_entries(backend);
-    fill_image_entries(backend);
+    fill_snapshot_entries(backend);
     return backend;
 }
 

@@ -6,38 +6,38 @@ namespace brz {
 namespace shim {
 namespace {
 
-void read_image(void *, Body *body, EngineImage *image) {
+void read_exact_state(void *, Body *body, ExactState *exact) {
     const btCollisionObject &object = *object_of(body);
-    *image = EngineImage();
-    image->position = from_bullet(object.getWorldTransform().getOrigin());
+    *exact = ExactState();
+    exact->position = from_bullet(object.getWorldTransform().getOrigin());
     for (int i = 0; i < 3; i++) {
-        image->basis.rows[i] = from_bullet(object.getWorldTransform().getBasis()[i]);
+        exact->basis.rows[i] = from_bullet(object.getWorldTransform().getBasis()[i]);
     }
-    image->idle_time = object.getDeactivationTime();
-    image->is_asleep = object.getActivationState() == ISLAND_SLEEPING ||
+    exact->idle_time = object.getDeactivationTime();
+    exact->is_asleep = object.getActivationState() == ISLAND_SLEEPING ||
                        (object.isStaticObject() && !object.isKinematicObject());
     if (body->is_made) {
-        image->surface = Surface{object.getFriction(), object.getRestitution()};
-        image->linear_damping = rigid_of(body)->getLinearDamping();
-        image->angular_damping = rigid_of(body)->getAngularDamping();
-        image->ccd_radius = object.getCcdSweptSphereRadius();
-        image->ccd_threshold = object.getCcdMotionThreshold();
+        exact->surface = Surface{object.getFriction(), object.getRestitution()};
+        exact->linear_damping = rigid_of(body)->getLinearDamping();
+        exact->angular_damping = rigid_of(body)->getAngularDamping();
+        exact->ccd_radius = object.getCcdSweptSphereRadius();
+        exact->ccd_threshold = object.getCcdMotionThreshold();
     }
 }
 
-void write_image(void *, Body *body, const EngineImage *image) {
+void write_exact_state(void *, Body *body, const ExactState *exact) {
     btCollisionObject &object = *object_of(body);
     btTransform transform;
-    transform.setOrigin(to_bullet(image->position));
+    transform.setOrigin(to_bullet(exact->position));
     for (int i = 0; i < 3; i++) {
-        transform.getBasis()[i] = to_bullet(image->basis.rows[i]);
+        transform.getBasis()[i] = to_bullet(exact->basis.rows[i]);
     }
     object.setWorldTransform(transform);
     object.setInterpolationWorldTransform(transform);
     object.setHitFraction(1);
-    object.setDeactivationTime(btScalar(image->idle_time));
+    object.setDeactivationTime(btScalar(exact->idle_time));
     // Does nothing to a body that may not sleep, or is not simulated.
-    object.setActivationState(image->is_asleep ? ISLAND_SLEEPING : ACTIVE_TAG);
+    object.setActivationState(exact->is_asleep ? ISLAND_SLEEPING : ACTIVE_TAG);
     btRigidBody *rigid = rigid_of(body);
     if (!rigid) {
         return;
@@ -47,11 +47,11 @@ void write_image(void *, Body *body, const EngineImage *image) {
         rigid->getMotionState()->setWorldTransform(transform);
     }
     if (body->is_made) {
-        rigid->setFriction(btScalar(image->surface.friction));
-        rigid->setRestitution(btScalar(image->surface.restitution));
-        rigid->setDamping(btScalar(image->linear_damping), btScalar(image->angular_damping));
-        rigid->setCcdSweptSphereRadius(btScalar(image->ccd_radius));
-        rigid->setCcdMotionThreshold(btScalar(image->ccd_threshold));
+        rigid->setFriction(btScalar(exact->surface.friction));
+        rigid->setRestitution(btScalar(exact->surface.restitution));
+        rigid->setDamping(btScalar(exact->linear_damping), btScalar(exact->angular_damping));
+        rigid->setCcdSweptSphereRadius(btScalar(exact->ccd_radius));
+        rigid->setCcdMotionThreshold(btScalar(exact->ccd_threshold));
         auto *own = static_cast<OwnBody *>(rigid);
         own->has_lost_pairs = false;
         own->odometer = Odometer();
@@ -100,9 +100,9 @@ void find_frozen_contacts(void *state) {
 
 } // namespace
 
-void fill_image_entries(Backend &backend) {
-    backend.read_image = read_image;
-    backend.write_image = write_image;
+void fill_snapshot_entries(Backend &backend) {
+    backend.read_exact_state = read_exact_state;
+    backend.write_exact_state = write_exact_state;
     backend.restart = restart;
     backend.find_frozen_contacts = find_frozen_contacts;
 }

@@ -140,7 +140,7 @@ void fill_contact_entries(Backend &backend);
 void fill_frozen_entries(Backend &backend);
 void fill_wall_entries(Backend &backend);
 void fill_host_joint_entries(Backend &backend);
-void fill_image_entries(Backend &backend);
+void fill_snapshot_entries(Backend &backend);
 
 // False if another world of ours has the dispatcher.
 bool hook_into_step(Engine &engine);

@@ -10,7 +10,7 @@
 /* Workers take this many runs of items each, on average: enough to even out their loads. */
 enum { RUNS_A_WORKER = 16 };
 
-typedef void StageItem(Cut *cut, Lane *lane, uint32_t index);
+typedef void StageItem(Cut *cut, Worker *worker, uint32_t index);
 
 /* `begin` runs on the calling thread, and sets how many items there are. */
 typedef struct Stage {
@@ -21,16 +21,16 @@ typedef struct Stage {
 } Stage;
 
 /* Each has cache lines of its own. */
-typedef struct LaneSlot {
-    Lane lane;
+typedef struct WorkerSlot {
+    Worker worker;
     Arena arena;
     char padding[64];
-} LaneSlot;
+} WorkerSlot;
 
 struct FractureJob {
     Context *context;
     Cut cut;
-    LaneSlot *lanes;
+    WorkerSlot *workers;
     uint32_t stage, item_count, items_done;
     bool stage_begun;
     double goal; /* the share of the work to reach in this instalment */
@@ -51,7 +51,7 @@ typedef struct Shift {
 
 typedef struct Turn {
     Shift *shift;
-    Lane *lane;
+    Worker *worker;
 } Turn;
 
 static brz_status begin_probes(FractureJob *job) {
@@ -147,47 +147,47 @@ static const Stage STAGES[] = {{begin_probes, brz_place_probes, 0.08, false},
 static brz_status take_items(Arena *keep, void *data) {
     const Turn *turn = data;
     Shift *shift = turn->shift;
-    Lane *lane = turn->lane;
+    Worker *worker = turn->worker;
     Cut *cut = &shift->job->cut;
-    if (shift->stage->needs_marks && !lane->point_marks) {
+    if (shift->stage->needs_marks && !worker->point_marks) {
         size_t made = cut->point_count - cut->first_made;
-        lane->vertex_marks =
+        worker->vertex_marks =
             SCRATCH_ZEROED(keep, uint32_t, cut->solid->surface->vertex_count + made);
-        lane->point_marks = SCRATCH_ZEROED(keep, uint32_t, cut->point_count);
-        lane->point_links = SCRATCH(keep, uint32_t, cut->point_count);
-        lane->next_mark = 1;
+        worker->point_marks = SCRATCH_ZEROED(keep, uint32_t, cut->point_count);
+        worker->point_links = SCRATCH(keep, uint32_t, cut->point_count);
+        worker->next_mark = 1;
     }
     /* With a block in hand at the mark, items do not each have to look for one. */
-    (void)SCRATCH(lane->scratch, char, 1);
-    ArenaMark mark = arena_mark(lane->scratch);
+    (void)SCRATCH(worker->scratch, char, 1);
+    ArenaMark mark = arena_mark(worker->scratch);
     for (;;) {
         uint32_t first = atomic_fetch_add_explicit(&shift->next, shift->run, memory_order_relaxed);
         for (uint32_t i = first; i < first + shift->run; i++) {
-            if (i >= shift->end || lane->status != BRZ_OK) {
-                return lane->status;
+            if (i >= shift->end || worker->status != BRZ_OK) {
+                return worker->status;
             }
-            shift->stage->item(cut, lane, i);
-            brz_arena_rewind(lane->scratch, mark);
+            shift->stage->item(cut, worker, i);
+            brz_arena_rewind(worker->scratch, mark);
         }
     }
 }
 
-static void run_lane(Arena *scratch, void *data, uint32_t index) {
+static void run_worker(Arena *scratch, void *data, uint32_t index) {
     Shift *shift = data;
-    Turn turn = {shift, &shift->job->lanes[index].lane};
-    turn.lane->scratch = scratch;
-    turn.lane->status = brz_arena_try(turn.lane->keep, take_items, &turn);
+    Turn turn = {shift, &shift->job->workers[index].worker};
+    turn.worker->scratch = scratch;
+    turn.worker->status = brz_arena_try(turn.worker->keep, take_items, &turn);
 }
 
 static brz_status run_items(FractureJob *job, const Stage *stage, uint32_t end) {
     Context *context = job->context;
     uint32_t count = end - job->items_done;
-    uint32_t lanes = count < context->workers ? count : context->workers;
-    Shift shift = {job, stage, end, count / (RUNS_A_WORKER * lanes) + 1, job->items_done};
-    brz_status status = brz_tasks_run(context, lanes, run_lane, &shift);
+    uint32_t workers = count < context->workers ? count : context->workers;
+    Shift shift = {job, stage, end, count / (RUNS_A_WORKER * workers) + 1, job->items_done};
+    brz_status status = brz_tasks_run(context, workers, run_worker, &shift);
     brz_tasks_release(context);
-    for (uint32_t i = 0; i < lanes && status == BRZ_OK; i++) {
-        status = job->lanes[i].lane.status;
+    for (uint32_t i = 0; i < workers && status == BRZ_OK; i++) {
+        status = job->workers[i].worker.status;
     }
     job->items_done = end;
     return status;
@@ -220,29 +220,29 @@ static brz_status work(Arena *arena, void *data) {
     return BRZ_OK;
 }
 
-/* The first lane keeps its results in the cut's own arena, which nothing else uses meanwhile. */
+/* The first worker keeps its results in the cut's own arena, which nothing else uses meanwhile. */
 static brz_status set_up(Arena *arena, void *data) {
     FractureJob *job = data;
     Context *context = job->context;
     Cut *cut = &job->cut;
     cut->arena = arena;
     cut->frame = brz_frame_solid(cut->solid, cut->def->scale);
-    job->lanes = SCRATCH_ZEROED(arena, LaneSlot, context->workers);
+    job->workers = SCRATCH_ZEROED(arena, WorkerSlot, context->workers);
     for (uint32_t i = 0; i < context->workers; i++) {
-        LaneSlot *slot = &job->lanes[i];
+        WorkerSlot *slot = &job->workers[i];
         slot->arena.context = context;
-        slot->lane.keep = i == 0 ? arena : &slot->arena;
-        slot->lane.heap.allocate = context->allocate;
-        slot->lane.heap.free = context->free;
-        slot->lane.heap.allocator_user = context->allocator_user;
+        slot->worker.keep = i == 0 ? arena : &slot->arena;
+        slot->worker.heap.allocate = context->allocate;
+        slot->worker.heap.free = context->free;
+        slot->worker.heap.allocator_user = context->allocator_user;
     }
     PatternInput input = {context, arena, cut->def, cut->solid, &cut->frame};
     return brz_make_pattern(&input, &cut->sites);
 }
 
-static void free_lanes(FractureJob *job) {
-    for (uint32_t i = 1; job->lanes && i < job->context->workers; i++) {
-        brz_arena_free(&job->lanes[i].arena);
+static void free_workers(FractureJob *job) {
+    for (uint32_t i = 1; job->workers && i < job->context->workers; i++) {
+        brz_arena_free(&job->workers[i].arena);
     }
 }
 
@@ -265,7 +265,7 @@ static brz_status run_whole(Arena *arena, void *data) {
     if (status == BRZ_OK && inspection->visit) {
         inspection->visit(&job->cut, inspection->user);
     }
-    free_lanes(job);
+    free_workers(job);
     return status;
 }
 
@@ -346,7 +346,7 @@ void brz_fracture_job_free(FractureJob *job) {
         return;
     }
     brz_release_piece_set(job->context, job->cut.pieces);
-    free_lanes(job);
+    free_workers(job);
     brz_arena_free(&job->arena);
     brz_release_mesh(job->context, job->mesh);
     brz_free(job->context, job);

@@ -31,7 +31,7 @@ typedef struct PrimitiveJob {
     uint32_t material;
     Mesh **mesh;
     Vec3 half_extents;
-    RoundShape hull_mesh;
+    RoundShape shape;
     const brz_vec3 *points;
     uint32_t point_count;
 } PrimitiveJob;
@@ -81,16 +81,16 @@ static Vec3 along_axis(double x, double height, double z, brz_axis axis) {
 }
 
 static void add_ring(Draft *draft, const PrimitiveJob *job, Ring ring, double previous_radius) {
-    RoundShape hull_mesh = job->hull_mesh;
-    bool has_domes = hull_mesh.kind == ROUND_SPHERE || hull_mesh.kind == ROUND_CAPSULE;
-    double full_height = hull_mesh.height + (has_domes ? 2 * hull_mesh.radius : 0);
+    RoundShape shape = job->shape;
+    bool has_domes = shape.kind == ROUND_SPHERE || shape.kind == ROUND_CAPSULE;
+    double full_height = shape.height + (has_domes ? 2 * shape.radius : 0);
     for (int i = 0; i <= SEGMENTS; i++) {
         double x = segment_sine(i);
         double z = segment_cosine(i);
-        DraftVertex vertex = plain_vertex(
-            along_axis(x * ring.radius, ring.height, z * ring.radius, hull_mesh.axis),
-            along_axis(x * ring.outward, ring.upward, z * ring.outward, hull_mesh.axis));
-        double spread = ring.radius / hull_mesh.radius / 2;
+        DraftVertex vertex =
+            plain_vertex(along_axis(x * ring.radius, ring.height, z * ring.radius, shape.axis),
+                         along_axis(x * ring.outward, ring.upward, z * ring.outward, shape.axis));
+        double spread = ring.radius / shape.radius / 2;
         vertex.uv[0] = (float)(ring.is_flat ? 0.5 + x * spread : (double)i / SEGMENTS);
         vertex.uv[1] =
             (float)(0.5 + (ring.is_flat ? -z * spread * ring.upward : ring.height / full_height));
@@ -106,11 +106,11 @@ static void add_ring(Draft *draft, const PrimitiveJob *job, Ring ring, double pr
 }
 
 /* From the bottom up. Returns how many rings there are. */
-static int outline_of(RoundShape hull_mesh, Ring *rings) {
-    double radius = hull_mesh.radius;
-    double half = hull_mesh.height / 2;
+static int outline_of(RoundShape shape, Ring *rings) {
+    double radius = shape.radius;
+    double half = shape.height / 2;
     int count = 0;
-    if (hull_mesh.kind == ROUND_SPHERE || hull_mesh.kind == ROUND_CAPSULE) {
+    if (shape.kind == ROUND_SPHERE || shape.kind == ROUND_CAPSULE) {
         for (int top = 0; top < 2; top++) {
             for (int i = top && half == 0; i <= QUARTER; i++) {
                 double out = segment_sine(top * QUARTER + i);
@@ -122,13 +122,13 @@ static int outline_of(RoundShape hull_mesh, Ring *rings) {
         }
         return count;
     }
-    double top_radius = hull_mesh.kind == ROUND_CONE ? 0 : radius;
-    Vec3 side = v3_normalize(v3(hull_mesh.height, radius - top_radius, 0));
+    double top_radius = shape.kind == ROUND_CONE ? 0 : radius;
+    Vec3 side = v3_normalize(v3(shape.height, radius - top_radius, 0));
     rings[count++] = (Ring){0, -half, 0, -1, true, false};
     rings[count++] = (Ring){radius, -half, 0, -1, true, true};
     rings[count++] = (Ring){radius, -half, side.x, side.y, false, false};
     rings[count++] = (Ring){top_radius, half, side.x, side.y, false, true};
-    if (hull_mesh.kind == ROUND_CYLINDER) {
+    if (shape.kind == ROUND_CYLINDER) {
         rings[count++] = (Ring){radius, half, 0, 1, true, false};
         rings[count++] = (Ring){0, half, 0, 1, true, true};
     }
@@ -139,35 +139,34 @@ static brz_status run_round(Arena *arena, void *data) {
     const PrimitiveJob *job = data;
     Draft draft = {.arena = arena, .has_uvs = true};
     Ring rings[2 * QUARTER + 2];
-    int count = outline_of(job->hull_mesh, rings);
+    int count = outline_of(job->shape, rings);
     for (int i = 0; i < count; i++) {
         add_ring(&draft, job, rings[i], i > 0 ? rings[i - 1].radius : 0);
     }
     return brz_finish_draft(&draft, NULL, job->mesh);
 }
 
-brz_status brz_make_round_mesh(Context *context, RoundShape hull_mesh, uint32_t material,
-                               Mesh **mesh) {
-    bool needs_height = hull_mesh.kind == ROUND_CYLINDER || hull_mesh.kind == ROUND_CONE;
-    TRY(brz_check_range(context, "radius", hull_mesh.radius, TINY, HUGE_VALUE));
-    TRY(brz_check_range(context, "height", hull_mesh.height, needs_height ? TINY : 0, HUGE_VALUE));
-    TRY(brz_check_range(context, "axis", hull_mesh.axis, BRZ_AXIS_X, BRZ_AXIS_Z));
-    PrimitiveJob job = {.material = material, .mesh = mesh, .hull_mesh = hull_mesh};
+brz_status brz_make_round_mesh(Context *context, RoundShape shape, uint32_t material, Mesh **mesh) {
+    bool needs_height = shape.kind == ROUND_CYLINDER || shape.kind == ROUND_CONE;
+    TRY(brz_check_range(context, "radius", shape.radius, TINY, HUGE_VALUE));
+    TRY(brz_check_range(context, "height", shape.height, needs_height ? TINY : 0, HUGE_VALUE));
+    TRY(brz_check_range(context, "axis", shape.axis, BRZ_AXIS_X, BRZ_AXIS_Z));
+    PrimitiveJob job = {.material = material, .mesh = mesh, .shape = shape};
     return brz_arena_run(&context->scratch, run_round, &job);
 }
 
 static brz_status run_hull(Arena *arena, void *data) {
     const PrimitiveJob *job = data;
-    HullMesh hull_mesh;
-    if (!brz_quickhull(arena, job->points, job->point_count, UINT32_MAX, &hull_mesh)) {
+    HullMesh hull;
+    if (!brz_quickhull(arena, job->points, job->point_count, UINT32_MAX, &hull)) {
         return FAIL(arena->context, BRZ_ERROR_MESH, "the points lie in one plane");
     }
     Draft draft = {.arena = arena, .has_uvs = true};
-    Vec3 origin = v3_widen(hull_mesh.points[0]);
-    for (uint32_t i = 0; i < 3 * hull_mesh.triangle_count; i += 3) {
-        Vec3 normal = v3_normalize(indexed_normal(hull_mesh.points, &hull_mesh.triangles[i]));
+    Vec3 origin = v3_widen(hull.points[0]);
+    for (uint32_t i = 0; i < 3 * hull.triangle_count; i += 3) {
+        Vec3 normal = v3_normalize(indexed_normal(hull.points, &hull.triangles[i]));
         for (uint32_t k = 0; k < 3; k++) {
-            Vec3 position = v3_widen(hull_mesh.points[hull_mesh.triangles[i + k]]);
+            Vec3 position = v3_widen(hull.points[hull.triangles[i + k]]);
             draft_add_vertex(&draft, brz_flat_vertex(position, normal, origin));
         }
         draft_add_triangle(&draft, i, i + 1, i + 2, job->material);

@@ -74,7 +74,7 @@ typedef struct EngineMotion {
 } EngineMotion;
 
 /* What a snapshot needs of a body beyond its BodyState. */
-typedef struct EngineImage {
+typedef struct ExactState {
     Vec3 position;
     Mat3 basis;       /* as the engine has it: a quaternion would not give back the same bits */
     double idle_time; /* s for which it has been slow enough to sleep */
@@ -83,7 +83,7 @@ typedef struct EngineImage {
     Surface surface;
     double linear_damping, angular_damping;
     double ccd_radius, ccd_threshold;
-} EngineImage;
+} ExactState;
 
 /* One pair of bodies that touch in a substep, all their contacts taken together. */
 typedef struct Touch {
@@ -198,8 +198,8 @@ typedef struct Backend {
     bool (*enable_joint)(void *engine, EngineJoint joint, Body *holder, bool is_enabled);
 
     /* Optional, as a group, for snapshots. The second is for a body outside the world. */
-    void (*read_image)(void *engine, Body *body, EngineImage *image);
-    void (*write_image)(void *engine, Body *body, const EngineImage *image);
+    void (*read_exact_state)(void *engine, Body *body, ExactState *exact);
+    void (*write_exact_state)(void *engine, Body *body, const ExactState *exact);
     /* Forgets what earlier steps have left behind, as far as the bodies in the world allow. */
     void (*restart)(void *engine);
     /* Finds the contacts of frozen bodies, which no substep would look for. */

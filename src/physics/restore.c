@@ -100,16 +100,16 @@ static void restore_shape(Physics *physics, const BodyPlan *plan) {
     brz_release_shape(physics, before[1]);
 }
 
-static void write_image(Physics *physics, const BodyPlan *plan) {
+static void write_exact_state(Physics *physics, const BodyPlan *plan) {
     const Backend *backend = physics->backend;
-    if (backend->write_image) {
-        backend->write_image(physics->engine, plan->body, &plan->image);
+    if (backend->write_exact_state) {
+        backend->write_exact_state(physics->engine, plan->body, &plan->exact);
         return;
     }
-    const Vec3 *rows = plan->image.basis.rows;
+    const Vec3 *rows = plan->exact.basis.rows;
     Quat turn = quat_inverse(brz_quat_from_axes(rows[0], rows[1], rows[2]));
-    backend->place(physics->engine, plan->body, (Pose){plan->image.position, turn});
-    backend->set_awake(physics->engine, plan->body->native, !plan->image.is_asleep);
+    backend->place(physics->engine, plan->body, (Pose){plan->exact.position, turn});
+    backend->set_awake(physics->engine, plan->body->native, !plan->exact.is_asleep);
 }
 
 /* Of a host's body, only what differs is set, since it may have more to it than we know. */
@@ -125,7 +125,7 @@ static void restore_motion(Physics *physics, const BodyPlan *plan) {
         brz_set_body_gravity(physics, body, wanted->has_gravity);
     }
     physics->backend->set_velocity(physics->engine, body, wanted->velocity);
-    write_image(physics, plan);
+    write_exact_state(physics, plan);
     EngineMotion motion;
     physics->backend->read_motion(physics->engine, body, &motion);
     body->seen.pose = is_held_out(plan) ? wanted->pose : motion.pose;

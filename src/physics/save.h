@@ -17,7 +17,7 @@ typedef struct BodyPlan {
     uint64_t owner_id; /* of the Rigid, prop, vehicle or part whose body it is, or 0 */
     bool is_absent;    /* the host took it out of its world, and has its state */
     BodyState state;
-    EngineImage image;
+    ExactState exact;
     bool is_frozen;
     float rest_time; /* s for which awake debris has lain still */
     Shape *shape, *first_shape;

@@ -32,14 +32,14 @@ static BodyPlan names_of(const Archive *archive, Body *body) {
                       .owner_id = archive->physics->owner_id_of(body)};
 }
 
-static void read_image(Physics *physics, BodyPlan *plan) {
-    if (physics->backend->read_image) {
-        physics->backend->read_image(physics->engine, plan->body, &plan->image);
+static void read_exact_state(Physics *physics, BodyPlan *plan) {
+    if (physics->backend->read_exact_state) {
+        physics->backend->read_exact_state(physics->engine, plan->body, &plan->exact);
         return;
     }
-    plan->image.position = plan->state.pose.position;
-    plan->image.basis = mat3_from_quat(plan->state.pose.rotation);
-    plan->image.is_asleep = !plan->state.is_awake;
+    plan->exact.position = plan->state.pose.position;
+    plan->exact.basis = mat3_from_quat(plan->state.pose.rotation);
+    plan->exact.is_asleep = !plan->state.is_awake;
 }
 
 static void describe(const Archive *archive, Body *body, BodyPlan *plan) {
@@ -48,7 +48,7 @@ static void describe(const Archive *archive, Body *body, BodyPlan *plan) {
     plan->is_absent = !brz_body_is_reachable(physics, body);
     plan->state = brz_read_body(physics, body);
     if (!body->is_held_out && !plan->is_absent) {
-        read_image(physics, plan);
+        read_exact_state(physics, plan);
     }
     plan->is_frozen = body->rest.is_frozen;
     plan->rest_time = body->rest.time;
@@ -81,14 +81,14 @@ void brz_archive_body_state(Archive *archive, BodyState *state) {
     ARCHIVE_BOOL(archive, state->in_world);
 }
 
-static void archive_image(Archive *archive, EngineImage *image, bool is_made) {
-    const Vec3 *rows = image->basis.rows;
-    ARCHIVE_VECTOR(archive, image->position);
+static void archive_exact_state(Archive *archive, ExactState *exact, bool is_made) {
+    const Vec3 *rows = exact->basis.rows;
+    ARCHIVE_VECTOR(archive, exact->position);
     for (int i = 0; i < 3; i++) {
-        ARCHIVE_VECTOR(archive, image->basis.rows[i]);
+        ARCHIVE_VECTOR(archive, exact->basis.rows[i]);
     }
-    ARCHIVE_AMOUNT(archive, image->idle_time);
-    ARCHIVE_BOOL(archive, image->is_asleep);
+    ARCHIVE_AMOUNT(archive, exact->idle_time);
+    ARCHIVE_BOOL(archive, exact->is_asleep);
     if (!is_made) {
         return; /* some hosts put a scale into the basis */
     }
@@ -98,12 +98,12 @@ static void archive_image(Archive *archive, EngineImage *image, bool is_made) {
                       v3_distance(across, rows[i]) < 0.01 && fabs(v3_length(across) - 1) < 0.01,
                       "a body's axes are not those of a rotation");
     }
-    ARCHIVE_REAL(archive, image->surface.friction, 0, HUGE_VALUE);
-    ARCHIVE_REAL(archive, image->surface.restitution, 0, HUGE_VALUE);
-    ARCHIVE_REAL(archive, image->linear_damping, 0, 1);
-    ARCHIVE_REAL(archive, image->angular_damping, 0, 1);
-    ARCHIVE_REAL(archive, image->ccd_radius, 0, HUGE_VALUE);
-    ARCHIVE_REAL(archive, image->ccd_threshold, 0, HUGE_VALUE);
+    ARCHIVE_REAL(archive, exact->surface.friction, 0, HUGE_VALUE);
+    ARCHIVE_REAL(archive, exact->surface.restitution, 0, HUGE_VALUE);
+    ARCHIVE_REAL(archive, exact->linear_damping, 0, 1);
+    ARCHIVE_REAL(archive, exact->angular_damping, 0, 1);
+    ARCHIVE_REAL(archive, exact->ccd_radius, 0, HUGE_VALUE);
+    ARCHIVE_REAL(archive, exact->ccd_threshold, 0, HUGE_VALUE);
 }
 
 static void archive_debris(Archive *archive, BodyPlan *plan) {
@@ -163,11 +163,11 @@ static void archive_plan(Archive *archive, BodyPlan *plan) {
                   "a dynamic body has triangles or a plane");
     if (is_held_out(plan)) {
         ARCHIVE_POSE(archive, plan->state.pose);
-        plan->image.position = plan->state.pose.position;
-        plan->image.basis = mat3_from_quat(plan->state.pose.rotation);
+        plan->exact.position = plan->state.pose.position;
+        plan->exact.basis = mat3_from_quat(plan->state.pose.rotation);
         return;
     }
-    archive_image(archive, &plan->image, plan->origin != ORIGIN_HOST);
+    archive_exact_state(archive, &plan->exact, plan->origin != ORIGIN_HOST);
     if (plan->origin == ORIGIN_FLAT) {
         plan->first_shape = archive_worn_shape(archive, plan->first_shape);
         ARCHIVE_CHECK(archive, plan->shape, "a body of the flat API has no shape");

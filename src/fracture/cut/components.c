@@ -50,9 +50,9 @@ static uint32_t link_item(const Cut *cut, Linker *linker, uint32_t item) {
 }
 
 static void find_shells(CellShells *cell) {
-    Lane *lane = cell->lane;
+    Worker *worker = cell->worker;
     IndexList items = cell->items;
-    cell->item_shells = SCRATCH(lane->scratch, uint32_t, items.count);
+    cell->item_shells = SCRATCH(worker->scratch, uint32_t, items.count);
     /* With none of the surface, it is the whole convex cell. */
     if (items.items[0] >= first_patch_item(cell->cut)) {
         for (uint32_t i = 0; i < items.count; i++) {
@@ -61,12 +61,12 @@ static void find_shells(CellShells *cell) {
         cell->count = 1;
         return;
     }
-    Linker linker = {lane->point_marks, SCRATCH(lane->scratch, uint32_t, items.count),
-                     lane->next_mark, 0};
+    Linker linker = {worker->point_marks, SCRATCH(worker->scratch, uint32_t, items.count),
+                     worker->next_mark, 0};
     for (uint32_t i = 0; i < items.count; i++) {
         cell->item_shells[i] = link_item(cell->cut, &linker, items.items[i]);
     }
-    lane->next_mark += linker.set_count;
+    worker->next_mark += linker.set_count;
     cell->count = sets_number(linker.sets, linker.set_count);
     for (uint32_t i = 0; i < items.count; i++) {
         cell->item_shells[i] = linker.sets[cell->item_shells[i]];
@@ -114,7 +114,7 @@ static Vec3 point_of_item(const Cut *cut, uint32_t item) {
 /* Turns `unions` into the component of each shell. */
 static void add_up_components(const CellShells *cell, CellContent *content) {
     uint32_t *unions = cell->unions;
-    content->components = SCRATCH(cell->lane->keep, Component, cell->count);
+    content->components = SCRATCH(cell->worker->keep, Component, cell->count);
     for (uint32_t i = 0; i < cell->count; i++) {
         const CellShell *shell = &cell->shells[i];
         content->components[i] = (Component){.items = cell->items};
@@ -147,7 +147,7 @@ static void deal_items(Cut *cut, const CellShells *cell, CellContent *content) {
     if (cell->count == 1) {
         return;
     }
-    Buckets dealt = brz_fill_buckets(cell->lane->scratch, owners, items.count, content->count);
+    Buckets dealt = brz_fill_buckets(cell->worker->scratch, owners, items.count, content->count);
     for (uint32_t i = 0; i < dealt.starts[content->count]; i++) {
         dealt.items[i] = items.items[dealt.items[i]];
     }
@@ -160,15 +160,15 @@ static void deal_items(Cut *cut, const CellShells *cell, CellContent *content) {
     }
 }
 
-void brz_find_components(Cut *cut, Lane *lane, uint32_t turn) {
+void brz_find_components(Cut *cut, Worker *worker, uint32_t turn) {
     uint32_t index = cut->diagram.order[turn].item;
-    CellShells cell = {.cut = cut, .lane = lane, .items = bucket_at(&cut->cell_items, index)};
+    CellShells cell = {.cut = cut, .worker = worker, .items = bucket_at(&cut->cell_items, index)};
     if (cell.items.count == 0) {
         return;
     }
     find_shells(&cell);
     cell.origin = point_of_item(cut, cell.items.items[0]);
-    cell.shells = SCRATCH_ZEROED(lane->scratch, CellShell, cell.count);
+    cell.shells = SCRATCH_ZEROED(worker->scratch, CellShell, cell.count);
     for (uint32_t i = 0; i < cell.items.count;) {
         /* Summed aside while the shell stays the same, which keeps the sums in registers. */
         uint32_t current = cell.item_shells[i];
@@ -178,7 +178,7 @@ void brz_find_components(Cut *cut, Lane *lane, uint32_t turn) {
         }
         cell.shells[current] = shell;
     }
-    cell.unions = sets_create(lane->scratch, cell.count);
+    cell.unions = sets_create(worker->scratch, cell.count);
     cell.small = SLIVER_SHARE * volume_in_frame(&cut->frame, cut->solid);
     brz_unite_shells(&cell);
     add_up_components(&cell, &cut->cells[index]);

@@ -13,7 +13,7 @@ typedef struct CellShell {
 
 typedef struct CellShells {
     const Cut *cut;
-    Lane *lane;
+    Worker *worker;
     IndexList items;
     uint32_t *item_shells;
     CellShell *shells;

@@ -117,9 +117,10 @@ typedef struct CellContent {
     uint32_t first; /* the number of its first component among all */
 } CellContent;
 
-/* What one worker needs. Its marks map numbers in the cut to numbers in what it is building, added
- * to a base that only ever rises, so they never need clearing. */
-typedef struct Lane {
+/* What one worker needs. The marks map a point's or a vertex's index in the cut to its index in
+ * the piece being built. Each is stored plus a base that rises from piece to piece, so a stale mark
+ * is told by its value and the arrays never need clearing. */
+typedef struct Worker {
     Arena *keep;    /* lasts as long as the cut */
     Arena *scratch; /* lasts for one item */
     Context heap;   /* the world's allocator, with a place for errors of its own */
@@ -128,7 +129,7 @@ typedef struct Lane {
     uint32_t *point_marks, *vertex_marks;
     uint32_t next_mark;
     brz_status status;
-} Lane;
+} Worker;
 
 typedef struct Cut {
     Arena *arena;
@@ -220,24 +221,24 @@ static inline uint32_t surface_material(const brz_fracture_def *def, const brz_m
     return replaced ? def->outer_material : range->material;
 }
 
-/* The stages, in order. Those without a lane run on one thread, and may return how many items the
- * next one has. An item may run on any lane, and writes only what is its own. */
+/* The stages, in order. Those without a worker run on one thread, and may return how many items the
+ * next one has. An item may run on any worker, and writes only what is its own. */
 void brz_prepare_surface(Cut *cut);
 uint32_t brz_plan_probes(Cut *cut, uint32_t workers);
-void brz_place_probes(Cut *cut, Lane *lane, uint32_t index);
+void brz_place_probes(Cut *cut, Worker *worker, uint32_t index);
 /* May put a copy with a few more points and triangles in the place of the solid. */
 void brz_pin_probes(Cut *cut);
 uint32_t brz_plan_batches(Cut *cut);
-void brz_label_points(Cut *cut, Lane *lane, uint32_t batch);
-void brz_split_triangles(Cut *cut, Lane *lane, uint32_t batch);
+void brz_label_points(Cut *cut, Worker *worker, uint32_t batch);
+void brz_split_triangles(Cut *cut, Worker *worker, uint32_t batch);
 uint32_t brz_number_points(Cut *cut);
-void brz_join_fragments(Cut *cut, Lane *lane, uint32_t index);
+void brz_join_fragments(Cut *cut, Worker *worker, uint32_t index);
 uint32_t brz_outline_faces(Cut *cut);
-void brz_fill_faces(Cut *cut, Lane *lane, uint32_t batch);
+void brz_fill_faces(Cut *cut, Worker *worker, uint32_t batch);
 uint32_t brz_sort_into_cells(Cut *cut);
-void brz_find_components(Cut *cut, Lane *lane, uint32_t turn);
+void brz_find_components(Cut *cut, Worker *worker, uint32_t turn);
 uint32_t brz_form_pieces(Cut *cut);
-void brz_build_piece(Cut *cut, Lane *lane, uint32_t index);
+void brz_build_piece(Cut *cut, Worker *worker, uint32_t index);
 
 void brz_make_points(const Cut *cut, Arena *arena, const Fragment *fragment, SplitBatch *batch);
 /* Makes two neighbouring points one, if they are close enough. */

@@ -36,8 +36,8 @@ static void close_loop(Loops *loops, uint32_t end) {
 
 /* As many links leave a point as reach it, so a walk can only end where it began. Walking before
  * welding keeps loops that merely touch apart. */
-static Loops chain_links(const Cut *cut, Lane *lane, const Link *links, uint32_t count) {
-    uint32_t *leaving = lane->point_links, *next = SCRATCH(lane->scratch, uint32_t, count);
+static Loops chain_links(const Cut *cut, Worker *worker, const Link *links, uint32_t count) {
+    uint32_t *leaving = worker->point_links, *next = SCRATCH(worker->scratch, uint32_t, count);
     for (uint32_t i = 0; i < count; i++) {
         leaving[links[i].from] = NONE;
     }
@@ -45,8 +45,8 @@ static Loops chain_links(const Cut *cut, Lane *lane, const Link *links, uint32_t
         next[i] = leaving[links[i].from];
         leaving[links[i].from] = i;
     }
-    Loops loops = {.points = SCRATCH(lane->scratch, uint32_t, count)};
-    loops.starts = SCRATCH(lane->scratch, uint32_t, count / 3 + 1);
+    Loops loops = {.points = SCRATCH(worker->scratch, uint32_t, count)};
+    loops.starts = SCRATCH(worker->scratch, uint32_t, count / 3 + 1);
     loops.starts[0] = 0;
     for (uint32_t i = 0, left = count; left > 0; i++) {
         uint32_t at = links[i].from, start = loops.starts[loops.count], end = start;
@@ -70,13 +70,13 @@ static Loops chain_links(const Cut *cut, Lane *lane, const Link *links, uint32_t
 }
 
 /* Drops the coordinate along which the face looks most, which rounds nothing. */
-static Point2 *flatten(const Cut *cut, Lane *lane, const Loops *loops, Vec3 normal) {
+static Point2 *flatten(const Cut *cut, Worker *worker, const Loops *loops, Vec3 normal) {
     Vec3 size = v3_abs(normal);
     int axis = size.x >= size.y && size.x >= size.z ? 0 : size.y >= size.z ? 1 : 2;
     int turn = v3_at(normal, axis) > 0 ? 1 : 2;
     Vec3 u = v3_axis((axis + turn) % 3), v = v3_axis((axis + 2 * turn) % 3);
     uint32_t count = loops->starts[loops->count];
-    Point2 *flat = SCRATCH(lane->scratch, Point2, count);
+    Point2 *flat = SCRATCH(worker->scratch, Point2, count);
     for (uint32_t i = 0; i < count; i++) {
         Vec3 point = cut->points[loops->points[i]];
         flat[i] = (Point2){v3_dot(u, point), v3_dot(v, point)};
@@ -122,18 +122,18 @@ static void measure_patch(const Cut *cut, Patch *patch, Vec3 normal) {
     patch->centre = has_area ? v3_scale(moment, 1 / (6 * patch->area)) : first;
 }
 
-static void fill_links(const Cut *cut, Lane *lane, FaceOutline *outline, const Link *links,
+static void fill_links(const Cut *cut, Worker *worker, FaceOutline *outline, const Link *links,
                        uint32_t link_count) {
-    Loops loops = chain_links(cut, lane, links, link_count);
+    Loops loops = chain_links(cut, worker, links, link_count);
     if (loops.count == 0) {
         return;
     }
     Vec3 normal = face_normal(cut, outline->face);
-    Outline flat = {flatten(cut, lane, &loops, normal), loops.starts, loops.count, WELD_DISTANCE};
-    Triangulation filled = brz_triangulate(lane->scratch, &flat);
-    outline->patches = SCRATCH(lane->keep, Patch, filled.region_count);
-    uint32_t *places = blank_indices(lane->scratch, loops.starts[loops.count]);
-    uint32_t *points = SCRATCH(lane->keep, uint32_t,
+    Outline flat = {flatten(cut, worker, &loops, normal), loops.starts, loops.count, WELD_DISTANCE};
+    Triangulation filled = brz_triangulate(worker->scratch, &flat);
+    outline->patches = SCRATCH(worker->keep, Patch, filled.region_count);
+    uint32_t *places = blank_indices(worker->scratch, loops.starts[loops.count]);
+    uint32_t *points = SCRATCH(worker->keep, uint32_t,
                                loops.starts[loops.count] + 3 * (size_t)filled.triangle_count);
     uint32_t *triangles = points + loops.starts[loops.count];
     for (uint32_t i = 0; i < filled.region_count; i++) {
@@ -151,23 +151,23 @@ static void fill_links(const Cut *cut, Lane *lane, FaceOutline *outline, const L
 }
 
 /* A whole face is convex, and becomes a fan unless welding has touched it. */
-static void fill_whole_face(const Cut *cut, Lane *lane, FaceOutline *outline) {
+static void fill_whole_face(const Cut *cut, Worker *worker, FaceOutline *outline) {
     const CellFace *face = &cut->diagram.faces[outline->face];
-    uint32_t count = face->step_count, *points = SCRATCH(lane->keep, uint32_t, count);
+    uint32_t count = face->step_count, *points = SCRATCH(worker->keep, uint32_t, count);
     bool is_welded = false;
     for (uint32_t i = 0; i < count; i++) {
         points[i] = cut->solid->point_count + cut->diagram.steps[face->first_step + i].edge / 4;
         is_welded |= cut->welded[points[i]] != points[i];
     }
     if (is_welded || count > FAN_CORNERS) {
-        Link *links = SCRATCH(lane->scratch, Link, count);
+        Link *links = SCRATCH(worker->scratch, Link, count);
         for (uint32_t i = 0; i < count; i++) {
             links[i] = (Link){points[i], points[i + 1 < count ? i + 1 : 0]};
         }
-        fill_links(cut, lane, outline, links, count);
+        fill_links(cut, worker, outline, links, count);
         return;
     }
-    Patch *patch = outline->patches = SCRATCH(lane->keep, Patch, 1);
+    Patch *patch = outline->patches = SCRATCH(worker->keep, Patch, 1);
     *patch = (Patch){.points = points,
                      .triangles = FAN,
                      .point_count = count,
@@ -178,14 +178,14 @@ static void fill_whole_face(const Cut *cut, Lane *lane, FaceOutline *outline) {
     outline->patch_count = 1;
 }
 
-void brz_fill_faces(Cut *cut, Lane *lane, uint32_t batch) {
+void brz_fill_faces(Cut *cut, Worker *worker, uint32_t batch) {
     uint32_t first = batch * OUTLINES_A_BATCH;
     for (uint32_t i = first; i < cut->outlines.count && i < first + OUTLINES_A_BATCH; i++) {
         FaceOutline *outline = &cut->outlines.items[i];
         if (outline->link_count == 0) {
-            fill_whole_face(cut, lane, outline);
+            fill_whole_face(cut, worker, outline);
         } else {
-            fill_links(cut, lane, outline, &cut->links.items[outline->first_link],
+            fill_links(cut, worker, outline, &cut->links.items[outline->first_link],
                        outline->link_count);
         }
     }

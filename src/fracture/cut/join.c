@@ -85,7 +85,7 @@ static void number_corners(const Cut *cut, const Fragment *fragment) {
     }
 }
 
-void brz_join_fragments(Cut *cut, Lane *lane, uint32_t index) {
+void brz_join_fragments(Cut *cut, Worker *worker, uint32_t index) {
     SplitBatch *batch = &cut->batches[index];
     Segment *segment = &cut->segments[batch->first_segment];
     for (uint32_t f = 0; f < batch->fragments.count; f++) {
@@ -96,7 +96,7 @@ void brz_join_fragments(Cut *cut, Lane *lane, uint32_t index) {
         for (uint32_t i = 0; i < fragment->corner_count; from = &fragment->corners[i++]) {
             Link back = {fragment->corners[i].point, from->point};
             if (are_close(cut, back.from, back.to)) {
-                SCRATCH_PUSH(lane->keep, &batch->short_sides, back);
+                SCRATCH_PUSH(worker->keep, &batch->short_sides, back);
             }
             if (from->face != NONE && fragment->cell == cut->diagram.faces[from->face].cells[0]) {
                 *segment++ =

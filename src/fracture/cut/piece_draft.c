@@ -13,9 +13,9 @@ typedef struct Drafter {
     PieceDraft draft;
     const Cut *cut;
     const Mesh *surface;
-    Lane *lane;
+    Worker *worker;
     Vec3 origin;
-    uint32_t base; /* of the lane's marks */
+    uint32_t base; /* of the worker's marks */
     VertexSource *sources;
     const brz_mesh_range *range; /* of the latest triangle */
     Vec3 normal_scale;
@@ -23,7 +23,7 @@ typedef struct Drafter {
 } Drafter;
 
 static inline uint32_t add_point(Drafter *drafter, uint32_t number) {
-    uint32_t *mark = &drafter->lane->point_marks[number];
+    uint32_t *mark = &drafter->worker->point_marks[number];
     if (*mark < drafter->base) {
         const Cut *cut = drafter->cut;
         *mark = drafter->base + drafter->draft.point_count;
@@ -77,7 +77,7 @@ static brz_vec3 scale_normal(const Drafter *drafter, Vec3 normal) {
 static inline uint32_t copy_vertex(Drafter *drafter, uint32_t corner) {
     const Mesh *surface = drafter->surface;
     size_t from = drafter->cut->triangle_vertices[corner];
-    uint32_t *mark = &drafter->lane->vertex_marks[from];
+    uint32_t *mark = &drafter->worker->vertex_marks[from];
     VertexSource source = {drafter->cut->triangles[corner], {(uint32_t)from, NONE}};
     if (find_vertex(drafter, *mark, source) == NONE) {
         PieceVertex *vertex = add_vertex(drafter, mark, source);
@@ -130,7 +130,7 @@ static uint32_t fragment_vertex(Drafter *drafter, uint32_t triangle, const Fragm
         from[!is_upper] = vertices[k == 2 ? 0 : k + 1];
     }
     uint32_t made = corner->point - cut->first_made;
-    uint32_t *mark = &drafter->lane->vertex_marks[drafter->surface->vertex_count + made];
+    uint32_t *mark = &drafter->worker->vertex_marks[drafter->surface->vertex_count + made];
     VertexSource source = {corner->point, {(uint32_t)from[0], (uint32_t)from[1]}};
     if (find_vertex(drafter, *mark, source) == NONE) {
         blend_vertex(drafter, add_vertex(drafter, mark, source), from, cut->weights[made]);
@@ -212,7 +212,7 @@ static void add_items(Drafter *drafter, IndexList items, uint32_t piece) {
     }
 }
 
-PieceDraft brz_draft_components(const Cut *cut, Lane *lane, IndexList components, Vec3 origin) {
+PieceDraft brz_draft_components(const Cut *cut, Worker *worker, IndexList components, Vec3 origin) {
     size_t most = 0;
     for (uint32_t i = 0; i < components.count; i++) {
         most += count_triangles(cut, cut->components[components.items[i]].items);
@@ -220,13 +220,13 @@ PieceDraft brz_draft_components(const Cut *cut, Lane *lane, IndexList components
     Vec3 scale = cut->frame.scale;
     Drafter drafter = {.cut = cut,
                        .surface = cut->solid->surface,
-                       .lane = lane,
+                       .worker = worker,
                        .origin = origin,
-                       .base = lane->next_mark,
+                       .base = worker->next_mark,
                        .range = cut->solid->surface->ranges,
                        .normal_scale = {1 / scale.x, 1 / scale.y, 1 / scale.z},
                        .keeps_normals = scale.x > 0 && scale.x == scale.y && scale.x == scale.z};
-    Arena *arena = lane->scratch;
+    Arena *arena = worker->scratch;
     PieceDraft *draft = &drafter.draft;
     draft->points = SCRATCH(arena, brz_vec3, 3 * most);
     draft->vertices = SCRATCH(arena, PieceVertex, 3 * most);
@@ -239,6 +239,6 @@ PieceDraft brz_draft_components(const Cut *cut, Lane *lane, IndexList components
     for (uint32_t i = 0; i < components.count; i++) {
         add_items(&drafter, cut->components[components.items[i]].items, piece);
     }
-    lane->next_mark += draft->vertex_count;
+    worker->next_mark += draft->vertex_count;
     return drafter.draft;
 }

@@ -26,7 +26,7 @@ typedef struct PieceDraft {
 } PieceDraft;
 
 /* The surface round some components, without the patches between them. `origin` is in the frame. */
-PieceDraft brz_draft_components(const Cut *cut, Lane *lane, IndexList components, Vec3 origin);
+PieceDraft brz_draft_components(const Cut *cut, Worker *worker, IndexList components, Vec3 origin);
 
 /* Drops the points that change neither the shape, by more than `tolerance`, nor the look. */
 void brz_remove_collinear(Arena *arena, PieceDraft *draft, double tolerance);

@@ -33,16 +33,16 @@ static HullList fit_hulls(Arena *arena, const PieceDraft *draft, double volume) 
 }
 
 /* A chunk has the hulls of each of its cells, so those of neighbours do not overlap. */
-static HullList fit_chunk(const Cut *cut, Lane *lane, IndexList components, Vec3 origin) {
+static HullList fit_chunk(const Cut *cut, Worker *worker, IndexList components, Vec3 origin) {
     ARRAY(Hull) hulls = {0};
     double unit = cut->frame.unit;
     for (uint32_t i = 0; i < components.count; i++) {
         PieceDraft draft =
-            brz_draft_components(cut, lane, (IndexList){&components.items[i], 1}, origin);
+            brz_draft_components(cut, worker, (IndexList){&components.items[i], 1}, origin);
         double volume = cut->components[components.items[i]].volume * unit * unit * unit;
-        HullList own = fit_hulls(lane->scratch, &draft, volume);
+        HullList own = fit_hulls(worker->scratch, &draft, volume);
         for (uint32_t k = 0; k < own.count; k++) {
-            SCRATCH_PUSH(lane->scratch, &hulls, own.hulls[k]);
+            SCRATCH_PUSH(worker->scratch, &hulls, own.hulls[k]);
         }
     }
     return (HullList){hulls.items, hulls.count};
@@ -62,11 +62,11 @@ static bool hide_cut_faces(Arena *arena, PieceDraft *draft) {
 }
 
 /* Leaves the piece without a mesh if rounding took all its volume. */
-void brz_build_piece(Cut *cut, Lane *lane, uint32_t index) {
-    Arena *arena = lane->scratch;
+void brz_build_piece(Cut *cut, Worker *worker, uint32_t index) {
+    Arena *arena = worker->scratch;
     IndexList components = bucket_at(&cut->piece_components, index);
     Vec3 origin = choose_origin(cut, components);
-    PieceDraft draft = brz_draft_components(cut, lane, components, origin);
+    PieceDraft draft = brz_draft_components(cut, worker, components, origin);
     if (cut->def->remove_collinear) {
         brz_remove_collinear(arena, &draft, WELD_DISTANCE * cut->frame.unit);
     }
@@ -77,17 +77,17 @@ void brz_build_piece(Cut *cut, Lane *lane, uint32_t index) {
         return;
     }
     if (cut->def->colliders) {
-        HullList hulls = components.count > 1 ? fit_chunk(cut, lane, components, origin)
+        HullList hulls = components.count > 1 ? fit_chunk(cut, worker, components, origin)
                                               : fit_hulls(arena, &draft, piece->mass.mass);
-        lane->status =
-            brz_collider_from_hulls(&lane->heap, hulls.hulls, hulls.count, &piece->collider);
+        worker->status =
+            brz_collider_from_hulls(&worker->heap, hulls.hulls, hulls.count, &piece->collider);
     }
     bool is_open = !cut->def->cut_faces && hide_cut_faces(arena, &draft);
     piece->mesh =
-        brz_mesh_of_piece(&lane->heap, arena, &draft, cut->solid->surface->colors != NULL);
+        brz_mesh_of_piece(&worker->heap, arena, &draft, cut->solid->surface->colors != NULL);
     if (piece->mesh) {
         piece->mesh->is_piece = !is_open;
     } else {
-        lane->status = BRZ_ERROR_MEMORY;
+        worker->status = BRZ_ERROR_MEMORY;
     }
 }

@@ -85,12 +85,12 @@ uint32_t brz_plan_probes(Cut *cut, uint32_t workers) {
     return cut->probe_shares;
 }
 
-void brz_place_probes(Cut *cut, Lane *lane, uint32_t index) {
+void brz_place_probes(Cut *cut, Worker *worker, uint32_t index) {
     uint64_t point_count = cut->solid->point_count;
     Share share = {.first = (uint32_t)(point_count * index / cut->probe_shares)};
     share.count = (uint32_t)(point_count * (index + 1) / cut->probe_shares) - share.first;
-    share.moves = SCRATCH(lane->scratch, uint8_t, share.count);
-    share.restless = SCRATCH(lane->scratch, uint8_t, share.count);
+    share.moves = SCRATCH(worker->scratch, uint8_t, share.count);
+    share.restless = SCRATCH(worker->scratch, uint8_t, share.count);
     cut->restless_shares[index] = !find_pushes(cut, &share);
     /* Takes both ends of an edge that lies in a wall to the same side of it. */
     Vec3 aside = v3(0.031, 0.057, 0.083);

@@ -32,7 +32,7 @@ static double area_of_item(const Cut *cut, uint32_t item) {
 
 /* A sliver is no thicker than what rounding, or an earlier cut in the same plane, may leave. */
 static void drop_slivers(CellShells *cell) {
-    double *areas = SCRATCH_ZEROED(cell->lane->scratch, double, cell->count);
+    double *areas = SCRATCH_ZEROED(cell->worker->scratch, double, cell->count);
     for (uint32_t i = 0; i < cell->items.count; i++) {
         if (fabs(cell->shells[cell->item_shells[i]].volume) < cell->small) {
             areas[cell->item_shells[i]] += area_of_item(cell->cut, cell->items.items[i]);
@@ -46,7 +46,7 @@ static void drop_slivers(CellShells *cell) {
 }
 
 static ShellPart *find_parts(const CellShells *cell) {
-    ShellPart *parts = SCRATCH_ZEROED(cell->lane->scratch, ShellPart, cell->count);
+    ShellPart *parts = SCRATCH_ZEROED(cell->worker->scratch, ShellPart, cell->count);
     for (uint32_t i = 0; i < cell->items.count; i++) {
         ShellPart *shell = &parts[cell->item_shells[i]];
         uint32_t part = part_of_item(cell->cut, cell->items.items[i]);
@@ -59,7 +59,7 @@ static ShellPart *find_parts(const CellShells *cell) {
 /* Leaves out the shells that are dropped. */
 static ShellSurfaces gather_surfaces(const CellShells *cell) {
     const Cut *cut = cell->cut;
-    Arena *scratch = cell->lane->scratch;
+    Arena *scratch = cell->worker->scratch;
     uint32_t most = 3 * count_triangles(cut, cell->items), count = 0;
     Buckets buckets = brz_fill_buckets(scratch, cell->item_shells, cell->items.count, cell->count);
     ShellSurfaces surfaces = {.points = SCRATCH(scratch, brz_vec3, most)};
@@ -145,7 +145,7 @@ static bool may_touch(const CellShells *cell) {
 }
 
 static void join_touching(CellShells *cell) {
-    Arena *scratch = cell->lane->scratch;
+    Arena *scratch = cell->worker->scratch;
     ShellSurfaces surfaces = gather_surfaces(cell);
     uint32_t *parts = SCRATCH(scratch, uint32_t, surfaces.starts[cell->count]);
     uint32_t *shell_parts = SCRATCH(scratch, uint32_t, cell->count);

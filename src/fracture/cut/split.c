@@ -25,7 +25,7 @@ typedef struct Corner {
 
 typedef struct Splitter {
     const Diagram *diagram;
-    Lane *lane;
+    Worker *worker;
     SplitBatch batch;
     TriangleInCell triangle;
     brz_vec3 rough[3];
@@ -140,14 +140,14 @@ static FragmentCorner name_corner(const Diagram *diagram, const Corner *corner) 
 }
 
 static void visit(Splitter *splitter, uint32_t cell, uint32_t triangle) {
-    if (splitter->lane->cell_visits[cell] != triangle + 1) {
-        splitter->lane->cell_visits[cell] = triangle + 1;
-        SCRATCH_PUSH(splitter->lane->scratch, &splitter->waiting, cell);
+    if (splitter->worker->cell_visits[cell] != triangle + 1) {
+        splitter->worker->cell_visits[cell] = triangle + 1;
+        SCRATCH_PUSH(splitter->worker->scratch, &splitter->waiting, cell);
     }
 }
 
 static void split(Splitter *splitter, const Cut *cut, uint32_t triangle) {
-    Arena *keep = splitter->lane->keep;
+    Arena *keep = splitter->worker->keep;
     for (uint32_t k = 0; k < 3; k++) {
         splitter->triangle.corners[k] = cut->probes[cut->triangles[3 * triangle + k]];
         splitter->rough[k] = v3_narrow(splitter->triangle.corners[k]);
@@ -170,18 +170,18 @@ static void split(Splitter *splitter, const Cut *cut, uint32_t triangle) {
     }
 }
 
-void brz_split_triangles(Cut *cut, Lane *lane, uint32_t batch) {
+void brz_split_triangles(Cut *cut, Worker *worker, uint32_t batch) {
     uint32_t most = cut->diagram.most_neighbours + 3;
     Splitter splitter = {.diagram = &cut->diagram,
-                         .lane = lane,
+                         .worker = worker,
 
                          .triangle = {.sites = cut->diagram.sites}};
-    splitter.lines = SCRATCH(lane->scratch, Line, most);
-    splitter.corners = SCRATCH(lane->scratch, Corner, most);
-    splitter.spare = SCRATCH(lane->scratch, Corner, most);
-    splitter.inside = SCRATCH(lane->scratch, bool, most);
-    if (!lane->cell_visits) {
-        lane->cell_visits = SCRATCH_ZEROED(lane->keep, uint32_t, cut->diagram.cell_count);
+    splitter.lines = SCRATCH(worker->scratch, Line, most);
+    splitter.corners = SCRATCH(worker->scratch, Corner, most);
+    splitter.spare = SCRATCH(worker->scratch, Corner, most);
+    splitter.inside = SCRATCH(worker->scratch, bool, most);
+    if (!worker->cell_visits) {
+        worker->cell_visits = SCRATCH_ZEROED(worker->keep, uint32_t, cut->diagram.cell_count);
     }
     uint32_t first = batch * cut->batch_size;
     for (uint32_t t = first; t < cut->solid->triangle_count && t < first + cut->batch_size; t++) {

@@ -52,8 +52,8 @@ uint32_t brz_plan_batches(Cut *cut) {
     return (solid->point_count + POINTS_A_BATCH - 1) / POINTS_A_BATCH;
 }
 
-void brz_label_points(Cut *cut, Lane *lane, uint32_t batch) {
-    (void)lane;
+void brz_label_points(Cut *cut, Worker *worker, uint32_t batch) {
+    (void)worker;
     uint32_t first = batch * POINTS_A_BATCH, cell = cut->diagram.some_cell;
     for (uint32_t i = first; i < cut->solid->point_count && i < first + POINTS_A_BATCH; i++) {
         cut->point_cells[i] = cell = brz_find_cell(&cut->diagram, cut->probes[i], cell);
