@@ -21,14 +21,16 @@ typedef struct Workload {
     uint32_t triangles, sites;
     bool cells_only;
     uint32_t repeats;
+    bool has_colliders;
 } Workload;
 
-static const Workload VORONOI_BOX = {CUBE, 12, 1000, true, 61};
-static const Workload VORONOI_CLUSTERED = {CLUSTERED_CUBE, 12, 10000, true, 11};
-static const Workload FRACTURE_CUBE = {CUBE, 12, 100, false, 401};
-static const Workload FRACTURE_1K = {TORUS, 1024, 50, false, 301};
-static const Workload FRACTURE_6K = {BLOB, 6000, 100, false, 101};
-static const Workload FRACTURE_70K = {BLOB, 70000, 100, false, 31};
+static const Workload VORONOI_BOX = {CUBE, 12, 1000, true, 61, false};
+static const Workload VORONOI_CLUSTERED = {CLUSTERED_CUBE, 12, 10000, true, 11, false};
+static const Workload FRACTURE_CUBE = {CUBE, 12, 100, false, 401, false};
+static const Workload FRACTURE_1K = {TORUS, 1024, 50, false, 301, false};
+static const Workload FRACTURE_6K = {BLOB, 6000, 100, false, 101, false};
+static const Workload FRACTURE_70K = {BLOB, 70000, 100, false, 31, false};
+static const Workload FRACTURE_70K_COLLIDERS = {BLOB, 70000, 100, false, 31, true};
 
 typedef struct Setup {
     Workload work;
@@ -86,7 +88,7 @@ static Setup set_up(Workload work, const brz_world_def *world_def) {
     setup.def.pattern = BRZ_PATTERN_POINTS;
     setup.def.sites = setup.cloud.sites;
     setup.def.site_count = work.sites;
-    setup.def.colliders = 0;
+    setup.def.colliders = work.has_colliders;
     return setup;
 }
 
@@ -309,6 +311,7 @@ RUN(fracture_6k_tenfold, compare_tenfold, FRACTURE_6K)
 RUN(fracture_70k_tenfold, compare_tenfold, FRACTURE_70K)
 RUN(fracture_cube_colliders, with_colliders, FRACTURE_CUBE)
 RUN(fracture_6k_colliders, with_colliders, FRACTURE_6K)
+RUN(fracture_70k_colliders, compare, FRACTURE_70K_COLLIDERS)
 /* clang-format on */
 
 int main(int argc, char **argv) {
@@ -320,6 +323,7 @@ int main(int argc, char **argv) {
         {"fracture-1k", fracture_1k, 20, false},
         {"fracture-6k", fracture_6k, 30, false},
         {"fracture-70k", fracture_70k, 50, false},
+        {"fracture-70k-colliders", fracture_70k_colliders, 50, false},
         {"fracture-70k-workers", second_worker, 1.6, true},
         {"fracture-cube-colliders", fracture_cube_colliders, 0, true},
         {"fracture-6k-colliders", fracture_6k_colliders, 0, true},
