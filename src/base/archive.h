@@ -16,7 +16,7 @@
 #include "base/def.h"
 #include "base/map.h"
 
-enum { ARCHIVE_VERSION = 1 };
+enum { ARCHIVE_VERSION = 2 };
 
 /* No world has the tag 0, so this names nothing in any. */
 enum { STALE_HANDLE = 1 };

@@ -16,28 +16,68 @@ DraftVertex brz_flat_vertex(Vec3 position, Vec3 normal, Vec3 origin) {
     return vertex;
 }
 
+DraftVertex brz_vertex_of_mesh(const Mesh *mesh, size_t index) {
+    DraftVertex vertex =
+        plain_vertex(v3_widen(mesh->positions[index]), v3_widen(mesh->normals[index]));
+    if (mesh->uvs) {
+        memcpy(vertex.uv, &mesh->uvs[2 * index], sizeof vertex.uv);
+    }
+    if (mesh->colors) {
+        memcpy(vertex.color, &mesh->colors[4 * index], sizeof vertex.color);
+    }
+    if (mesh->extras) {
+        vertex.extras = brz_vertex_extras(mesh, index);
+    }
+    return vertex;
+}
+
+static Vec3 blend_vectors(brz_vec3 a, brz_vec3 b, brz_vec3 c, float second, float third) {
+    Vec3 first = v3_widen(a);
+    return v3_add_scaled(v3_lerp(first, v3_widen(b), second), v3_sub(v3_widen(c), first), third);
+}
+
+DraftVertex brz_blend_vertices(const Mesh *mesh, const uint32_t corners[3], float second,
+                               float third) {
+    DraftVertex a = brz_vertex_of_mesh(mesh, corners[0]), b = brz_vertex_of_mesh(mesh, corners[1]);
+    DraftVertex c = brz_vertex_of_mesh(mesh, corners[2]);
+    Vec3 normal = blend_vectors(a.normal, b.normal, c.normal, second, third);
+    DraftVertex mixed =
+        plain_vertex(blend_vectors(a.position, b.position, c.position, second, third),
+                     v3_dot(normal, normal) > 0 ? v3_normalize(normal) : v3_widen(a.normal));
+    for (int k = 0; k < 2; k++) {
+        mixed.uv[k] = a.uv[k] + (b.uv[k] - a.uv[k]) * second + (c.uv[k] - a.uv[k]) * third;
+    }
+    for (int k = 0; k < 4; k++) {
+        double level = a.color[k] + (b.color[k] - a.color[k]) * (double)second +
+                       (c.color[k] - a.color[k]) * (double)third;
+        mixed.color[k] = (uint8_t)(smaller(larger(level, 0), 255) + 0.5);
+    }
+    mixed.extras = brz_blend_extras(&a.extras, &b.extras, &c.extras, second, third);
+    return mixed;
+}
+
 static void add_vertices(Draft *draft, const MeshInstance *instance) {
     const Mesh *mesh = instance->mesh;
     Vec3 scale = instance->scale;
     Vec3 normal_scale = v3(1 / scale.x, 1 / scale.y, 1 / scale.z);
     Mat3 turn = mat3_from_quat(instance->pose.rotation);
+    Affine transform = affine_from(instance->pose, scale);
     bool stretched = scale.x != 1 || scale.y != 1 || scale.z != 1;
     SCRATCH_RESERVE(draft->arena, &draft->vertices, mesh->vertex_count);
     for (uint32_t i = 0; i < mesh->vertex_count; i++) {
         Vec3 position = mat3_apply(&turn, v3_mul(v3_widen(mesh->positions[i]), scale));
         Vec3 normal = mat3_apply(&turn, v3_mul(v3_widen(mesh->normals[i]), normal_scale));
-        DraftVertex vertex = plain_vertex(v3_add(position, instance->pose.position),
-                                          stretched ? v3_normalize(normal) : normal);
-        if (mesh->uvs) {
-            memcpy(vertex.uv, &mesh->uvs[2 * i], sizeof vertex.uv);
-        }
-        if (mesh->colors) {
-            memcpy(vertex.color, &mesh->colors[4 * i], sizeof vertex.color);
+        DraftVertex vertex = brz_vertex_of_mesh(mesh, i);
+        vertex.position = v3_narrow(v3_add(position, instance->pose.position));
+        vertex.normal = v3_narrow(stretched ? v3_normalize(normal) : normal);
+        if (mesh->tangents) {
+            brz_transform_tangent(vertex.extras.tangent, &transform);
         }
         ARRAY_APPEND(&draft->vertices, vertex);
     }
     draft->has_uvs = draft->has_uvs || mesh->uvs;
     draft->has_colors = draft->has_colors || mesh->colors;
+    draft->extras |= mesh->extras;
 }
 
 void brz_draft_add_mesh(Draft *draft, const MeshInstance *instance) {
@@ -130,6 +170,9 @@ static void copy_vertices(const Draft *draft, Mesh *mesh) {
         if (mesh->colors) {
             memcpy(&mesh->colors[4 * i], vertex->color, sizeof vertex->color);
         }
+        if (mesh->extras) {
+            brz_set_extras(mesh, i, &vertex->extras);
+        }
     }
 }
 
@@ -145,7 +188,8 @@ brz_status brz_finish_draft(const Draft *draft, uint32_t *places, Mesh **mesh) {
         keys[t] = (Keyed){(uint64_t)triangle->is_cut << 32 | triangle->material, t};
     }
     brz_sort_keyed(draft->arena, keys, count);
-    MeshSize size = {draft->vertices.count, 3 * count, 0, draft->has_uvs, draft->has_colors};
+    MeshSize size = {draft->vertices.count, 3 * count,         0,
+                     draft->has_uvs,        draft->has_colors, draft->extras};
     for (uint32_t t = 0; t < count; t++) {
         size.range_count += starts_range(keys, t);
     }
@@ -168,6 +212,7 @@ brz_status brz_finish_draft(const Draft *draft, uint32_t *places, Mesh **mesh) {
             places[source] = t;
         }
     }
+    brz_finish_tangents(made);
     brz_update_mesh_bounds(made);
     *mesh = made;
     return BRZ_OK;

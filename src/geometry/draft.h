@@ -2,13 +2,14 @@
 #ifndef BRZ_GEOMETRY_DRAFT_H
 #define BRZ_GEOMETRY_DRAFT_H
 
-#include "geometry/mesh.h"
+#include "geometry/extras.h"
 #include "geometry/triangles.h"
 
 typedef struct DraftVertex {
     brz_vec3 position, normal;
     float uv[2];
     uint8_t color[4];
+    VertexExtras extras;
 } DraftVertex;
 
 typedef struct DraftTriangle {
@@ -23,13 +24,36 @@ typedef struct Draft {
     ARRAY(DraftVertex) vertices;
     ARRAY(DraftTriangle) triangles;
     bool has_uvs, has_colors;
+    uint32_t extras;
 } Draft;
+
+/* An empty draft whose vertices have all that the mesh's have. */
+static inline Draft draft_like(Arena *arena, const Mesh *mesh) {
+    return (Draft){.arena = arena,
+                   .has_uvs = mesh->uvs != NULL,
+                   .has_colors = mesh->colors != NULL,
+                   .extras = mesh->extras};
+}
 
 /* White, and with a UV of zero. */
 static inline DraftVertex plain_vertex(Vec3 position, Vec3 normal) {
-    DraftVertex vertex = {v3_narrow(position), v3_narrow(normal), {0, 0}, {255, 255, 255, 255}};
+    DraftVertex vertex = {.position = v3_narrow(position),
+                          .normal = v3_narrow(normal),
+                          .color = {255, 255, 255, 255}};
     return vertex;
 }
+
+/* The same vertex seen from behind. Its tangent and bitangent still follow the UVs. */
+static inline DraftVertex reversed_vertex(DraftVertex vertex) {
+    vertex.normal = v3_narrow(v3_scale(v3_widen(vertex.normal), -1));
+    vertex.extras.tangent[3] = -vertex.extras.tangent[3];
+    return vertex;
+}
+
+DraftVertex brz_vertex_of_mesh(const Mesh *mesh, size_t index);
+/* A vertex inside a triangle; `second` and `third` are the weights of those corners. */
+DraftVertex brz_blend_vertices(const Mesh *mesh, const uint32_t corners[3], float second,
+                               float third);
 
 static inline uint32_t draft_add_vertex(Draft *draft, DraftVertex vertex) {
     SCRATCH_PUSH(draft->arena, &draft->vertices, vertex);

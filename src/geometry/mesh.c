@@ -6,9 +6,18 @@
 
 #include <string.h>
 
+/* The next `count` floats of a block, or null if they are not wanted. */
+static float *take_floats(float **next, bool is_wanted, size_t count) {
+    *next += is_wanted ? count : 0;
+    return is_wanted ? *next - count : NULL;
+}
+
 Mesh *brz_allocate_mesh(Context *context, MeshSize size) {
     size_t vertices = size.vertex_count;
-    size_t vertex_bytes = 24U + (size.has_uvs ? 8U : 0U) + (size.has_colors ? 4U : 0U);
+    size_t vertex_bytes = 24U + (size.has_uvs ? 8U : 0U) + (size.has_colors ? 4U : 0U) +
+                          (size.extras & MESH_TANGENTS ? 16U : 0U) +
+                          (size.extras & MESH_SECOND_UVS ? 8U : 0U) +
+                          (size.extras & MESH_USER_FLOATS ? 16U : 0U);
     Mesh *mesh =
         brz_allocate(context, 1,
                      sizeof(Mesh) + vertices * vertex_bytes + size.index_count * sizeof(uint32_t) +
@@ -21,8 +30,12 @@ Mesh *brz_allocate_mesh(Context *context, MeshSize size) {
     mesh->indices = (uint32_t *)(mesh->normals + vertices);
     mesh->ranges = (brz_mesh_range *)(mesh->indices + size.index_count);
     float *rest = (float *)(mesh->ranges + size.range_count);
-    mesh->uvs = size.has_uvs ? rest : NULL;
-    mesh->colors = size.has_colors ? (uint8_t *)(rest + (size.has_uvs ? 2 * vertices : 0)) : NULL;
+    mesh->uvs = take_floats(&rest, size.has_uvs, 2 * vertices);
+    mesh->tangents = take_floats(&rest, size.extras & MESH_TANGENTS, 4 * vertices);
+    mesh->second_uvs = take_floats(&rest, size.extras & MESH_SECOND_UVS, 2 * vertices);
+    mesh->user_floats = take_floats(&rest, size.extras & MESH_USER_FLOATS, 4 * vertices);
+    mesh->colors = size.has_colors ? (uint8_t *)rest : NULL;
+    mesh->extras = size.extras;
     mesh->vertex_count = size.vertex_count;
     mesh->index_count = size.index_count;
     mesh->range_count = size.range_count;
@@ -39,9 +52,7 @@ void brz_update_mesh_bounds(Mesh *mesh) {
 }
 
 brz_status brz_copy_mesh(Context *context, const Mesh *mesh, Mesh **copy) {
-    MeshSize size = {mesh->vertex_count, mesh->index_count, mesh->range_count, mesh->uvs != NULL,
-                     mesh->colors != NULL};
-    Mesh *made = brz_allocate_mesh(context, size);
+    Mesh *made = brz_allocate_mesh(context, size_of_mesh(mesh));
     if (!made) {
         return BRZ_ERROR_MEMORY;
     }
@@ -56,6 +67,7 @@ brz_status brz_copy_mesh(Context *context, const Mesh *mesh, Mesh **copy) {
     if (mesh->colors) {
         memcpy(made->colors, mesh->colors, 4 * vertices);
     }
+    brz_copy_extras(made, 0, mesh);
     made->bounds = mesh->bounds;
     made->is_piece = mesh->is_piece;
     *copy = made;
@@ -72,6 +84,10 @@ brz_status brz_transform_mesh(Context *context, const Mesh *mesh, Pose pose, Vec
         made->positions[i] =
             v3_narrow(pose_apply(pose, v3_mul(v3_widen(mesh->positions[i]), scale)));
         made->normals[i] = v3_narrow(quat_rotate(pose.rotation, normal));
+    }
+    Affine transform = affine_from(pose, scale);
+    for (size_t i = 0; made->tangents && i < mesh->vertex_count; i++) {
+        brz_transform_tangent(&made->tangents[4 * i], &transform);
     }
     if (scale.x * scale.y * scale.z < 0) {
         for (uint32_t i = 0; i < mesh->index_count; i += 3) {

@@ -9,13 +9,24 @@
 
 enum { MESH_MAX_TRIANGLES = 5000000 };
 
+/* The flags of a mesh's `extras`, which pass on to whatever is made from it. */
+enum {
+    MESH_TANGENTS = 1,
+    MESH_SECOND_UVS = 2,
+    MESH_USER_FLOATS = 4,
+    MESH_CUT_COLORS = 8, /* cut faces take the colour of the surface beside them */
+    MESH_ALL_EXTRAS = 15
+};
+
 typedef struct Solid Solid;
 
 typedef struct Mesh {
     brz_vec3 *positions;
     brz_vec3 *normals;
-    float *uvs;      /* or null */
-    uint8_t *colors; /* or null */
+    float *uvs;                                 /* or null */
+    uint8_t *colors;                            /* or null */
+    float *tangents, *second_uvs, *user_floats; /* 4, 2 and 4 a vertex, or null; see extras.h */
+    uint32_t extras;
     uint32_t *indices;
     brz_mesh_range *ranges;
     uint32_t vertex_count, index_count, range_count;
@@ -31,7 +42,13 @@ typedef struct Mesh {
 typedef struct MeshSize {
     uint32_t vertex_count, index_count, range_count;
     bool has_uvs, has_colors;
+    uint32_t extras;
 } MeshSize;
+
+static inline MeshSize size_of_mesh(const Mesh *mesh) {
+    return (MeshSize){mesh->vertex_count, mesh->index_count,    mesh->range_count,
+                      mesh->uvs != NULL,  mesh->colors != NULL, mesh->extras};
+}
 
 /* A mesh with `scale` (which may mirror) and then `pose` applied. */
 typedef struct MeshInstance {

@@ -4,14 +4,23 @@
 
 #include <string.h>
 
-static const brz_mesh_def mesh_defaults = {
-    .index_size = 4, .position_stride = 12, .normal_stride = 12, .uv_stride = 8, .color_stride = 4};
+static const brz_mesh_def mesh_defaults = {.index_size = 4,
+                                           .position_stride = 12,
+                                           .normal_stride = 12,
+                                           .uv_stride = 8,
+                                           .color_stride = 4,
+                                           .tangent_stride = 16,
+                                           .second_uv_stride = 8,
+                                           .user_float_count = 4};
 static const DefField mesh_fields[] = {
     FIELD(brz_mesh_def, index_size, UINT, 2, 4),
     FIELD(brz_mesh_def, position_stride, UINT, 12, HUGE_VALUE),
     FIELD(brz_mesh_def, normal_stride, UINT, 12, HUGE_VALUE),
     FIELD(brz_mesh_def, uv_stride, UINT, 8, HUGE_VALUE),
     FIELD(brz_mesh_def, color_stride, UINT, 4, HUGE_VALUE),
+    FIELD(brz_mesh_def, tangent_stride, UINT, 16, HUGE_VALUE),
+    FIELD(brz_mesh_def, second_uv_stride, UINT, 8, HUGE_VALUE),
+    FIELD(brz_mesh_def, user_float_count, UINT, 1, 4),
 };
 static const DefType mesh_def_type = DEF_TYPE(brz_mesh_def, mesh_defaults, mesh_fields);
 
@@ -40,6 +49,11 @@ static brz_status check_counts(Context *context, const brz_mesh_def *def) {
     if (!def->positions) {
         return FAIL(context, BRZ_ERROR_ARGUMENT, "brz_mesh_def.positions is null");
     }
+    if (def->user_stride != 0 && def->user_stride < def->user_float_count * sizeof(float)) {
+        return FAIL(context, BRZ_ERROR_ARGUMENT,
+                    "brz_mesh_def.user_stride is %u, which is too short for %u floats",
+                    def->user_stride, def->user_float_count);
+    }
     return BRZ_OK;
 }
 
@@ -60,6 +74,22 @@ static brz_status check_values(Context *context, const char *what, uint32_t vert
     return BRZ_OK;
 }
 
+static brz_status read_extras(Context *context, const brz_mesh_def *def, uint32_t i,
+                              VertexExtras *extras) {
+    size_t user_size = def->user_float_count * sizeof(float);
+    const float *tangent = extras->tangent, *uv = extras->second_uv, *user = extras->user;
+    read_item(def->tangents, def->tangent_stride, i, extras->tangent, sizeof extras->tangent);
+    read_item(def->second_uvs, def->second_uv_stride, i, extras->second_uv,
+              sizeof extras->second_uv);
+    read_item(def->user_floats, def->user_stride ? def->user_stride : user_size, i, extras->user,
+              user_size);
+    for (int k = 0; k < 4; k += 2) {
+        TRY(check_values(context, "tangent", i, v3(tangent[k], tangent[k + 1], 0)));
+        TRY(check_values(context, "user float", i, v3(user[k], user[k + 1], 0)));
+    }
+    return check_values(context, "second UV", i, v3(uv[0], uv[1], 0));
+}
+
 static brz_status read_vertices(Draft *draft, const brz_mesh_def *def) {
     Context *context = draft->arena->context;
     SCRATCH_RESERVE(draft->arena, &draft->vertices, def->vertex_count);
@@ -73,6 +103,9 @@ static brz_status read_vertices(Draft *draft, const brz_mesh_def *def) {
         TRY(check_values(context, "position", i, v3_widen(vertex.position)));
         TRY(check_values(context, "normal", i, normal));
         TRY(check_values(context, "UV", i, v3(vertex.uv[0], vertex.uv[1], 0)));
+        if (draft->extras) {
+            TRY(read_extras(context, def, i, &vertex.extras));
+        }
         if (fabs(v3_dot(normal, normal) - 1) > 1e-6) {
             vertex.normal = v3_narrow(v3_normalize(normal));
         }
@@ -119,6 +152,10 @@ static brz_status run_read(Arena *arena, void *data) {
     const ReadJob *job = data;
     Draft draft = {
         .arena = arena, .has_uvs = job->def.uvs != NULL, .has_colors = job->def.colors != NULL};
+    draft.extras = (job->def.tangents ? MESH_TANGENTS : 0U) |
+                   (job->def.second_uvs ? MESH_SECOND_UVS : 0U) |
+                   (job->def.user_floats ? MESH_USER_FLOATS : 0U) |
+                   (job->def.color_cut_faces ? MESH_CUT_COLORS : 0U);
     TRY(read_vertices(&draft, &job->def));
     TRY(read_triangles(&draft, &job->def));
     brz_draft_fill_normals(&draft);

@@ -63,11 +63,14 @@ static bool are_equal(const Mesh *a, const Mesh *b) {
     size_t vertices = a->vertex_count;
     return vertices == b->vertex_count && a->index_count == b->index_count &&
            a->range_count == b->range_count && a->is_piece == b->is_piece &&
-           is_same(&a->bounds, &b->bounds, sizeof a->bounds) &&
+           a->extras == b->extras && is_same(&a->bounds, &b->bounds, sizeof a->bounds) &&
            is_same(a->positions, b->positions, vertices * sizeof *a->positions) &&
            is_same(a->normals, b->normals, vertices * sizeof *a->normals) &&
            is_same(a->uvs, b->uvs, 2 * vertices * sizeof *a->uvs) &&
            is_same(a->colors, b->colors, 4 * vertices) &&
+           is_same(a->tangents, b->tangents, 4 * vertices * sizeof(float)) &&
+           is_same(a->second_uvs, b->second_uvs, 2 * vertices * sizeof(float)) &&
+           is_same(a->user_floats, b->user_floats, 4 * vertices * sizeof(float)) &&
            is_same(a->indices, b->indices, a->index_count * sizeof *a->indices) &&
            is_same(a->ranges, b->ranges, a->range_count * sizeof *a->ranges);
 }
@@ -132,6 +135,15 @@ static void archive_arrays(Archive *archive, Mesh *mesh) {
     if (mesh->colors) {
         brz_archive_bytes(archive, mesh->colors, 4 * vertices);
     }
+    if (mesh->tangents) {
+        brz_archive_floats(archive, "a mesh's tangents", mesh->tangents, 4 * vertices);
+    }
+    if (mesh->second_uvs) {
+        brz_archive_floats(archive, "a mesh's second UVs", mesh->second_uvs, 2 * vertices);
+    }
+    if (mesh->user_floats) {
+        brz_archive_floats(archive, "a mesh's user floats", mesh->user_floats, 4 * vertices);
+    }
     archive_indices(archive, mesh);
     archive_ranges(archive, mesh);
     brz_archive_bounds(archive, mesh);
@@ -164,6 +176,10 @@ static void *archive_mesh(Archive *archive, void *object) {
     size.range_count = brz_archive_count(archive, mesh ? mesh->range_count : 0, 3);
     size.has_uvs = brz_archive_flag(archive, mesh && mesh->uvs);
     size.has_colors = brz_archive_flag(archive, mesh && mesh->colors);
+    if (archive->version >= 2) {
+        size.extras = mesh ? mesh->extras : 0;
+        ARCHIVE_UINT(archive, size.extras, MESH_ALL_EXTRAS);
+    }
     brz_archive_require(archive, brz_check_triangle_count(archive->context, size.index_count / 3));
     mesh = mesh ? mesh : brz_borrow_mesh(archive, brz_allocate_mesh(archive->context, size));
     archive_arrays(archive, mesh);

@@ -53,8 +53,7 @@ static void update_draft(Repair *repair) {
         if (triangle->is_turned &&
             v3_dot(v3_widen(vertex.normal), normal_at(repair, corner / 3)) < 0) {
             if (negated[*index] == NO_INDEX) {
-                vertex.normal = v3_narrow(v3_scale(v3_widen(vertex.normal), -1));
-                negated[*index] = draft_add_vertex(draft, vertex);
+                negated[*index] = draft_add_vertex(draft, reversed_vertex(vertex));
             }
             *index = negated[*index];
         }

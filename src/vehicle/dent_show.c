@@ -1,6 +1,7 @@
 /* Moves a dented mesh's vertices toward their goals, then mends the normals of those that moved
  * and of their neighbours. A normal is that of the vertex's own triangles plus what the artist
  * added at rest, so hard edges stay hard and shaped normals keep their shape. */
+#include "geometry/extras.h"
 #include "vehicle/dent_index.h"
 
 #include <string.h>
@@ -174,6 +175,7 @@ static VertexRange finish_repair(DentMesh *mesh) {
     uint32_t count = mesh->rest->vertex_count;
     memcpy(mesh->own->positions, mesh->rest->positions, count * sizeof(brz_vec3));
     memcpy(mesh->own->normals, mesh->rest->normals, count * sizeof(brz_vec3));
+    brz_copy_extras(mesh->own, 0, mesh->rest);
     memset(mesh->index->is_stale, 0, mesh->index->block_count);
     mesh->own->bounds = mesh->rest->bounds;
     mesh->is_dented = mesh->is_repairing = mesh->is_easing = false;
@@ -191,6 +193,7 @@ VertexRange brz_show_dents(DentMesh *mesh, double fraction) {
     DentIndex *index = mesh->index;
     move_blocks(mesh, (float)fraction);
     VertexRange range = mend_normals(index, mesh->own);
+    brz_square_tangents(mesh->own, mesh->rest, range.first, range.end);
     /* On their way, vertices lie between where they were and their goals. */
     Box goals = mesh->is_repairing ? mesh->rest->bounds : bounds_of_goals(index);
     mesh->own->bounds = arrives ? goals : box_union(mesh->own->bounds, goals);

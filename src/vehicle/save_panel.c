@@ -1,5 +1,6 @@
 /* Panels in snapshots. Dents are stored as the vertices that they have changed, so a mesh that has
  * a key costs no more than its damage. */
+#include "geometry/extras.h"
 #include "rigid/save.h"
 #include "vehicle/dent_index.h"
 #include "vehicle/save.h"
@@ -105,6 +106,7 @@ static void archive_dents(Archive *archive, DentMesh *dents, const char *name) {
     archive_vertices(archive, dents);
     brz_archive_bounds(archive, dents->own);
     if (is_loading(archive)) {
+        brz_square_tangents(dents->own, dents->rest, 0, vertex_count);
         brz_fit_dent_index(dents->index);
         memset(dents->index->is_stale, dents->is_easing, dents->index->block_count);
     }

@@ -3,6 +3,8 @@
  */
 #include "vehicle/subdivide.h"
 
+#include "geometry/extras.h"
+
 #include "base/array.h"
 #include "base/random.h"
 
@@ -100,12 +102,14 @@ static void blend_attributes(Mesh *fine, size_t vertex, size_t a, size_t b) {
         int sum = fine->colors[4 * a + k] + fine->colors[4 * b + k];
         fine->colors[4 * vertex + k] = (uint8_t)(sum / 2);
     }
+    VertexExtras extras = brz_blend_vertex_extras(fine, (const size_t[]){a, b, a}, 0.5F, 0);
+    brz_set_extras(fine, vertex, &extras);
 }
 
 static brz_status make_mesh(Subdivision *job, const brz_mesh_range *ranges) {
     const Mesh *mesh = job->mesh;
-    MeshSize size = {job->positions.count, job->indices.count, mesh->range_count, mesh->uvs != NULL,
-                     mesh->colors != NULL};
+    MeshSize size = {job->positions.count, job->indices.count,   mesh->range_count,
+                     mesh->uvs != NULL,    mesh->colors != NULL, mesh->extras};
     Mesh *fine = brz_allocate_mesh(job->arena->context, size);
     if (!fine) {
         return BRZ_ERROR_MEMORY;
@@ -121,9 +125,11 @@ static brz_status make_mesh(Subdivision *job, const brz_mesh_range *ranges) {
     if (mesh->colors) {
         memcpy(fine->colors, mesh->colors, 4 * count);
     }
+    brz_copy_extras(fine, 0, mesh);
     for (uint32_t i = 0; i < job->midpoints.count; i++) {
         blend_attributes(fine, count + i, job->midpoints.items[i].a, job->midpoints.items[i].b);
     }
+    brz_square_tangents(fine, fine, count, size.vertex_count);
     fine->bounds = mesh->bounds;
     job->fine = fine;
     return BRZ_OK;

@@ -91,7 +91,7 @@ static void a_cut_altered_or_lengthened_one_is_refused_before_any_allocation(voi
     assert_damaged(bench, with_insert(good, good.size, "", 1), "oversized");
     assert_damaged(bench, with_byte(good, HEADER_SIZE - 1, 0x7f), "cut short");
     assert_damaged(bench, with_byte(good, 0, 'b'), "no snapshot");
-    assert_damaged(bench, with_byte(good, VERSION_AT, 2), "too new: it has version 2");
+    assert_damaged(bench, with_byte(good, VERSION_AT, 99), "too new: it has version 99");
     assert_damaged(bench, sealed(with_byte(good, VERSION_AT, 0)), "version 0");
     assert_fails(bench->world, brz_world_load(bench->world, NULL, 9), BRZ_ERROR_ARGUMENT, "data");
     assert_int_equal(bench->ledger.calls, calls);

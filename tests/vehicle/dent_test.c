@@ -179,7 +179,7 @@ static Vec3 area_about(const Mesh *mesh, uint32_t vertex) {
 static Mesh *make_tangle(Context *context, Random *random, double side) {
     uint32_t count = 3 + random_below(random, 100);
     uint32_t triangles = 1 + random_below(random, 300);
-    Mesh *mesh = brz_allocate_mesh(context, (MeshSize){count, 3 * triangles, 1, false, false});
+    Mesh *mesh = brz_allocate_mesh(context, (MeshSize){count, 3 * triangles, 1, false, false, 0});
     for (uint32_t v = 0; v < count; v++) {
         mesh->positions[v] = v3_narrow(random_direction(random));
     }

@@ -50,6 +50,29 @@ static void vertices_from(const PieceDraft *draft, uint32_t corner, uint32_t ver
     }
 }
 
+/* Whether a vertex's second UV and user floats are that blend of three others'. */
+static bool has_blended_extras(const PieceDraft *draft, uint32_t vertex, const uint32_t from[3],
+                               Vec3 weights) {
+    const VertexExtras *all[4];
+    for (int k = 0; k < 4; k++) {
+        uint32_t source = draft->vertices[k < 3 ? from[k] : vertex].source;
+        if (source == 0) {
+            return true;
+        }
+        all[k] = &draft->extras[source - 1];
+    }
+    VertexExtras mixed =
+        brz_blend_extras(all[0], all[1], all[2], (float)weights.y, (float)weights.z);
+    for (int i = 0; i < 6; i++) {
+        double has = i < 4 ? all[3]->user[i] : all[3]->second_uv[i - 4];
+        double blend = i < 4 ? mixed.user[i] : mixed.second_uv[i - 4];
+        if (fabs(has - blend) > 1e-5 * (1 + fabs(has)) * v3_sum(v3_abs(weights))) {
+            return false;
+        }
+    }
+    return true;
+}
+
 /* Whether a vertex looks like that blend of three others. */
 static bool is_blend(const PieceDraft *draft, uint32_t vertex, const uint32_t from[3],
                      Vec3 weights) {
@@ -70,7 +93,7 @@ static bool is_blend(const PieceDraft *draft, uint32_t vertex, const uint32_t fr
             return false;
         }
     }
-    return true;
+    return has_blended_extras(draft, vertex, from, weights);
 }
 
 /* Whether the triangle at `corner` can have the side's target in its place. */

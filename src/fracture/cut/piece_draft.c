@@ -74,6 +74,15 @@ static brz_vec3 scale_normal(const Drafter *drafter, Vec3 normal) {
     return v3_narrow(v3_normalize(v3_mul(normal, drafter->normal_scale)));
 }
 
+static void keep_extras(Drafter *drafter, PieceVertex *vertex, VertexExtras extras) {
+    Affine scale = affine_from(pose_identity(), drafter->cut->frame.scale);
+    if (!drafter->keeps_normals) {
+        brz_transform_tangent(extras.tangent, &scale);
+    }
+    vertex->source = (uint32_t)(vertex - drafter->draft.vertices) + 1;
+    drafter->draft.extras[vertex->source - 1] = extras;
+}
+
 static inline uint32_t copy_vertex(Drafter *drafter, uint32_t corner) {
     const Mesh *surface = drafter->surface;
     size_t from = drafter->cut->triangle_vertices[corner];
@@ -89,6 +98,9 @@ static inline uint32_t copy_vertex(Drafter *drafter, uint32_t corner) {
         if (surface->colors) {
             memcpy(vertex->color, &surface->colors[4 * from], sizeof vertex->color);
         }
+        if (surface->extras) {
+            keep_extras(drafter, vertex, brz_vertex_extras(surface, from));
+        }
     }
     return *mark - drafter->base;
 }
@@ -97,7 +109,7 @@ static float blend(float first, float second, float third, Weights weights) {
     return first + (second - first) * weights.second + (third - first) * weights.third;
 }
 
-static void blend_vertex(const Drafter *drafter, PieceVertex *vertex, const size_t from[3],
+static void blend_vertex(Drafter *drafter, PieceVertex *vertex, const size_t from[3],
                          Weights weights) {
     const Mesh *surface = drafter->surface;
     brz_vec3 a = surface->normals[from[0]], b = surface->normals[from[1]];
@@ -113,6 +125,10 @@ static void blend_vertex(const Drafter *drafter, PieceVertex *vertex, const size
         const uint8_t *colors = surface->colors + k;
         float level = blend(colors[4 * from[0]], colors[4 * from[1]], colors[4 * from[2]], weights);
         vertex->color[k] = (uint8_t)(level + 0.5F);
+    }
+    if (surface->extras) {
+        keep_extras(drafter, vertex,
+                    brz_blend_vertex_extras(surface, from, weights.second, weights.third));
     }
 }
 
@@ -232,6 +248,7 @@ PieceDraft brz_draft_components(const Cut *cut, Worker *worker, IndexList compon
     draft->vertices = SCRATCH(arena, PieceVertex, 3 * most);
     draft->triangle_points = SCRATCH(arena, uint32_t, 3 * most);
     draft->triangle_vertices = SCRATCH(arena, uint32_t, 3 * most);
+    draft->extras = drafter.surface->extras ? SCRATCH(arena, VertexExtras, 3 * most) : NULL;
     draft->looks = SCRATCH(arena, uint64_t, most);
     draft->parts = SCRATCH(arena, uint32_t, most);
     drafter.sources = SCRATCH(arena, VertexSource, 3 * most);

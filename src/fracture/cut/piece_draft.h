@@ -4,6 +4,7 @@
 #define BRZ_FRACTURE_CUT_PIECE_DRAFT_H
 
 #include "fracture/cut/items.h"
+#include "geometry/extras.h"
 
 /* A triangle's look is its material and these flags. A mesh has one range for each look. */
 #define LOOK_CUT ((uint64_t)1 << 32)
@@ -14,12 +15,15 @@ typedef struct PieceVertex {
     float uv[2];
     uint8_t color[4];
     uint32_t point;
+    uint32_t
+        source; /* its place among the draft's extras plus 1; 0 on a new face, or without any */
 } PieceVertex;
 
 typedef struct PieceDraft {
     brz_vec3 *points;
     PieceVertex *vertices;
     uint32_t *triangle_points, *triangle_vertices; /* three each */
+    VertexExtras *extras;                          /* null if the source has none */
     uint64_t *looks;
     uint32_t *parts;
     uint32_t point_count, vertex_count, triangle_count;
@@ -38,7 +42,10 @@ void brz_drop_looks(Arena *arena, PieceDraft *draft, uint64_t flags);
  * same place, one is moved by a rounding error, so that they stay apart when it is broken again. */
 uint32_t brz_separate_parts(Arena *arena, PieceDraft *draft);
 
-/* Null if memory ran out. */
-Mesh *brz_mesh_of_piece(Context *heap, Arena *arena, const PieceDraft *draft, bool has_colors);
+/* It has room for all that the vertices of `surface` have. Null if memory ran out. */
+Mesh *brz_mesh_of_piece(Context *heap, Arena *arena, const PieceDraft *draft, const Mesh *surface);
+/* Fills in the mesh's extras. `centre` is the piece's, in the coordinates of `surface`. */
+void brz_give_piece_extras(Arena *arena, const PieceDraft *draft, const Mesh *surface, Vec3 centre,
+                           Mesh *mesh);
 
 #endif

@@ -166,7 +166,7 @@ static void copy_vertices(Mesh *mesh, const PieceDraft *draft) {
     mesh->bounds = bounds;
 }
 
-Mesh *brz_mesh_of_piece(Context *heap, Arena *arena, const PieceDraft *draft, bool has_colors) {
+Mesh *brz_mesh_of_piece(Context *heap, Arena *arena, const PieceDraft *draft, const Mesh *surface) {
     /* Triangles come in a few runs of one look. */
     ARRAY(Keyed) runs = {0};
     uint32_t *run_starts = SCRATCH(arena, uint32_t, draft->triangle_count + 1);
@@ -179,7 +179,9 @@ Mesh *brz_mesh_of_piece(Context *heap, Arena *arena, const PieceDraft *draft, bo
     }
     run_starts[runs.count] = 3 * draft->triangle_count;
     brz_sort_keyed(arena, runs.items, runs.count);
-    MeshSize size = {draft->vertex_count, 3 * draft->triangle_count, 0, true, has_colors};
+    MeshSize size = {
+        draft->vertex_count, 3 * draft->triangle_count, 0, true, surface->colors != NULL,
+        surface->extras};
     for (uint32_t i = 0; i < runs.count; i++) {
         size.range_count += i == 0 || runs.items[i].key != runs.items[i - 1].key;
     }

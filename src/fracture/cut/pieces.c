@@ -83,8 +83,13 @@ void brz_build_piece(Cut *cut, Worker *worker, uint32_t index) {
             brz_collider_from_hulls(&worker->heap, hulls.hulls, hulls.count, &piece->collider);
     }
     bool is_open = !cut->def->cut_faces && hide_cut_faces(arena, &draft);
-    piece->mesh =
-        brz_mesh_of_piece(&worker->heap, arena, &draft, cut->solid->surface->colors != NULL);
+    const Mesh *surface = cut->solid->surface;
+    piece->mesh = brz_mesh_of_piece(&worker->heap, arena, &draft, surface);
+    if (piece->mesh && surface->extras) {
+        Vec3 scale = cut->frame.scale;
+        Vec3 centre = v3_mul(piece->origin, v3(1 / scale.x, 1 / scale.y, 1 / scale.z));
+        brz_give_piece_extras(arena, &draft, surface, centre, piece->mesh);
+    }
     if (piece->mesh) {
         piece->mesh->is_piece = !is_open;
     } else {

@@ -2,6 +2,7 @@
  * edge, no place is behind both. A probe right on the wall leaves it to the rest of each face,
  * and each triangle there gets a point in its middle to settle it. */
 #include "fracture/cut/cut.h"
+#include "geometry/extras.h"
 
 /* In depths. Enough to outweigh a wall that is not quite flat, as between rows of bricks. */
 #define MIDDLE_DEPTH 24.0
@@ -81,6 +82,10 @@ static Extended *extend_surface(Cut *cut, size_t extra) {
     mesh->normals = extend(arena, mesh->normals, mesh->vertex_count, extra, sizeof(brz_vec3));
     mesh->uvs = extend(arena, mesh->uvs, mesh->vertex_count, extra, sizeof(float[2]));
     mesh->colors = extend(arena, mesh->colors, mesh->vertex_count, extra, sizeof(uint8_t[4]));
+    mesh->tangents = extend(arena, mesh->tangents, mesh->vertex_count, extra, sizeof(float[4]));
+    mesh->second_uvs = extend(arena, mesh->second_uvs, mesh->vertex_count, extra, sizeof(float[2]));
+    mesh->user_floats =
+        extend(arena, mesh->user_floats, mesh->vertex_count, extra, sizeof(float[4]));
     mesh->ranges = extend(arena, mesh->ranges, mesh->range_count, extra, sizeof(brz_mesh_range));
     return copy;
 }
@@ -98,6 +103,9 @@ static uint32_t add_middle_vertex(Mesh *mesh, const uint32_t corners[3]) {
         uint8_t *colors = mesh->colors + k;
         colors[4 * middle] = (uint8_t)((colors[4 * a] + colors[4 * b] + colors[4 * c] + 1) / 3);
     }
+    VertexExtras extras =
+        brz_blend_vertex_extras(mesh, (const size_t[]){a, b, c}, 1.0F / 3, 1.0F / 3);
+    brz_set_extras(mesh, middle, &extras);
     return (uint32_t)middle;
 }
 

@@ -1,4 +1,5 @@
 /* Meshes made from a model's nodes: placed, merged and posed. */
+#include "geometry/extras.h"
 #include "geometry/model/skin.h"
 
 #include <string.h>
@@ -13,9 +14,9 @@ typedef struct Merge {
     Mesh *mesh;
 } Merge;
 
-/* Returns the bounds. `positions` and `normals` may be null. */
+/* Returns the bounds. The arrays may be null; `tangents` holds those at rest. */
 static Box pose_node(const Model *model, uint32_t index, const Affine *joints, Pose frame,
-                     brz_vec3 *positions, brz_vec3 *normals) {
+                     brz_vec3 *positions, brz_vec3 *normals, float *tangents) {
     const ModelNode *node = &model->nodes.items[index];
     Affine into_frame = affine_of_pose(pose_inverse(frame));
     Affine posed = brz_posed_node(model, index, joints);
@@ -33,6 +34,9 @@ static Box pose_node(const Model *model, uint32_t index, const Affine *joints, P
         }
         if (normals) {
             normals[v] = v3_narrow(brz_affine_normal(&transform, v3_widen(node->mesh->normals[v])));
+        }
+        if (tangents) {
+            brz_transform_tangent(&tangents[4 * (size_t)v], &transform);
         }
         bounds = box_include(bounds, point);
     }
@@ -58,6 +62,7 @@ static void copy_attributes(Mesh *to, size_t first, const Mesh *from) {
     } else if (to->colors) {
         memset(to->colors + 4 * first, 255, 4 * count);
     }
+    brz_copy_extras(to, first, from);
 }
 
 static uint32_t find_range(const brz_mesh_range *ranges, uint32_t count, brz_mesh_range like) {
@@ -97,6 +102,7 @@ static brz_status measure(Arena *arena, const Merge *merge, MeshSize *size,
         size->index_count += mesh->index_count;
         size->has_uvs |= mesh->uvs != NULL;
         size->has_colors |= mesh->colors != NULL;
+        size->extras |= mesh->extras;
         if (size->index_count > 15000000 || size->vertex_count > 1U << 30) {
             return FAIL(arena->context, BRZ_ERROR_LIMIT,
                         "model '%s' has more than 5 million triangles", merge->model->name);
@@ -162,13 +168,15 @@ static brz_status merge_job(Arena *arena, void *data) {
         if (!part) {
             continue;
         }
-        Box bounds = pose_node(model, merge->nodes[i], merge->joints, merge->frame,
-                               mesh->positions + first, mesh->normals + first);
-        mesh->bounds = box_union(mesh->bounds, bounds);
         copy_attributes(mesh, first, part);
+        Box bounds = pose_node(model, merge->nodes[i], merge->joints, merge->frame,
+                               mesh->positions + first, mesh->normals + first,
+                               part->tangents ? mesh->tangents + 4 * (size_t)first : NULL);
+        mesh->bounds = box_union(mesh->bounds, bounds);
         add_triangles(mesh, first, part, is_mirrored(model, merge->nodes[i]));
         first += part->vertex_count;
     }
+    brz_finish_tangents(mesh);
     return BRZ_OK;
 }
 
@@ -240,14 +248,14 @@ void brz_pose_vertices(const Model *model, const Affine *joints, brz_vec3 *posit
         const Mesh *mesh = model->nodes.items[i].mesh;
         if (mesh && is_merged(model, i, BRZ_NODE_NONE, drawn_only)) {
             pose_node(model, i, joints, pose_identity(), positions + first,
-                      normals ? normals + first : NULL);
+                      normals ? normals + first : NULL, NULL);
             first += mesh->vertex_count;
         }
     }
 }
 
 Box brz_node_bounds(const Model *model, uint32_t node) {
-    return pose_node(model, node, NULL, pose_identity(), NULL, NULL);
+    return pose_node(model, node, NULL, pose_identity(), NULL, NULL, NULL);
 }
 
 Box brz_subtree_bounds(const Model *model, uint32_t node) {

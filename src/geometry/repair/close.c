@@ -40,8 +40,10 @@ uint32_t brz_add_flat_triangle(Repair *repair, uint32_t beside, uint32_t a, uint
     for (int k = 0; k < 3; k++) {
         DraftVertex vertex = brz_flat_vertex(v3_widen(repair->points.items[corners[k]]), normal,
                                              v3_widen(repair->points.items[0]));
-        memcpy(vertex.color, draft->vertices.items[source.corners[beside % 3]].color,
-               sizeof vertex.color);
+        const DraftVertex *neighbour = &draft->vertices.items[source.corners[beside % 3]];
+        memcpy(vertex.color, neighbour->color, sizeof vertex.color);
+        vertex.extras = neighbour->extras;
+        memset(vertex.extras.tangent, 0, sizeof vertex.extras.tangent);
         triangle.corners[k] = draft_add_vertex(draft, vertex);
     }
     return brz_add_triangle(repair, triangle, a, b, c);

@@ -188,9 +188,8 @@ static uint32_t *add_backs(const Thickener *th, const uint32_t *backs) {
             uint32_t index = draft->triangles.items[t].corners[from];
             points[k] = backs[repair->corners.items[3 * t + from]];
             if (copied_points[index] != points[k]) {
-                DraftVertex vertex = draft->vertices.items[index];
-                vertex.normal = v3_narrow(v3_scale(v3_widen(vertex.normal), -1));
-                copies[index] = draft_add_vertex(draft, vertex);
+                copies[index] =
+                    draft_add_vertex(draft, reversed_vertex(draft->vertices.items[index]));
                 copied_points[index] = points[k];
             }
             back.corners[k] = copies[index];

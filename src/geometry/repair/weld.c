@@ -254,6 +254,7 @@ static DraftVertex mix_vertices(DraftVertex a, DraftVertex b, double share) {
     for (int k = 0; k < 4; k++) {
         mixed.color[k] = (uint8_t)(a.color[k] + (b.color[k] - a.color[k]) * share + 0.5);
     }
+    mixed.extras = brz_blend_extras(&a.extras, &b.extras, &a.extras, (float)share, 0);
     return mixed;
 }
 

@@ -25,6 +25,17 @@ typedef struct brz_mesh_def {
     uint32_t uv_stride;       /* 8 or more [8] */
     uint32_t color_stride;    /* 4 or more [4] */
     uint32_t material;        /* the caller's own id for a render material [0] */
+    /* These three follow the surface through repair, fracture and dents. */
+    const void *tangents;      /* four floats a vertex: the way that u grows, then 1 or -1, the sign
+                                  of the bitangent. All zero has it worked out from the UVs [none] */
+    const void *second_uvs;    /* two floats a vertex, as for a light map [none] */
+    const void *user_floats;   /* `user_float_count` a vertex, blended linearly [none] */
+    uint32_t tangent_stride;   /* 16 or more [16] */
+    uint32_t second_uv_stride; /* 8 or more [8] */
+    uint32_t user_stride;      /* at least 4 for each float [0: tightly packed] */
+    uint32_t user_float_count; /* 1 to 4 [4] */
+    brz_bool color_cut_faces;  /* cut faces take the colour of the surface beside them [0: white] */
+    uint32_t reserved;
 } brz_mesh_def;
 
 BRZ_API void brz_mesh_def_init(brz_mesh_def *def, size_t size);
@@ -79,6 +90,9 @@ typedef struct brz_mesh_view {
     uint32_t range_count;
     brz_vec3 low, high; /* bounds, m */
     uint32_t reserved;
+    const float *tangents;    /* four a vertex, or null; bitangent = cross(normal, xyz) * w */
+    const float *second_uvs;  /* two a vertex, or null */
+    const float *user_floats; /* four a vertex, padded with zeros, or null */
 } brz_mesh_view;
 
 BRZ_API brz_status brz_mesh_get_view_sized(brz_world *world, brz_mesh mesh, brz_mesh_view *view,

@@ -53,7 +53,7 @@ static uint32_t *add_triangle(uint32_t *indices, uint32_t a, uint32_t b, uint32_
 
 static Mesh *make_body(Context *context, uint32_t rings, uint32_t segments) {
     uint32_t nose = rings * segments;
-    Mesh *mesh = brz_allocate_mesh(context, (MeshSize){nose + 2, 6 * nose, 1, false, false});
+    Mesh *mesh = brz_allocate_mesh(context, (MeshSize){nose + 2, 6 * nose, 1, false, false, 0});
     if (!mesh) {
         abort();
     }
