@@ -7,6 +7,10 @@ list(JOIN includes "\n" includes)
 set(unit ${CMAKE_CURRENT_BINARY_DIR}/UnifiedSource.cpp)
 file(CONFIGURE OUTPUT ${unit} CONTENT "@includes@\n" @ONLY)
 
+# This check needs the type information of the host's classes, and of soft bodies, which we do not link.
+set_source_files_properties(${unit} PROPERTIES
+    COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU,Clang,AppleClang>:-fno-sanitize=vptr>)
+
 brz_add_library(bullet SOURCES ${unit} PUBLIC brz_bullet)
 if(TARGET brz_bullet_double)
     brz_add_library(bullet_double SOURCES ${unit} PUBLIC brz_bullet_double)

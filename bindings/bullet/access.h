@@ -16,6 +16,9 @@ struct WorldAccess : btDiscreteDynamicsWorld {
     predictive_manifolds(btDiscreteDynamicsWorld &world) {
         return world.*&WorldAccess::m_predictiveManifolds;
     }
+    static btAlignedObjectArray<btTypedConstraint *> &constraints(btDiscreteDynamicsWorld &world) {
+        return world.*&WorldAccess::m_constraints;
+    }
 };
 
 // For a private member: an explicit instantiation may name one, and this one hands it on.
@@ -24,16 +27,6 @@ template <typename Key, typename Key::Member member> struct Opener {
         return member;
     }
 };
-
-// Null for any other type, and always in a build without run-time type information.
-template <typename Derived, typename Base> Derived *checked_cast(Base *object) {
-#if defined(__GXX_RTTI) || defined(_CPPRTTI)
-    return dynamic_cast<Derived *>(object);
-#else
-    (void)object;
-    return nullptr;
-#endif
-}
 
 } // namespace shim
 } // namespace brz

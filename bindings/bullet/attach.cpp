@@ -1,5 +1,5 @@
 // Joining a host's Bullet world, or making one, and leaving it again.
-#include "access.h"
+#include "host_joints.h"
 #include "joint.h"
 
 #include <brisance/bullet.hpp>
@@ -7,8 +7,6 @@
 extern "C" {
 #include "world/world.h"
 }
-
-#include <BulletCollision/CollisionDispatch/btCollisionDispatcherMt.h>
 
 namespace brz {
 namespace shim {
@@ -31,6 +29,7 @@ namespace {
 
 void free_engine(Engine &engine) {
     Context *context = engine.context;
+    forget_parked_joints(engine);
     while (void *memory = engine.spare_bodies) {
         engine.spare_bodies = *static_cast<void **>(memory);
         brz_free(context, memory);
@@ -123,7 +122,7 @@ brz_status check_host(Context *context, btDiscreteDynamicsWorld *dynamics,
                       const brz_bullet_build *build) {
     TRY(check_build(context, build));
     REQUIRE(context, dynamics);
-    if (checked_cast<btCollisionDispatcherMt>(dynamics->getDispatcher())) {
+    if (is_multithreaded(*static_cast<btCollisionDispatcher *>(dynamics->getDispatcher()))) {
         return FAIL(context, BRZ_ERROR_UNSUPPORTED,
                     "the Bullet world has a btCollisionDispatcherMt: use a btCollisionDispatcher");
     }
@@ -145,8 +144,9 @@ brz_status join(brz_world *world, btDiscreteDynamicsWorld *dynamics) {
     }
     engine->world = dynamics ? dynamics : &engine->own_world->world;
     engine->dispatcher = static_cast<btCollisionDispatcher *>(engine->world->getDispatcher());
-    engine->tree_broadphase = dynamics ? checked_cast<btDbvtBroadphase>(dynamics->getBroadphase())
-                                       : &engine->own_world->broadphase;
+    engine->tree_broadphase = as_tree_broadphase(*engine->world->getBroadphase());
+    engine->handle_limit = handle_limit_of(*engine->world->getBroadphase());
+    engine->multibody_world = as_multibody_world(*engine->world);
     if (!hook_into_step(*engine)) {
         free_engine(*engine);
         return FAIL(context, BRZ_ERROR_STATE, "the Bullet world is attached to already");

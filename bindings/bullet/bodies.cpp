@@ -1,8 +1,9 @@
 // Making bodies, adding them to Bullet's world, and taking them out in batches.
 #include "access.h"
-#include "engine.h"
+#include "host_joints.h"
 
 #include <algorithm>
+#include <functional>
 
 namespace brz {
 namespace shim {
@@ -15,9 +16,6 @@ struct SerialKey {
 template struct Opener<SerialKey, &btRigidBody::m_debugBodyId>;
 
 namespace {
-
-// With a group of 0, this mask marks the proxies of a batch for the pass over the pairs.
-const int leaving_mask = 0x1eaf1e55;
 
 btCollisionShape *shape_or_empty(Engine &engine, void *shape) {
     return shape ? static_cast<btCollisionShape *>(shape) : &engine.empty_shape;
@@ -55,7 +53,7 @@ void destroy_body(void *state, Body *body) {
     Engine &engine = engine_of(state);
     auto *own = static_cast<OwnBody *>(object_of(body));
     strip_joints(engine, *own);
-    own->~OwnBody();
+    Survivor<OwnBody>::end(*own);
     void *memory = own;
     *static_cast<void **>(memory) = engine.spare_bodies;
     engine.spare_bodies = memory;
@@ -111,14 +109,27 @@ void add_body(void *state, Body *body, Layer layer) {
     give_gravity(engine, *rigid);
 }
 
-bool is_leaving(const btBroadphaseProxy *proxy) {
-    return proxy->m_collisionFilterGroup == 0 && proxy->m_collisionFilterMask == leaving_mask;
-}
+// The proxies themselves are not marked: the host's callbacks see them as their contacts end.
+class LeavingPairs : public btOverlapCallback {
+  public:
+    using Proxy = const btBroadphaseProxy *;
 
-struct LeavingPairs : btOverlapCallback {
-    bool processOverlap(btBroadphasePair &pair) override {
-        return is_leaving(pair.m_pProxy0) || is_leaving(pair.m_pProxy1);
+    LeavingPairs(btAlignedObjectArray<Proxy> &scratch, Body *const *bodies, uint32_t count) {
+        scratch.resizeNoInitialize(int(count));
+        for (uint32_t i = 0; i < count; i++) {
+            scratch[int(i)] = object_of(bodies[i])->getBroadphaseHandle();
+        }
+        first = &scratch[0];
+        last = first + count;
+        std::sort(first, last, std::less<Proxy>());
     }
+    bool processOverlap(btBroadphasePair &pair) override {
+        return std::binary_search(first, last, pair.m_pProxy0, std::less<Proxy>()) ||
+               std::binary_search(first, last, pair.m_pProxy1, std::less<Proxy>());
+    }
+
+  private:
+    Proxy *first, *last;
 };
 
 // Bullet keeps these until the next substep, by when the bodies may have been freed.
@@ -144,18 +155,12 @@ void release_predictive_manifolds(Engine &engine, Body *const *bodies, uint32_t 
 // the broadphase is then given an empty cache to scan.
 void remove_bodies(void *state, Body *const *bodies, uint32_t count) {
     Engine &engine = engine_of(state);
-    for (uint32_t i = 0; i < count; i++) {
-        if (btBroadphaseProxy *proxy = object_of(bodies[i])->getBroadphaseHandle()) {
-            proxy->m_collisionFilterGroup = 0;
-            proxy->m_collisionFilterMask = leaving_mask;
-        }
-    }
     release_predictive_manifolds(engine, bodies, count);
     btOverlappingPairCache *pairs = engine.world->getPairCache();
     btNullPairCache no_pairs;
     bool swaps = engine.tree_broadphase && !pairs->hasDeferredRemoval();
     if (swaps) {
-        LeavingPairs leaving;
+        LeavingPairs leaving(engine.leaving_proxies, bodies, count);
         pairs->processAllOverlappingPairs(&leaving, engine.dispatcher);
         engine.tree_broadphase->m_paircache = &no_pairs;
     }
@@ -184,7 +189,24 @@ void *swap_shape(void *state, Body *body, void *shape) {
     return before;
 }
 
+bool read_handles(void *state, EngineHandles *handles) {
+    const Engine &engine = engine_of(state);
+    const HandleLimit &limit = engine.handle_limit;
+    if (limit.name) {
+        *handles = EngineHandles{limit.name, limit.capacity,
+                                 limit.count_used(*engine.world->getBroadphase())};
+    }
+    return limit.name != nullptr;
+}
+
 } // namespace
+
+// The host may have deleted a motion state of its own with the body.
+void OwnBody::operator delete(void *memory) { // NOLINT(misc-new-delete-overloads)
+    OwnBody &body = Survivor<OwnBody>::revive(memory);
+    body.setMotionState(nullptr);
+    brz_engine_note_deletion(engine_of(body.internalGetExtensionPointer()).physics, body.record);
+}
 
 void give_gravity(const Engine &engine, btRigidBody &body) {
     if (engine.in_substep && body.isActive() && body.getTotalForce().isZero()) {
@@ -200,6 +222,7 @@ void fill_body_entries(Backend &backend) {
     backend.add_body = add_body;
     backend.remove_bodies = remove_bodies;
     backend.swap_shape = swap_shape;
+    backend.read_handles = read_handles;
 }
 
 } // namespace shim

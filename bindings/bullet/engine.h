@@ -3,6 +3,8 @@
 #define BRZ_BULLET_ENGINE_H
 
 #include "convert.h"
+#include "kinds.h"
+#include "survivor.h"
 
 #include <new>
 #include <utility>
@@ -26,8 +28,14 @@ struct OwnBody : btRigidBody {
         : btRigidBody(info), record(body) {
         internalSetExtensionPointer(&engine);
     }
+    OwnBody(const OwnBody &) = default;
+    ~OwnBody() override {
+        Survivor<OwnBody>::set_aside(*this);
+    }
+    static void operator delete(void *memory); // NOLINT(misc-new-delete-overloads)
 
     Body *record;
+    bool is_ending = false;
     btScalar true_inverse_mass = 0; // while frozen
     int frozen_index = -1;
     bool has_lost_pairs = false; // with other frozen bodies
@@ -61,6 +69,16 @@ struct WallPair {
     btCollisionObject *wall;
 };
 
+// What it takes to restore a dropped joint of a kind that cannot be disabled.
+struct ParkedJoint {
+    const void *joint;
+    const btCollisionObject *holder;
+    const void *soft_body; // of an anchor,
+    void *anchor;          // and a copy of it in Bullet's memory
+    btScalar strength;     // of a multibody's constraint
+    bool is_deformable;
+};
+
 struct Engine {
     Context *context = nullptr;
     Physics *physics = nullptr;
@@ -79,6 +97,9 @@ struct Engine {
     bool has_hosts_callback = false; // the newest is not Bullet's own
 
     btDbvtBroadphase *tree_broadphase = nullptr; // if the world's is one
+    HandleLimit handle_limit;
+    btMultiBodyDynamicsWorld *multibody_world = nullptr; // if it is one
+    btAlignedObjectArray<ParkedJoint> parked_joints;
     OwnWorld *own_world = nullptr;
     Action action{*this};
     btEmptyShape empty_shape;
@@ -95,6 +116,7 @@ struct Engine {
     btAlignedObjectArray<WallPair> walls;
 
     // Scratch.
+    btAlignedObjectArray<const btBroadphaseProxy *> leaving_proxies;
     btManifoldArray manifolds;
     btAlignedObjectArray<uint64_t> leaf_pairs;
     btAlignedObjectArray<NearTriangle> triangles;
@@ -146,8 +168,6 @@ void fill_snapshot_entries(Backend &backend);
 bool hook_into_step(Engine &engine);
 void unhook_from_step(Engine &engine);
 
-// Takes the joints that hold a body out of the world, and points them away from it.
-void strip_joints(Engine &engine, btRigidBody &body);
 // Bullet gives out gravity once a step. A body that begins to move in the middle of one needs it.
 void give_gravity(const Engine &engine, btRigidBody &body);
 

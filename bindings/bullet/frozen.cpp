@@ -4,6 +4,7 @@
 
 #include "access.h"
 #include "apart.h"
+#include "host_joints.h"
 
 namespace brz {
 namespace shim {
@@ -156,15 +157,7 @@ void hold_frozen_bodies(Engine &engine) {
     if (engine.physics->debris.awake.count + engine.physics->debris.frozen.count == 0) {
         return;
     }
-    for (int i = 0; i < engine.world->getNumConstraints(); i++) {
-        btTypedConstraint &joint = *engine.world->getConstraint(i);
-        for (btRigidBody *end : {&joint.getRigidBodyA(), &joint.getRigidBodyB()}) {
-            OwnBody *own = joint.isEnabled() ? own_body(engine, end) : nullptr;
-            if (own) {
-                brz_engine_stir(engine.physics, own->record);
-            }
-        }
-    }
+    for_each_held_body(engine, [&](OwnBody &own) { brz_engine_stir(engine.physics, own.record); });
     for (int i = engine.frozen.size(); i-- > 0;) {
         OwnBody &body = *engine.frozen[i];
         if (was_stirred(body)) {

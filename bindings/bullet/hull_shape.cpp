@@ -1,5 +1,7 @@
 #include "shapes.h"
 
+#include <cstring>
+
 extern "C" {
 #include "collision/collide.h"
 }
@@ -135,6 +137,33 @@ bool HullShape::isInside(const btVector3 &point, btScalar tolerance) const {
         }
     }
     return true;
+}
+
+int HullShape::calculateSerializeBufferSize() const {
+    return sizeof(btConvexHullShapeData);
+}
+
+const char *HullShape::serialize(void *buffer, btSerializer *serializer) const {
+    auto &data = *static_cast<btConvexHullShapeData *>(
+        std::memset(buffer, 0, sizeof(btConvexHullShapeData)));
+    btConvexInternalShape::serialize(&data.m_convexInternalShapeData, serializer);
+    data.m_convexInternalShapeData.m_collisionShapeData.m_shapeType = CONVEX_HULL_SHAPE_PROXYTYPE;
+    const Polytope &tables = polytope();
+    data.m_numUnscaledPoints = int(tables.vertex_count);
+    // The address only names the array in the file.
+    void *address = const_cast<brz_vec3 *>(tables.cores);
+    auto *name = static_cast<btVector3Data *>(serializer->getUniquePointer(address));
+#ifdef BT_USE_DOUBLE_PRECISION
+    data.m_unscaledPointsDoublePtr = name;
+#else
+    data.m_unscaledPointsFloatPtr = name;
+#endif
+    btChunk *chunk = serializer->allocate(sizeof(btVector3Data), data.m_numUnscaledPoints);
+    for (uint32_t i = 0; i < tables.vertex_count; i++) {
+        to_bullet(tables.cores[i]).serialize(static_cast<btVector3Data *>(chunk->m_oldPtr)[i]);
+    }
+    serializer->finalizeChunk(chunk, btVector3DataName, BT_ARRAY_CODE, address);
+    return "btConvexHullShapeData";
 }
 
 } // namespace shim

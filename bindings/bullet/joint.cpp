@@ -1,6 +1,8 @@
 // Joints, each a btGeneric6DofSpring2Constraint, and pairs that pass through each other.
 #include "joint.h"
 
+#include "access.h"
+
 #include <new>
 
 namespace brz {
@@ -18,16 +20,16 @@ class SixAxisJoint : public btGeneric6DofSpring2Constraint {
         load.m_appliedTorqueBodyB.setZero();
         setJointFeedback(&load);
     }
+    SixAxisJoint(const SixAxisJoint &) = default;
+    ~SixAxisJoint() override {
+        Survivor<SixAxisJoint>::set_aside(*this);
+    }
+    static void operator delete(void *memory) { // NOLINT(misc-new-delete-overloads)
+        Survivor<SixAxisJoint>::revive(memory);
+    }
 
     btJointFeedback load;
-};
-
-// removeConstraint() reads both bodies, which a host may have freed. Our joints leave no reference
-// in them, so taking one off the world's list is all there is to do.
-struct ConstraintList : btDiscreteDynamicsWorld {
-    static btAlignedObjectArray<btTypedConstraint *> &of(btDiscreteDynamicsWorld &world) {
-        return world.*(&ConstraintList::m_constraints);
-    }
+    bool is_ending = false;
 };
 
 SixAxisJoint &joint_of(void *joint) {
@@ -70,7 +72,7 @@ brz_status create(void *engine, const JointSetup *setup, void **joint) {
 
 void destroy(void *engine, void *native) {
     SixAxisJoint *joint = &joint_of(native);
-    joint->~SixAxisJoint();
+    Survivor<SixAxisJoint>::end(*joint);
     brz_free(engine_of(engine).context, joint);
 }
 
@@ -79,7 +81,9 @@ void set_in_world(void *engine, void *joint, bool in_world) {
     if (in_world) {
         world->addConstraint(&joint_of(joint), false);
     } else {
-        ConstraintList::of(*world).remove(&joint_of(joint));
+        // removeConstraint() reads both bodies, which a host may have freed. Our joints leave no
+        // reference in them.
+        WorldAccess::constraints(*world).remove(&joint_of(joint));
     }
 }
 

@@ -144,13 +144,23 @@ bool needs_bullets_way(const btCollisionObject &a, const btCollisionObject &b) {
            ((a.getCollisionFlags() | b.getCollisionFlags()) & special) != 0;
 }
 
+// As in Bullet's own algorithms, a triangle or a compound's child has its body's shape as a parent.
+struct LeafWrapper {
+    explicit LeafWrapper(const PlacedLeaf &placed)
+        : whole(nullptr, placed.object.getCollisionShape(), &placed.object,
+                placed.object.getWorldTransform(), -1, -1),
+          leaf(&placed.shape == whole.getCollisionShape() ? nullptr : &whole, &placed.shape,
+               &placed.object, placed.transform, placed.part, placed.child) {
+    }
+
+    btCollisionObjectWrapper whole, leaf;
+};
+
 void write_bullets_way(btPersistentManifold &manifold, const PlacedLeaf &first,
                        const PlacedLeaf &second, const Patch &patch) {
-    btCollisionObjectWrapper first_wrapper(nullptr, &first.shape, &first.object, first.transform,
-                                           first.part, first.child);
-    btCollisionObjectWrapper second_wrapper(nullptr, &second.shape, &second.object,
-                                            second.transform, second.part, second.child);
-    btManifoldResult result(&first_wrapper, &second_wrapper);
+    LeafWrapper first_wrapper(first);
+    LeafWrapper second_wrapper(second);
+    btManifoldResult result(&first_wrapper.leaf, &second_wrapper.leaf);
     result.setPersistentManifold(&manifold);
     result.setShapeIdentifiersA(first.part, first.child);
     result.setShapeIdentifiersB(second.part, second.child);

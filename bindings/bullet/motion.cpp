@@ -43,6 +43,23 @@ double mass_of_link(const Link &link) {
     return link.m_link < 0 && tree.hasFixedBase() ? 0 : mass;
 }
 
+// Bullet works out how a tree answers an impulse as a part of each step, so before the first that
+// is missing, and after the host has posed the tree it is stale. A step of no time renews it.
+void renew_response(btMultiBody &tree, btAlignedObjectArray<btScalar> &scalars,
+                    btAlignedObjectArray<btVector3> &vectors,
+                    btAlignedObjectArray<btMatrix3x3> &matrices) {
+    btAlignedObjectArray<btMultiBodyJointFeedback *> feedback; // which must keep the last step's
+    for (int i = 0; i < tree.getNumLinks(); i++) {
+        feedback.push_back(tree.getLink(i).m_jointFeedback);
+        tree.getLink(i).m_jointFeedback = nullptr;
+    }
+    tree.computeAccelerationsArticulatedBodyAlgorithmMultiDof(0, scalars, vectors, matrices, false,
+                                                              false, false);
+    for (int i = 0; i < tree.getNumLinks(); i++) {
+        tree.getLink(i).m_jointFeedback = feedback[i];
+    }
+}
+
 void push_link(Link &link, const btVector3 &impulse, const btVector3 &point) {
     btMultiBody &tree = *link.m_multiBody;
     int count = 6 + tree.getNumDofs();
@@ -51,6 +68,7 @@ void push_link(Link &link, const btVector3 &impulse, const btVector3 &point) {
     btAlignedObjectArray<btVector3> vectors;
     btAlignedObjectArray<btMatrix3x3> matrices;
     rows.resize(2 * count, 0);
+    renew_response(tree, scalars, vectors, matrices);
     tree.fillContactJacobianMultiDof(link.m_link, point, impulse, &rows[0], scalars, vectors,
                                      matrices);
     tree.calcAccelerationDeltasMultiDof(&rows[0], &rows[count], scalars, vectors);

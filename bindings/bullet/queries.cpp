@@ -1,7 +1,6 @@
 // Rays, probes and boxes. Bullet's broadphase finds the bodies. Probes then use our own convex
 // cast, since Bullet's is accurate to about a centimetre and cannot say what overlaps at the start.
 #include "queries.h"
-#include "access.h"
 
 #include "shapes.h"
 
@@ -182,22 +181,6 @@ struct ObjectCast final : LeafVisitor {
     const btCollisionObject &object;
     const EngineFinder &finder;
 };
-
-bool may_pair(btOverlappingPairCache &pairs, btBroadphaseProxy *first, btBroadphaseProxy *second) {
-#if BT_BULLET_VERSION >= 305
-    return pairs.needsBroadphaseCollision(first, second);
-#else
-    // Only the caches themselves have the call, and not their base.
-    if (auto *hashed = checked_cast<btHashedOverlappingPairCache>(&pairs)) {
-        return hashed->needsBroadphaseCollision(first, second);
-    }
-    if (auto *sorted = checked_cast<btSortedOverlappingPairCache>(&pairs)) {
-        return sorted->needsBroadphaseCollision(first, second);
-    }
-    return (first->m_collisionFilterGroup & second->m_collisionFilterMask) &&
-           (second->m_collisionFilterGroup & first->m_collisionFilterMask);
-#endif
-}
 
 struct ProbeSearch : btBroadphaseAabbCallback {
     ProbeSearch(Engine &owner, const EngineProbe &volume, const btCollisionShape &its_shape,

@@ -44,6 +44,9 @@ class HullShape : public btPolyhedralConvexShape {
     void getEdge(int index, btVector3 &from, btVector3 &to) const override;
     void getPlane(btVector3 &normal, btVector3 &point, int index) const override;
     bool isInside(const btVector3 &point, btScalar tolerance) const override;
+    // It is written as a btConvexHullShape, which any importer knows.
+    int calculateSerializeBufferSize() const override;
+    const char *serialize(void *buffer, btSerializer *serializer) const override;
     // The mesh that is drawn would not follow either.
     void setLocalScaling(const btVector3 &) override {
     }

@@ -322,7 +322,7 @@ void gather_manifolds(Engine &engine, const btBroadphasePair &pair) {
             return;
         }
     }
-    if (auto *nested = checked_cast<btCompoundCompoundCollisionAlgorithm>(pair.m_algorithm)) {
+    if (auto *nested = as_compound_pair(*pair.m_algorithm, *engine.dispatcher)) {
         nested->btCompoundCollisionAlgorithm::getAllContactManifolds(engine.manifolds);
     }
 }

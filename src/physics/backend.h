@@ -66,6 +66,12 @@ typedef struct EngineJoint {
     Vec3 pivot;    /* in the body's frame */
 } EngineJoint;
 
+/* Of a broadphase that holds a fixed number of bodies. */
+typedef struct EngineHandles {
+    const char *name;
+    uint32_t capacity, used;
+} EngineHandles;
+
 /* What settling needs to know of a body in every substep. */
 typedef struct EngineMotion {
     Pose pose;
@@ -140,6 +146,8 @@ typedef struct Backend {
     void (*add_body)(void *engine, Body *body, Layer layer);
     /* Afterwards nothing in the engine points to them, joints aside. */
     void (*remove_bodies)(void *engine, Body *const *bodies, uint32_t count);
+    /* Optional. False if there is no limit to the number of bodies. */
+    bool (*read_handles)(void *engine, EngineHandles *handles);
 
     /* Leaves `layer` alone for a body outside the world. */
     void (*read_body)(void *engine, Body *body, BodyState *state);
@@ -211,6 +219,10 @@ typedef struct Backend {
 
 /* The record of a host's body, or null. The body must be alive. */
 BRZ_API Body *brz_engine_find_body(Physics *physics, void *native);
+
+/* Between steps: the host has deleted a body that we made. The engine keeps it alive, outside the
+ * world, until we destroy it. */
+BRZ_API void brz_engine_note_deletion(Physics *physics, Body *body);
 
 /* The friction and restitution of two leaves. `own` is what the engine has for each body.
  * False if neither has a material. One of the bodies may be null. */

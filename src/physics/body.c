@@ -29,6 +29,7 @@ brz_status brz_create_body(Physics *physics, const BodySetup *setup, Body **body
         return FAIL(context, BRZ_ERROR_ARGUMENT,
                     "a dynamic body has no mass: give it a mass, or a density above 0");
     }
+    TRY(setup->is_debris ? BRZ_OK : brz_require_handle(physics));
     uint32_t count = physics->made_count + 1;
     if (!reserve_for_all(context, &physics->movers, count) ||
         !reserve_for_all(context, &physics->debris.awake, count) ||
@@ -133,6 +134,9 @@ static void flush(Physics *physics) {
     while (next) {
         Body *body = next;
         next = body->next_pending;
+        if (body->is_leaving) {
+            brz_suspend_joints(physics, body);
+        }
         body->is_pending = body->is_leaving = false;
         if (body->seen.in_world) {
             physics->backend->add_body(physics->engine, body,
@@ -155,6 +159,9 @@ void brz_begin_batch(Physics *physics) {
 void brz_end_batch(Physics *physics) {
     if (--physics->batch_depth == 0 && physics->first_pending) {
         flush(physics);
+    }
+    if (physics->batch_depth == 0) {
+        brz_admit_waiting_bodies(physics);
     }
 }
 
@@ -182,7 +189,8 @@ void brz_refresh_body(Physics *physics, Body *body) {
 }
 
 void brz_add_body(Physics *physics, Body *body) {
-    if (body->is_gone || (body->is_made ? body->seen.in_world : !body->is_held_out)) {
+    if (body->is_gone || (body->is_made ? body->seen.in_world : !body->is_held_out) ||
+        !brz_admit_body(physics, body)) {
         return;
     }
     body->seen.in_world = true;
@@ -198,9 +206,11 @@ void brz_add_body(Physics *physics, Body *body) {
     }
     brz_relist_body(physics, body);
     brz_joints_follow_body(physics, body);
+    brz_resume_joints(physics, body);
 }
 
 void brz_remove_body(Physics *physics, Body *body) {
+    brz_stop_waiting(physics, body);
     if (!brz_body_is_present(physics, body)) {
         return;
     }
@@ -236,6 +246,7 @@ void brz_destroy_body(Physics *physics, Body *body) {
     if (physics->on_body_lost) {
         physics->on_body_lost(physics->user, body);
     }
+    brz_stop_waiting(physics, body);
     brz_forget_joints(physics, body);
     brz_forget_wheels(physics, body);
     brz_forget_moved_joints(physics, body);
@@ -264,4 +275,22 @@ void brz_lose_body(Physics *physics, Body *body) {
     }
     brz_destroy_body(physics, body);
     brz_end_batch(physics);
+}
+
+void brz_engine_note_deletion(Physics *physics, Body *body) {
+    body->was_deleted = physics->has_deletions = true;
+}
+
+/* Not at once: the host is walking its world's list of bodies, which a loss may change. */
+void brz_lose_deleted_bodies(Physics *physics) {
+    for (uint32_t i = 0; physics->has_deletions && i < physics->bodies.count; i++) {
+        Body *body = physics->bodies.items[i];
+        /* A reset or a load may have put it back since. */
+        if (body->was_deleted && !body->is_gone &&
+            !physics->backend->reaches(physics->engine, body, true)) {
+            brz_lose_body(physics, body);
+        }
+        body->was_deleted = false;
+    }
+    physics->has_deletions = false;
 }

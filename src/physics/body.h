@@ -140,6 +140,8 @@ struct Body {
     uint64_t passed_step;     /* the substep in which a verdict let it pass, plus 1 */
     Body *next_pending;       /* in the batch, or in the pool */
     bool is_pending;          /* in the batch */
+    bool is_waiting;          /* for room in the broadphase */
+    bool was_deleted;         /* by the host; it is lost when the next substep ends */
     bool is_held_out;         /* a host's body that we took out of the world */
     bool weighs_by_density;   /* its mass follows its materials */
     bool is_spared;           /* a snapshot that is being loaded needs it, so it is not destroyed */
@@ -166,7 +168,8 @@ void brz_begin_batch(Physics *physics);
 void brz_end_batch(Physics *physics);
 
 /* A body added in a substep gets gravity for the rest of the step. Removal is batched, wakes what
- * rested on the body, and remembers its layer for when it is added again. Neither can fail. */
+ * rested on the body, and remembers its layer for when it is added again. Neither can fail,
+ * but a body for which the broadphase has no room stays outside until it has. */
 void brz_add_body(Physics *physics, Body *body);
 void brz_remove_body(Physics *physics, Body *body);
 

@@ -28,7 +28,7 @@ static bool choose_nearest(void *user, Vec3 pivot, Body **recipient) {
         Vec3 centre = brz_read_body_pose(recipients->physics, recipients->bodies[i]).position;
         Vec3 edge = box_nearest(brz_body_bounds(recipients->physics, recipients->bodies[i]), pivot);
         double distance = v3_distance(pivot, edge) + 0.1 * v3_distance(pivot, centre);
-        if (distance < least) {
+        if (distance < least && !recipients->bodies[i]->is_waiting) {
             least = distance;
             *recipient = recipients->bodies[i];
         }
@@ -66,8 +66,10 @@ static MovedJoint *entry_for(Physics *physics, EngineJoint joint, Body *holder) 
             return moved;
         }
     }
-    ARRAY_APPEND(&physics->moved_joints,
-                 (MovedJoint){joint, holder, holder, pose_identity(), false});
+    ARRAY_APPEND(&physics->moved_joints, (MovedJoint){.joint = joint,
+                                                      .origin = holder,
+                                                      .holder = holder,
+                                                      .origin_in_holder = pose_identity()});
     return &physics->moved_joints.items[physics->moved_joints.count - 1];
 }
 
@@ -109,9 +111,50 @@ void brz_drop_held_joints(Physics *physics, Body *holder) {
     for (uint32_t i = 0; i < physics->moved_joints.count; i++) {
         MovedJoint *moved = &physics->moved_joints.items[i];
         if (moved->holder == holder && moved->origin != holder) {
-            (void)send_home(physics, moved, false);
+            moved->is_unreported = send_home(physics, moved, false);
         }
     }
+}
+
+void brz_suspend_joints(Physics *physics, Body *body) {
+    if (!physics->backend->list_joints || body->is_spared) {
+        return;
+    }
+    Listing listing = {.context = physics->context};
+    physics->backend->list_joints(physics->engine, body, list_joint, &listing);
+    bool can_return = !body->is_gone && !body->is_debris &&
+                      ARRAY_RESERVE(physics->context, &physics->moved_joints, listing.joints.count);
+    for (uint32_t i = 0; i < listing.joints.count; i++) {
+        EngineJoint joint = listing.joints.items[i];
+        (void)physics->backend->enable_joint(physics->engine, joint, body, false);
+        if (can_return) {
+            MovedJoint *moved = entry_for(physics, joint, body);
+            moved->is_dropped = moved->is_suspended = moved->is_unreported = true;
+        } else {
+            physics->stripped_joints++;
+        }
+    }
+    ARRAY_FREE(physics->context, &listing.joints);
+}
+
+void brz_resume_joints(Physics *physics, Body *body) {
+    for (uint32_t i = physics->moved_joints.count; i-- > 0;) {
+        MovedJoint *moved = &physics->moved_joints.items[i];
+        if (moved->is_suspended && moved->origin == body) {
+            (void)send_home(physics, moved, true);
+            ARRAY_SWAP_REMOVE(&physics->moved_joints, i);
+        }
+    }
+}
+
+uint32_t brz_take_dropped_joints(Physics *physics) {
+    uint32_t count = physics->stripped_joints;
+    physics->stripped_joints = 0;
+    for (uint32_t i = 0; i < physics->moved_joints.count; i++) {
+        count += physics->moved_joints.items[i].is_unreported;
+        physics->moved_joints.items[i].is_unreported = false;
+    }
+    return count;
 }
 
 static void close_entries(Physics *physics, const Body *origin, bool go_home, bool is_enabled) {

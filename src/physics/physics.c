@@ -64,6 +64,7 @@ void brz_engine_end_substep(Physics *physics, Touch *touches, uint32_t count, do
     brz_begin_batch(physics);
     physics->debris.owner->follow_solver(physics, touches, count);
     brz_report_touches(physics, touches, count);
+    brz_lose_deleted_bodies(physics);
     brz_update_materials(physics);
     brz_press_wheels(physics, time_step);
     if (physics->on_substep) {

@@ -26,6 +26,8 @@ typedef struct MovedJoint {
     Body *origin, *holder;
     Pose origin_in_holder;
     bool is_dropped;
+    bool is_suspended;  /* dropped because its body left the world, until that comes back */
+    bool is_unreported; /* dropped with no caller to tell the host */
 } MovedJoint;
 
 /* m about a thing that goes away, within which others may have rested on it. */
@@ -80,7 +82,9 @@ struct Physics {
     Body *first_pending, *last_pending; /* the batch */
     Body *pool;                         /* records to use again */
     uint32_t batch_depth;
-    uint32_t made_count;
+    uint32_t made_count, waiting_count;
+    uint32_t stripped_joints; /* the host's, on bodies freed since they were last reported */
+    bool has_deletions, was_crowded;
     uint64_t ids_taken, flat_numbers_taken;
     uint64_t step; /* substeps completed */
     double time_step;
@@ -93,6 +97,9 @@ brz_status brz_create_physics(Context *context, const Backend *backend, void *en
                               Physics **physics);
 /* Frees every body that is left, with no word to its role, and then the engine. Safe on null. */
 void brz_destroy_physics(Physics *physics);
+
+/* How many of the host's joints were dropped since the last call, because a body left the world. */
+uint32_t brz_take_dropped_joints(Physics *physics);
 
 /* kg, as the solver has it; infinite for a body that cannot be moved. */
 double brz_mass_in_touch(const Touch *touch, int side);

@@ -29,6 +29,14 @@ Body *brz_record_of(Physics *physics, void *native);
 /* Frees the records of plain bodies that have left the host's world. */
 void brz_collect_records(Physics *physics);
 
+/* admission.c. False, and the body waits, if the broadphase has no room for it. */
+bool brz_admit_body(Physics *physics, Body *body);
+void brz_stop_waiting(Physics *physics, Body *body);
+void brz_admit_waiting_bodies(Physics *physics);
+brz_status brz_require_handle(Physics *physics);
+
+/* Ends the bodies of ours that the host has deleted. */
+void brz_lose_deleted_bodies(Physics *physics);
 /* Tells the role, then destroys the body or the host's record. */
 void brz_lose_body(Physics *physics, Body *body);
 
@@ -52,6 +60,10 @@ brz_status brz_apply_density(Physics *physics, Body *body);
 
 /* Drops the moved joints that hang on a body which leaves the world. */
 void brz_drop_held_joints(Physics *physics, Body *holder);
+/* Bullet cannot step with a joint whose body is outside the world, so those that are left on a body
+ * which has been taken out are dropped. They come back with it, unless it is debris. */
+void brz_suspend_joints(Physics *physics, Body *body);
+void brz_resume_joints(Physics *physics, Body *body);
 /* Settles the moved joints of a body whose record goes. */
 void brz_forget_moved_joints(Physics *physics, Body *origin);
 

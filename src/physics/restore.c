@@ -57,11 +57,13 @@ void brz_end_clearing_physics(PhysicsPlan *plan) {
         if (!wanted->is_absent) {
             brz_remove_body(physics, wanted->body);
         }
-        wanted->body->is_spared = false;
         wanted->body->role = wanted->role;
         wanted->body->owner = wanted->owner;
     }
     brz_end_batch(physics);
+    for (uint32_t i = 0; i < plan->bodies.count; i++) {
+        plan->bodies.items[i]->body->is_spared = false;
+    }
 }
 
 /* The plan's references pass to the body. */
@@ -160,6 +162,8 @@ static void restore_bodies(const PhysicsPlan *plan) {
         restore_motion(physics, wanted);
         if (wanted->state.in_world) {
             brz_add_body(physics, wanted->body);
+        }
+        if (wanted->state.in_world && !wanted->body->is_waiting) {
             restore_rest(physics, wanted);
         }
     }
@@ -288,6 +292,13 @@ void brz_restore_physics(PhysicsPlan *plan) {
     }
     restore_bodies(plan);
     restore_joints(plan);
+    /* The host may have joined something to them since the save. */
+    for (uint32_t i = 0; i < plan->bodies.count; i++) {
+        const BodyPlan *wanted = plan->bodies.items[i];
+        if (!wanted->is_absent && !wanted->body->seen.in_world) {
+            brz_suspend_joints(plan->physics, wanted->body);
+        }
+    }
     restore_cars(plan);
     if (backend->find_frozen_contacts) {
         backend->find_frozen_contacts(physics->engine);

@@ -47,6 +47,7 @@ static void describe(const Archive *archive, Body *body, BodyPlan *plan) {
     *plan = names_of(archive, body);
     plan->is_absent = !brz_body_is_reachable(physics, body);
     plan->state = brz_read_body(physics, body);
+    plan->state.in_world |= body->is_waiting;
     if (!body->is_held_out && !plan->is_absent) {
         read_exact_state(physics, plan);
     }

@@ -18,7 +18,7 @@ typedef enum brz_event_kind {
     BRZ_EVENT_ACTIVATION = 7,      /* rigid, cause, point */
     BRZ_EVENT_FADE = 8,            /* rigid, cause (age or limit), point; sent as it begins */
     BRZ_EVENT_RESET = 9,           /* rigid, structure or prop */
-    BRZ_EVENT_JOINT_DROPPED = 10,  /* rigid; index: how many of the host's joints were disabled */
+    BRZ_EVENT_JOINT_DROPPED = 10,  /* rigid, if one broke; index: how many joints of the host's */
     BRZ_EVENT_SHOT = 11,           /* source, other, rigid, point, normal, index (1 if it hit) */
     BRZ_EVENT_EXPLOSION = 12,      /* source or prop, point, strength (the range) */
     BRZ_EVENT_BOND_BROKEN = 13,    /* structure, cause, index, point, normal */
