@@ -75,8 +75,10 @@ Backend make_backend(bool owns_world) {
     fill_shape_entries(backend);
     fill_body_entries(backend);
     fill_motion_entries(backend);
+    fill_tuning_entries(backend);
     fill_query_entries(backend);
     fill_contact_entries(backend);
+    fill_flight_entries(backend);
     fill_frozen_entries(backend);
     fill_wall_entries(backend);
     fill_host_joint_entries(backend);

@@ -79,6 +79,12 @@ struct ParkedJoint {
     bool is_deformable;
 };
 
+// Where a kinematic body was when a substep ended. The body may have been freed since.
+struct Stand {
+    btTransform place;
+    const btCollisionObject *object;
+};
+
 struct Engine {
     Context *context = nullptr;
     Physics *physics = nullptr;
@@ -100,6 +106,7 @@ struct Engine {
     HandleLimit handle_limit;
     btMultiBodyDynamicsWorld *multibody_world = nullptr; // if it is one
     btAlignedObjectArray<ParkedJoint> parked_joints;
+    btAlignedObjectArray<Stand> stands[2]; // of this substep and the last, in turns
     OwnWorld *own_world = nullptr;
     Action action{*this};
     btEmptyShape empty_shape;
@@ -157,8 +164,10 @@ template <typename Type> void destruct(Context *context, Type *object) {
 void fill_shape_entries(Backend &backend);
 void fill_body_entries(Backend &backend);
 void fill_motion_entries(Backend &backend);
+void fill_tuning_entries(Backend &backend);
 void fill_query_entries(Backend &backend);
 void fill_contact_entries(Backend &backend);
+void fill_flight_entries(Backend &backend);
 void fill_frozen_entries(Backend &backend);
 void fill_wall_entries(Backend &backend);
 void fill_host_joint_entries(Backend &backend);

@@ -55,7 +55,7 @@ void renew_response(btMultiBody &tree, btAlignedObjectArray<btScalar> &scalars,
     }
     tree.computeAccelerationsArticulatedBodyAlgorithmMultiDof(0, scalars, vectors, matrices, false,
                                                               false, false);
-    for (int i = 0; i < tree.getNumLinks(); i++) {
+    for (int i = 0; i < feedback.size(); i++) {
         tree.getLink(i).m_jointFeedback = feedback[i];
     }
 }

@@ -55,14 +55,6 @@ struct NearestRay : btCollisionWorld::RayResultCallback {
     EngineHit nearest = {};
 };
 
-void cast_ray(void *engine, Vec3 from, Vec3 to, Layer layer, const EngineFinder *finder) {
-    NearestRay ray(from, to, layer, *finder);
-    engine_of(engine).world->rayTest(to_bullet(from), to_bullet(to), ray);
-    if (ray.hasHit()) {
-        finder->found(finder->user, &ray.nearest);
-    }
-}
-
 // A convex leaf in the world, scaled about its centre. Boxes and our hulls have sharp corners.
 struct Solid {
     Solid(const btCollisionShape &leaf, const btTransform &transform, double factor)
@@ -182,6 +174,27 @@ struct ObjectCast final : LeafVisitor {
     const EngineFinder &finder;
 };
 
+// Bullet's default filter keeps all that is not dynamic from pairing. That is no choice of the
+// host's, so it is lifted while we ask whether a kinematic body may meet something.
+class LiftedFilter {
+  public:
+    LiftedFilter(btBroadphaseProxy &its_proxy, bool is_wanted)
+        : mask(its_proxy.m_collisionFilterMask), before(mask) {
+        const int group = btBroadphaseProxy::StaticFilter;
+        if (is_wanted && its_proxy.m_collisionFilterGroup == group && mask == ~group) {
+            mask = btBroadphaseProxy::AllFilter;
+        }
+    }
+    LiftedFilter(const LiftedFilter &) = delete;
+    ~LiftedFilter() {
+        mask = before;
+    }
+
+  private:
+    int &mask;
+    int before;
+};
+
 struct ProbeSearch : btBroadphaseAabbCallback {
     ProbeSearch(Engine &owner, const EngineProbe &volume, const btCollisionShape &its_shape,
                 const EngineFinder &to_tell)
@@ -196,8 +209,12 @@ struct ProbeSearch : btBroadphaseAabbCallback {
             return passes_filter(probe.layer, *proxy) && is_accepted(finder, object);
         }
         btCollisionObject *own = object_of(probe.body);
-        return own != object && own->getBroadphaseHandle() && is_accepted(finder, object) &&
-               may_pair(*engine.world->getPairCache(), own->getBroadphaseHandle(),
+        if (own == object || !own->getBroadphaseHandle() || !is_accepted(finder, object)) {
+            return false;
+        }
+        const LiftedFilter first(*own->getBroadphaseHandle(), own->isKinematicObject());
+        const LiftedFilter second(*object->getBroadphaseHandle(), own->isKinematicObject());
+        return may_pair(*engine.world->getPairCache(), own->getBroadphaseHandle(),
                         object->getBroadphaseHandle()) &&
                engine.dispatcher->needsCollision(own, object);
     }
@@ -232,7 +249,11 @@ struct ProbeSearch : btBroadphaseAabbCallback {
 void search_with(Engine &engine, const EngineProbe &probe, const btCollisionShape &shape,
                  const EngineFinder &finder) {
     ProbeSearch search(engine, probe, shape, finder);
-    engine.world->getBroadphase()->aabbTest(search.low, search.high, search);
+    if (!probe.target) {
+        engine.world->getBroadphase()->aabbTest(search.low, search.high, search);
+    } else if (const btBroadphaseProxy *proxy = object_of(probe.target)->getBroadphaseHandle()) {
+        search.process(proxy);
+    }
 }
 
 void probe(void *engine, const EngineProbe *volume, const EngineFinder *finder) {
@@ -243,6 +264,63 @@ void probe(void *engine, const EngineProbe *volume, const EngineFinder *finder) 
         search_with(engine_of(engine), *volume, btBoxShape(to_bullet(volume->size)), *finder);
     } else {
         search_with(engine_of(engine), *volume, btSphereShape(btScalar(volume->size.x)), *finder);
+    }
+}
+
+// Bullet's ray misses a convex shape that is within a centimetre of its start, so those are ours to
+// test. Our ray starts a hair earlier, which tells one that enters a surface from one that leaves.
+struct PointBlank final : btBroadphaseAabbCallback, LeafVisitor {
+    explicit PointBlank(NearestRay &its_ray) : ray(its_ray), way(v3_sub(ray.to, ray.from)) {
+        const btVector3 reach(btScalar(0.02), btScalar(0.02), btScalar(0.02));
+        low = to_bullet(ray.from) - reach;
+        high = to_bullet(ray.from) + reach;
+        hair = (1e-5 + 4 * SIMD_EPSILON * v3_length(ray.from)) / v3_length(way);
+    }
+    bool process(const btBroadphaseProxy *proxy) override {
+        object = object_of(proxy);
+        if (ray.needsCollision(object->getBroadphaseHandle())) {
+            visit_leaves(*object->getCollisionShape(), object->getWorldTransform(), low, high,
+                         *this);
+        }
+        return true;
+    }
+    void visit(const btCollisionShape &shape, const btTransform &transform,
+               uint32_t leaf) override {
+        if (!shape.isConvex() || shape.getShapeType() == TRIANGLE_SHAPE_PROXYTYPE) {
+            return;
+        }
+        const Vec3 start = v3_add_scaled(ray.from, way, -hair);
+        const Convex point = {
+            [](const void *core, Vec3) { return *static_cast<const Vec3 *>(core); }, &start, 0};
+        const Solid solid(shape, transform, 1);
+        CastHit hit;
+        if (!brz_cast_convex(&point, v3_scale(way, 1 + hair), &solid.convex, &hit) ||
+            hit.fraction == 0) {
+            return;
+        }
+        double fraction = btMax(hit.fraction * (1 + hair) - hair, 0.0);
+        if (fraction < ray.m_closestHitFraction) {
+            ray.m_closestHitFraction = btScalar(fraction);
+            ray.m_collisionObject = object;
+            ray.nearest = EngineHit{object, leaf, fraction, hit.point, hit.normal};
+        }
+    }
+
+    NearestRay &ray;
+    Vec3 way;
+    double hair; // as a share of the way
+    btVector3 low, high;
+    btCollisionObject *object = nullptr;
+};
+
+void cast_ray(void *engine, Vec3 from, Vec3 to, Layer layer, const EngineFinder *finder) {
+    btCollisionWorld &world = *engine_of(engine).world;
+    NearestRay ray(from, to, layer, *finder);
+    world.rayTest(to_bullet(from), to_bullet(to), ray);
+    PointBlank nearby(ray);
+    world.getBroadphase()->aabbTest(nearby.low, nearby.high, nearby);
+    if (ray.hasHit()) {
+        finder->found(finder->user, &ray.nearest);
     }
 }
 

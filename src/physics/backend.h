@@ -20,10 +20,6 @@ typedef struct LeafOutline {
     uint32_t point_count;
 } LeafOutline;
 
-typedef struct Surface {
-    double friction, restitution;
-} Surface;
-
 /* A volume that moves in a straight line, or stays. */
 typedef struct EngineProbe {
     const Body *body; /* whose shape it has; or null, and then */
@@ -33,8 +29,15 @@ typedef struct EngineProbe {
     Vec3 motion;
     double scale; /* of each leaf about its own centre */
     Layer layer;
-    bool as_body; /* meets only what `body` itself collides with, whatever `layer` is */
+    bool as_body;       /* meets only what `body` itself collides with, whatever `layer` is */
+    const Body *target; /* if set, it meets no other */
 } EngineProbe;
+
+/* A body whose meetings in this substep the narrow phase may miss. */
+typedef struct EngineFlight {
+    void *native;
+    double duration; /* s in which it came to where it is, at its present velocity */
+} EngineFlight;
 
 /* Where a ray or a probe first meets a leaf. */
 typedef struct EngineHit {
@@ -163,6 +166,9 @@ typedef struct Backend {
     void (*set_body_gravity)(void *engine, Body *body, bool has_gravity);
     void (*set_damping)(void *engine, Body *body, double linear, double angular);
     void (*set_surface)(void *engine, Body *body, Surface surface); /* only on bodies we made */
+    /* Optional, as a pair. The second is only for bodies that we made. */
+    void (*read_tuning)(void *engine, Body *body, Tuning *tuning);
+    void (*write_tuning)(void *engine, Body *body, const Tuning *tuning);
     void (*set_awake)(void *engine, void *native, bool is_awake);
     /* Optional: the engine's own continuous detection. A radius of 0 turns it off. */
     void (*set_ccd)(void *engine, Body *body, double radius, double threshold);
@@ -184,6 +190,14 @@ typedef struct Backend {
      */
     void (*list_walls)(void *engine, void (*found)(void *user, Body *body, void *wall), void *user);
     double (*depth_in_wall)(void *engine, Body *body, void *wall, Vec3 *normal);
+
+    /* Optional, and once as a substep ends: each kinematic body that has moved, and each of the
+     * host's that is too fast for the narrow phase and has no continuous detection. */
+    void (*list_flights)(void *engine, void (*found)(void *user, const EngineFlight *), void *user);
+    /* Optional. For a body that a probe of `body` has met: false if the host keeps them apart. */
+    bool (*may_meet)(void *engine, Body *body, Body *other);
+    /* Optional: whether a joint holds it, or it is a link, so that it cannot be moved alone. */
+    bool (*is_tied)(void *engine, Body *body);
 
     /* Reports hits in any order; the last is the nearest. */
     void (*cast_ray)(void *engine, Vec3 from, Vec3 to, Layer layer, const EngineFinder *finder);

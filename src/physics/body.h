@@ -54,6 +54,19 @@ typedef struct Layer {
     uint32_t group, mask;
 } Layer;
 
+typedef struct Surface {
+    double friction, restitution;
+} Surface;
+
+/* What a host may set on a body besides its mass, and what its pieces inherit. */
+typedef struct Tuning {
+    Surface surface;
+    double linear_damping, angular_damping;
+    Vec3 linear_factor, angular_factor; /* 0 locks an axis */
+    Vec3 gravity;
+    bool has_own_gravity; /* otherwise it has the world's, and `gravity` means nothing */
+} Tuning;
+
 typedef struct BodyState {
     Pose pose;
     Velocity velocity;
@@ -138,6 +151,7 @@ struct Body {
     uint32_t override_count;  /* materials that the user gave to single parts */
     uint32_t engine_notes[2]; /* for the backend to recognise a host's body by */
     uint64_t passed_step;     /* the substep in which a verdict let it pass, plus 1 */
+    uint64_t loosed_step;     /* the same, for a hit that set it loose */
     Body *next_pending;       /* in the batch, or in the pool */
     bool is_pending;          /* in the batch */
     bool is_waiting;          /* for room in the broadphase */
@@ -194,6 +208,10 @@ void brz_set_body_gravity(Physics *physics, Body *body, bool has_gravity);
 void brz_set_body_layer(Physics *physics, Body *body, Layer layer);
 void brz_set_body_material(Physics *physics, Body *body, Material *material);
 void brz_set_body_awake(Physics *physics, Body *body, bool is_awake);
+/* The body must be reachable. An engine that cannot tell gives no damping, locks or gravity. */
+Tuning brz_read_tuning(Physics *physics, Body *body);
+/* For a body that we made. The surface counts only while it has no material. */
+void brz_tune_body(Physics *physics, Body *body, Tuning tuning);
 /* Null gives a host's body its own shape back. */
 void brz_set_body_shape(Physics *physics, Body *body, Shape *shape);
 /* Takes the parts with these tags out of a shape that only this body uses, drops their contacts

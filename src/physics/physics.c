@@ -8,6 +8,7 @@ static void free_physics(Physics *physics) {
     brz_free_records(physics);
     brz_free_materials(physics);
     ARRAY_FREE(context, &physics->moved_joints);
+    ARRAY_FREE(context, &physics->passages);
     ARRAY_FREE(context, &physics->found_points);
     brz_free(context, physics);
 }
@@ -73,6 +74,7 @@ void brz_engine_end_substep(Physics *physics, Touch *touches, uint32_t count, do
     physics->debris.owner->settle(physics);
     brz_collect_records(physics);
     brz_end_batch(physics);
+    physics->passages.count = 0;
     physics->step++;
 }
 

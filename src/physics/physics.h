@@ -30,6 +30,13 @@ typedef struct MovedJoint {
     bool is_unreported; /* dropped with no caller to tell the host */
 } MovedJoint;
 
+/* A contact that was kept from the solver. Its bodies may go before the substep ends, so they are
+ * to be found by their handles. */
+typedef struct Passage {
+    Contact contact;
+    brz_body struck, hitter;
+} Passage;
+
 /* m about a thing that goes away, within which others may have rested on it. */
 #define WAKE_MARGIN 0.01
 
@@ -77,6 +84,7 @@ struct Physics {
     Joints joints;
     WheelSets wheel_sets;
     ARRAY(MovedJoint) moved_joints;
+    ARRAY(Passage) passages;                /* of this substep */
     ARRAY(brz_bullet_contact) found_points; /* for the flat API to read by index */
 
     Body *first_pending, *last_pending; /* the batch */
@@ -85,6 +93,7 @@ struct Physics {
     uint32_t made_count, waiting_count;
     uint32_t stripped_joints; /* the host's, on bodies freed since they were last reported */
     bool has_deletions, was_crowded;
+    bool only_follows; /* its world decides nothing; see BodyRole.decides_nothing */
     uint64_t ids_taken, flat_numbers_taken;
     uint64_t step; /* substeps completed */
     double time_step;
@@ -100,6 +109,9 @@ void brz_destroy_physics(Physics *physics);
 
 /* How many of the host's joints were dropped since the last call, because a body left the world. */
 uint32_t brz_take_dropped_joints(Physics *physics);
+
+/* m/s; the solver leaves resting bodies slower than this. */
+#define RESTING_SPEED 0.1
 
 /* kg, as the solver has it; infinite for a body that cannot be moved. */
 double brz_mass_in_touch(const Touch *touch, int side);

@@ -110,20 +110,41 @@ static void put_in_order(FoundList *found) {
     found->count = kept;
 }
 
-brz_status brz_probe(Physics *physics, const Probe *probe, FoundList *found) {
+static EngineProbe volume_of(const Probe *probe) {
+    return (EngineProbe){.body = probe->body,
+                         .kind = probe->kind,
+                         .size = probe->size,
+                         .pose = probe->pose,
+                         .motion = probe->motion,
+                         .scale = 1,
+                         .layer = probe->layer};
+}
+
+static brz_status run_probe(Physics *physics, Body *body, EngineProbe volume, FoundList *found) {
     found->count = 0;
-    if (probe->body && !brz_body_is_reachable(physics, probe->body)) {
+    if (body && !brz_body_is_reachable(physics, body)) {
         return BRZ_OK;
     }
-    Search search = {.physics = physics, .skipped = probe->body, .found = found};
+    Search search = {.physics = physics, .skipped = body, .found = found};
     EngineFinder finder = {accept_body, keep_each, &search};
-    EngineProbe volume = {probe->body,   probe->kind, probe->size,  probe->pose,
-                          probe->motion, 1,           probe->layer, false};
     physics->backend->probe(physics->engine, &volume, &finder);
     if (found->count > 1) {
         put_in_order(found);
     }
     return search.status;
+}
+
+brz_status brz_probe(Physics *physics, const Probe *probe, FoundList *found) {
+    return run_probe(physics, probe->body, volume_of(probe), found);
+}
+
+brz_status brz_probe_path(Physics *physics, const Probe *probe, const Body *target,
+                          FoundList *found) {
+    EngineProbe volume = volume_of(probe);
+    volume.scale = PATH_SCALE;
+    volume.as_body = true;
+    volume.target = target;
+    return run_probe(physics, probe->body, volume, found);
 }
 
 static void keep_point(void *user, const EnginePoint *point) {

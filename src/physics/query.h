@@ -43,6 +43,13 @@ typedef struct Probe {
  * and the bodies are in the order in which the probe reaches them. */
 brz_status brz_probe(Physics *physics, const Probe *probe, FoundList *found);
 
+/* The same for the path of a hitter: it meets what probe->body collides with, or only `target` if
+ * that is given. Each leaf is a little smaller, so as not to catch on what the body slides along.
+ */
+brz_status brz_probe_path(Physics *physics, const Probe *probe, const Body *target,
+                          FoundList *found);
+#define PATH_SCALE 0.98
+
 typedef struct ContactPoint {
     Body *body, *other;
     uint32_t tag, other_tag;

@@ -85,7 +85,7 @@ static void restore_record(Physics *physics, const BodyPlan *plan) {
     body->is_one_way = plan->is_one_way;
     body->weighs_by_density = plan->weighs_by_density;
     body->carried_mass = plan->carried_mass;
-    body->passed_step = 0;
+    body->passed_step = body->loosed_step = 0;
     body->rest = (Rest){0};
     if (plan->origin == ORIGIN_FLAT) {
         ARRAY_APPEND(&physics->flat, body);
@@ -125,6 +125,9 @@ static void restore_motion(Physics *physics, const BodyPlan *plan) {
     }
     if (body->is_made || seen->has_gravity != wanted->has_gravity) {
         brz_set_body_gravity(physics, body, wanted->has_gravity);
+    }
+    if (body->is_made && physics->backend->write_tuning) {
+        physics->backend->write_tuning(physics->engine, body, &plan->tuning);
     }
     physics->backend->set_velocity(physics->engine, body, wanted->velocity);
     write_exact_state(physics, plan);

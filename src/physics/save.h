@@ -18,6 +18,7 @@ typedef struct BodyPlan {
     bool is_absent;    /* the host took it out of its world, and has its state */
     BodyState state;
     ExactState exact;
+    Tuning tuning; /* of a body that we made */
     bool is_frozen;
     float rest_time; /* s for which awake debris has lain still */
     Shape *shape, *first_shape;

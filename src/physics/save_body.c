@@ -50,6 +50,7 @@ static void describe(const Archive *archive, Body *body, BodyPlan *plan) {
     plan->state.in_world |= body->is_waiting;
     if (!body->is_held_out && !plan->is_absent) {
         read_exact_state(physics, plan);
+        plan->tuning = brz_read_tuning(physics, body);
     }
     plan->is_frozen = body->rest.is_frozen;
     plan->rest_time = body->rest.time;
@@ -105,6 +106,23 @@ static void archive_exact_state(Archive *archive, ExactState *exact, bool is_mad
     ARCHIVE_REAL(archive, exact->angular_damping, 0, 1);
     ARCHIVE_REAL(archive, exact->ccd_radius, 0, HUGE_VALUE);
     ARCHIVE_REAL(archive, exact->ccd_threshold, 0, HUGE_VALUE);
+}
+
+/* Its surface and damping are in the exact state. Few bodies have more, so that takes one byte. */
+static void archive_tuning(Archive *archive, Tuning *tuning) {
+    const Vec3 free = v3(1, 1, 1);
+    bool has_locks = v3_distance(tuning->linear_factor, free) > 0 ||
+                     v3_distance(tuning->angular_factor, free) > 0;
+    if (archive->version < 2 || !brz_archive_flag(archive, has_locks || tuning->has_own_gravity)) {
+        *tuning = (Tuning){.linear_factor = free, .angular_factor = free};
+        return;
+    }
+    ARCHIVE_VECTOR(archive, tuning->linear_factor);
+    ARCHIVE_VECTOR(archive, tuning->angular_factor);
+    ARCHIVE_BOOL(archive, tuning->has_own_gravity);
+    if (tuning->has_own_gravity) {
+        ARCHIVE_VECTOR(archive, tuning->gravity);
+    }
 }
 
 static void archive_debris(Archive *archive, BodyPlan *plan) {
@@ -169,6 +187,9 @@ static void archive_plan(Archive *archive, BodyPlan *plan) {
         return;
     }
     archive_exact_state(archive, &plan->exact, plan->origin != ORIGIN_HOST);
+    if (plan->origin != ORIGIN_HOST) {
+        archive_tuning(archive, &plan->tuning);
+    }
     if (plan->origin == ORIGIN_FLAT) {
         plan->first_shape = archive_worn_shape(archive, plan->first_shape);
         ARCHIVE_CHECK(archive, plan->shape, "a body of the flat API has no shape");

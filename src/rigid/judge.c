@@ -1,5 +1,4 @@
 /* Decides what breaks: by collision, by damage, by blade or by call, and within the limits. */
-#include "physics/admission.h"
 #include "rigid/rigids.h"
 
 #include "physics/material.h"
@@ -33,11 +32,11 @@ typedef struct Obstacle {
     const char *message;
 } Obstacle;
 
-static bool is_full(const Rigid *rigid, uint32_t pieces, int64_t limit) {
+static bool is_full(const Rigid *rigid, uint32_t pieces) {
     const Rigids *rigids = stage_of(rigid)->rigids;
     uint64_t after = (uint64_t)rigids->pieces.count + rigids->pieces_promised -
                      rigids->pieces_this_step + pieces - (rigid->piece_slot != NO_SLOT);
-    return rigids->limits.when_full == BRZ_WHEN_FULL_REFUSE && (int64_t)after > limit;
+    return rigids->limits.when_full == BRZ_WHEN_FULL_REFUSE && after > rigids->limits.max_pieces;
 }
 
 /* Leaves no message, since most collisions that a limit stops are of no interest to anyone. */
@@ -70,14 +69,9 @@ static Obstacle find_obstacle(Rigid *rigid, uint32_t pieces) {
     if (def->only_when_visible && !is_visible(rigid)) {
         return (Obstacle){BRZ_ERROR_LIMIT, "it cannot be seen, and has only_when_visible on"};
     }
-    if (is_full(rigid, pieces, stage->rigids->limits.max_pieces)) {
+    if (is_full(rigid, pieces)) {
         stage->rigids->counters.refusals++;
         return (Obstacle){BRZ_ERROR_LIMIT, "its pieces would pass brz_limits_def.max_pieces"};
-    }
-    if (is_full(rigid, pieces, stage->rigids->pieces.count + brz_room_for_debris(stage->physics))) {
-        stage->rigids->counters.refusals++;
-        return (Obstacle){BRZ_ERROR_LIMIT, "its pieces would pass the maxHandles of the world's "
-                                           "broadphase, such as a btAxisSweep3"};
     }
     return (Obstacle){BRZ_OK, ""};
 }

@@ -30,10 +30,6 @@ static void end_substep(void *user, double time_step) {
         world->phase_ms[phase] = larger(end - start, 0);
         start = end;
     }
-    uint32_t dropped = brz_take_dropped_joints(world->physics);
-    if (dropped > 0) {
-        brz_emit(stage, (brz_event){.kind = BRZ_EVENT_JOINT_DROPPED, .index = dropped});
-    }
     stage->step++;
 }
 

@@ -17,7 +17,7 @@ static void destroy(void *state) {
     ARRAY_FREE(engine->context, &engine->hosts);
     ARRAY_FREE(engine->context, &engine->figures);
     ARRAY_FREE(engine->context, &engine->couplings);
-    ARRAY_FREE(engine->context, &engine->passages);
+    ARRAY_FREE(engine->context, &engine->pair_rules);
 }
 
 static Vec3 gravity(void *state) {

@@ -58,7 +58,7 @@ Proxy *brz_py_new_proxy(Engine *engine, Body *record) {
 }
 
 void brz_py_free_proxy(Engine *engine, Proxy *proxy) {
-    brz_py_end_passages(engine, proxy);
+    brz_py_end_pair_rules(engine, proxy);
     while (proxy->units.count > 0) {
         brz_py_drop_unit(engine, proxy, proxy->units.count - 1);
     }

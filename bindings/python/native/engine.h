@@ -54,10 +54,10 @@ typedef struct Figure {
     Pose pose;
 } Figure;
 
-typedef struct Passage {
+typedef struct PairRule {
     Proxy *proxies[2];
     bool is_applied;
-} Passage;
+} PairRule;
 
 typedef struct Engine {
     brz_world *world;
@@ -74,7 +74,7 @@ typedef struct Engine {
     ProxyList made, hosts;
     ARRAY(Figure) figures;
     ARRAY(struct Coupling *) couplings;
-    ARRAY(Passage) passages;
+    ARRAY(PairRule) pair_rules;
     struct Contacts *contacts;
     uint64_t epoch; /* grows whenever pybullet may have changed */
     uint64_t serials;
@@ -151,6 +151,6 @@ void brz_py_sync_joints(Engine *engine);
 void brz_py_hold_joints(Engine *engine);
 bool brz_py_pass_each_other(const Engine *engine, const Proxy *first, const Proxy *second);
 /* For a proxy that is about to go. */
-void brz_py_end_passages(Engine *engine, const Proxy *proxy);
+void brz_py_end_pair_rules(Engine *engine, const Proxy *proxy);
 
 #endif

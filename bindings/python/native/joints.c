@@ -71,10 +71,10 @@ static void set_frames(void *engine, void *joint, const Pose frames[2]) {
     memcpy(((Coupling *)joint)->frames, frames, 2 * sizeof(Pose));
 }
 
-static uint32_t find_passage(const Engine *engine, const Proxy *first, const Proxy *second) {
+static uint32_t find_rule(const Engine *engine, const Proxy *first, const Proxy *second) {
     uint32_t i = 0;
-    for (; i < engine->passages.count; i++) {
-        Proxy *const *pair = engine->passages.items[i].proxies;
+    for (; i < engine->pair_rules.count; i++) {
+        Proxy *const *pair = engine->pair_rules.items[i].proxies;
         if ((pair[0] == first && pair[1] == second) || (pair[0] == second && pair[1] == first)) {
             break;
         }
@@ -83,39 +83,39 @@ static uint32_t find_passage(const Engine *engine, const Proxy *first, const Pro
 }
 
 bool brz_py_pass_each_other(const Engine *engine, const Proxy *first, const Proxy *second) {
-    return find_passage(engine, first, second) < engine->passages.count;
+    return find_rule(engine, first, second) < engine->pair_rules.count;
 }
 
 static bool are_there(Engine *engine, Proxy *const proxies[2]) {
     return link_of(brz_py_read(engine, proxies[0])) && link_of(brz_py_read(engine, proxies[1]));
 }
 
-static void end_passage(Engine *engine, uint32_t index) {
-    Passage passage = engine->passages.items[index];
-    ARRAY_SWAP_REMOVE(&engine->passages, index);
-    if (are_there(engine, passage.proxies)) {
-        TELL(engine, link_of(passage.proxies[0]), "set_passing", "(Oi)",
-             link_of(passage.proxies[1]), false);
+static void end_rule(Engine *engine, uint32_t index) {
+    PairRule rule = engine->pair_rules.items[index];
+    ARRAY_SWAP_REMOVE(&engine->pair_rules, index);
+    if (are_there(engine, rule.proxies)) {
+        TELL(engine, link_of(rule.proxies[0]), "set_passing", "(Oi)", link_of(rule.proxies[1]),
+             false);
     }
 }
 
-void brz_py_end_passages(Engine *engine, const Proxy *proxy) {
-    for (uint32_t i = engine->passages.count; i-- > 0;) {
-        Proxy *const *pair = engine->passages.items[i].proxies;
+void brz_py_end_pair_rules(Engine *engine, const Proxy *proxy) {
+    for (uint32_t i = engine->pair_rules.count; i-- > 0;) {
+        Proxy *const *pair = engine->pair_rules.items[i].proxies;
         if (pair[0] == proxy || pair[1] == proxy) {
-            end_passage(engine, i);
+            end_rule(engine, i);
         }
     }
 }
 
 static void set_passing(void *state, Body *body, Body *other, bool passes) {
     Engine *engine = state;
-    uint32_t index = find_passage(engine, body->native, other->native);
-    if (!passes && index < engine->passages.count) {
-        end_passage(engine, index);
-    } else if (passes && index == engine->passages.count &&
-               !ARRAY_PUSH(engine->context, &engine->passages,
-                           (Passage){{body->native, other->native}, false})) {
+    uint32_t index = find_rule(engine, body->native, other->native);
+    if (!passes && index < engine->pair_rules.count) {
+        end_rule(engine, index);
+    } else if (passes && index == engine->pair_rules.count &&
+               !ARRAY_PUSH(engine->context, &engine->pair_rules,
+                           (PairRule){{body->native, other->native}, false})) {
         brz_py_keep_error(engine);
     }
 }
@@ -176,14 +176,14 @@ static void make_constraints(Engine *engine, Coupling *coupling) {
 }
 
 void brz_py_sync_joints(Engine *engine) {
-    for (uint32_t i = 0; i < engine->passages.count && !has_failed(engine); i++) {
-        Passage *passage = &engine->passages.items[i];
-        bool is_possible = link_of(passage->proxies[0]) && link_of(passage->proxies[1]);
-        if (is_possible && !passage->is_applied && are_there(engine, passage->proxies)) {
-            TELL(engine, link_of(passage->proxies[0]), "set_passing", "(Oi)",
-                 link_of(passage->proxies[1]), true);
+    for (uint32_t i = 0; i < engine->pair_rules.count && !has_failed(engine); i++) {
+        PairRule *rule = &engine->pair_rules.items[i];
+        bool is_possible = link_of(rule->proxies[0]) && link_of(rule->proxies[1]);
+        if (is_possible && !rule->is_applied && are_there(engine, rule->proxies)) {
+            TELL(engine, link_of(rule->proxies[0]), "set_passing", "(Oi)",
+                 link_of(rule->proxies[1]), true);
         }
-        passage->is_applied = is_possible && !has_failed(engine);
+        rule->is_applied = is_possible && !has_failed(engine);
     }
     for (uint32_t i = 0; i < engine->couplings.count && !has_failed(engine); i++) {
         Coupling *coupling = engine->couplings.items[i];

@@ -208,6 +208,10 @@ void brz_py_probe(void *engine, const EngineProbe *probe, const EngineFinder *fi
     }
     Vec3 start = probe->pose.position;
     Box box = box_expand(box_include((Box){start, start}, v3_add(start, probe->motion)), radius);
+    if (probe->target) {
+        cast_at_proxy(&cast, probe->target->native);
+        return;
+    }
     visit_hosts(engine, box, cast.layer, cast_at_proxy, &cast);
     visit_ours(engine, box, cast.layer, cast_at_proxy, &cast);
 }
