@@ -5,29 +5,36 @@
 
 #include <string.h>
 
-#define MATERIAL(name, mass, slide, bounce, speed, tough, tension, compression, shear)             \
+#define MATERIAL(name, mass, slide, bounce, speed, tough, tension, compression, shear, like,       \
+                 rough)                                                                            \
     {                                                                                              \
         .surface = (name), .breakage_effect = "", .destroy_effect = "", .density = (mass),         \
         .friction = (slide), .restitution = (bounce), .breakable = (speed) > 0,                    \
         .break_speed = (speed), .toughness = (tough), .tension_strength = (tension)*1e6F,          \
-        .compression_strength = (compression)*1e6F, .shear_strength = (shear)*1e6F                 \
+        .compression_strength = (compression)*1e6F, .shear_strength = (shear)*1e6F,                \
+        .breaks_like = BRZ_BREAKAGE_##like, .break_roughness = (rough)                             \
     }
 
 /* Strengths are in MPa here. A break speed of 0 marks what does not break. */
 static const brz_material_def presets[PRESET_COUNT] = {
-    [BRZ_PRESET_CONCRETE] = MATERIAL("concrete", 2400, 0.8F, 0.1F, 7, 120, 3, 30, 5),
-    [BRZ_PRESET_HEAVY_METAL] = MATERIAL("heavy metal", 7850, 0.6F, 0.15F, 0, 0, 400, 400, 240),
-    [BRZ_PRESET_LIGHT_METAL] = MATERIAL("light metal", 2700, 0.6F, 0.15F, 0, 0, 200, 200, 120),
-    [BRZ_PRESET_DENSE_ROCK] = MATERIAL("dense rock", 2700, 0.85F, 0.15F, 10, 150, 10, 150, 20),
-    [BRZ_PRESET_POROUS_ROCK] = MATERIAL("porous rock", 2000, 0.85F, 0.15F, 5, 50, 3, 40, 6),
-    [BRZ_PRESET_BRICK] = MATERIAL("brick", 1900, 0.75F, 0.1F, 5, 40, 0.3F, 10, 0.5F),
-    [BRZ_PRESET_GLASS] = MATERIAL("glass", 2500, 0.5F, 0.2F, 2.5F, 8, 40, 1000, 30),
-    [BRZ_PRESET_ICE] = MATERIAL("ice", 917, 0.05F, 0.05F, 2, 2, 1, 5, 1),
-    [BRZ_PRESET_WOOD] = MATERIAL("wood", 600, 0.6F, 0.25F, 8, 400, 40, 30, 6),
-    [BRZ_PRESET_RUBBER] = MATERIAL("rubber", 1100, 0.95F, 0.85F, 0, 0, 15, 15, 10),
+    [BRZ_PRESET_CONCRETE] = MATERIAL("concrete", 2400, 0.8F, 0.1F, 7, 120, 3, 30, 5, RUBBLE, 0.7F),
+    [BRZ_PRESET_HEAVY_METAL] =
+        MATERIAL("heavy metal", 7850, 0.6F, 0.15F, 0, 0, 400, 400, 240, CLEAN, 0),
+    [BRZ_PRESET_LIGHT_METAL] =
+        MATERIAL("light metal", 2700, 0.6F, 0.15F, 0, 0, 200, 200, 120, CLEAN, 0),
+    [BRZ_PRESET_DENSE_ROCK] =
+        MATERIAL("dense rock", 2700, 0.85F, 0.15F, 10, 150, 10, 150, 20, RUBBLE, 0.6F),
+    [BRZ_PRESET_POROUS_ROCK] =
+        MATERIAL("porous rock", 2000, 0.85F, 0.15F, 5, 50, 3, 40, 6, RUBBLE, 1),
+    [BRZ_PRESET_BRICK] = MATERIAL("brick", 1900, 0.75F, 0.1F, 5, 40, 0.3F, 10, 0.5F, COURSES, 0.5F),
+    [BRZ_PRESET_GLASS] = MATERIAL("glass", 2500, 0.5F, 0.2F, 2.5F, 8, 40, 1000, 30, RAYS, 0),
+    [BRZ_PRESET_ICE] = MATERIAL("ice", 917, 0.05F, 0.05F, 2, 2, 1, 5, 1, CLEAN, 0),
+    [BRZ_PRESET_WOOD] = MATERIAL("wood", 600, 0.6F, 0.25F, 8, 400, 40, 30, 6, SPLINTERS, 0.8F),
+    [BRZ_PRESET_RUBBER] = MATERIAL("rubber", 1100, 0.95F, 0.85F, 0, 0, 15, 15, 10, CLEAN, 0),
 };
 
-static const brz_material_def defaults = MATERIAL("", 2400, 0.8F, 0.1F, 7, 120, 3, 30, 5);
+static const brz_material_def defaults =
+    MATERIAL("", 2400, 0.8F, 0.1F, 7, 120, 3, 30, 5, RUBBLE, 0.7F);
 static const DefField fields[] = {
     FIELD(brz_material_def, density, FLOAT, 0, HUGE_VALUE),
     FIELD(brz_material_def, friction, FLOAT, 0, 10),
@@ -41,6 +48,8 @@ static const DefField fields[] = {
     FIELD(brz_material_def, tension_strength, FLOAT, 0, HUGE_VALUE),
     FIELD(brz_material_def, compression_strength, FLOAT, 0, HUGE_VALUE),
     FIELD(brz_material_def, shear_strength, FLOAT, 0, HUGE_VALUE),
+    FIELD(brz_material_def, breaks_like, UINT, 0, BRZ_BREAKAGE_CLEAN),
+    FIELD(brz_material_def, break_roughness, FLOAT, 0, 1),
 };
 const DefType brz_material_def_type = DEF_TYPE(brz_material_def, defaults, fields);
 static const HandleKind material_kind = {"material", NULL};

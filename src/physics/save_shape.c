@@ -44,6 +44,11 @@ static Material *load_material(Archive *archive, uint64_t id, const brz_material
             break;
         }
     }
+    /* Version 1 does not say how a material breaks, so the world's own keeps its way. */
+    if (archive->version < 2) {
+        read->def.breaks_like = edit->material->def.breaks_like;
+        read->def.break_roughness = edit->material->def.break_roughness;
+    }
     brz_archive_duty(archive, ON_SUCCESS, edit_material, edit);
     return edit->material;
 }

@@ -96,6 +96,17 @@ static void what_was_under_way_goes_on(void **state) {
     brz_world_destroy(world);
 }
 
+static void presets_still_break_in_their_own_way(void **state) {
+    brz_world *world = open_workshop(*state).world;
+    brz_material_def glass, wood;
+    assert_ok(world, brz_material_get_def(world, brz_material_find(world, "glass"), &glass));
+    assert_ok(world, brz_material_get_def(world, brz_material_find(world, "wood"), &wood));
+    assert_int_equal(glass.breaks_like, BRZ_BREAKAGE_RAYS);
+    assert_near(glass.break_roughness, 0, 0);
+    assert_int_equal(wood.breaks_like, BRZ_BREAKAGE_SPLINTERS);
+    brz_world_destroy(world);
+}
+
 /* Either Bullet holds a float's numbers exactly. */
 static void the_format_has_not_changed_without_a_new_version(void **state) {
     (void)state;
@@ -115,6 +126,7 @@ int main(void) {
         cmocka_unit_test_prestate(the_damage_is_there, FROM_DOUBLE),
         cmocka_unit_test_prestate(what_was_under_way_goes_on, FROM_FLOAT),
         cmocka_unit_test_prestate(what_was_under_way_goes_on, FROM_DOUBLE),
+        cmocka_unit_test_prestate(presets_still_break_in_their_own_way, FROM_FLOAT),
         cmocka_unit_test(the_format_has_not_changed_without_a_new_version)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -17,6 +17,15 @@ typedef enum brz_preset {
     BRZ_PRESET_RUBBER = 9
 } brz_preset;
 
+/* The shape of the pieces, where a material chooses it. */
+typedef enum brz_breakage {
+    BRZ_BREAKAGE_RUBBLE = 0,    /* lumps, like concrete and rock */
+    BRZ_BREAKAGE_RAYS = 1,      /* rays and rings about the hit, like glass */
+    BRZ_BREAKAGE_SPLINTERS = 2, /* long and jagged along the grain, like wood */
+    BRZ_BREAKAGE_COURSES = 3,   /* along the joints, like brick */
+    BRZ_BREAKAGE_CLEAN = 4      /* lumps with sharp edges and no chips, like ice */
+} brz_breakage;
+
 /* The defaults are concrete's values, with no names. Numbers are 0 or more. */
 typedef struct brz_material_def {
     brz_stamp stamp;
@@ -35,6 +44,8 @@ typedef struct brz_material_def {
     float tension_strength;       /* Pa, for stress in structures [3e6] */
     float compression_strength;   /* Pa [30e6] */
     float shear_strength;         /* Pa [5e6] */
+    brz_breakage breaks_like;     /* [BRZ_BREAKAGE_RUBBLE] */
+    float break_roughness;        /* of broken faces, from 0 (flat) to 1 (crumbly) [0.7] */
 } brz_material_def;
 
 BRZ_API void brz_material_def_init(brz_material_def *def, size_t size);
