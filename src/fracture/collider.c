@@ -15,16 +15,35 @@ typedef struct Effort {
     double shallow;    /* and as a share of the diameter cubed: a thin shard may curve a little */
     double hull_price; /* the share of the first hull that each further one has to empty */
     uint32_t gauge_points; /* of the hull by which empty space is measured */
+    uint32_t trial_points; /* the same, while cuts are compared */
     uint32_t face_planes;  /* tried for each cut */
     uint32_t samples;      /* triangles looked at to choose a cut */
     bool tries_axes;
     bool follows_curves;
 } Effort;
 
-static const Effort piece_effort = {6, 0.25, 0.005, 0.04, HULL_MAX_VERTICES, 1, 128, false, true};
-static const Effort mesh_effort = {32, 0.05, 0, 0.006, 160, 3, 2048, true, false};
+static const Effort piece_effort = {.max_hulls = 6,
+                                    .excess = 0.25,
+                                    .shallow = 0.005,
+                                    .hull_price = 0.04,
+                                    .gauge_points = HULL_MAX_VERTICES,
+                                    .trial_points = HULL_MAX_VERTICES,
+                                    .face_planes = 1,
+                                    .samples = 128,
+                                    .follows_curves = true};
+static const Effort mesh_effort = {.max_hulls = 32,
+                                   .excess = 0.05,
+                                   .hull_price = 0.006,
+                                   .gauge_points = 128,
+                                   .trial_points = 48,
+                                   .face_planes = 3,
+                                   .samples = 384,
+                                   .tries_axes = true};
 
 enum { MAX_PLANES = 8 };
+/* Splitting ends after this many cuts in a row that were not worth their hulls. A cup needs a few
+ * before any pays. */
+enum { PATIENCE = 6 };
 /* Shares of the diameter: a cut clears the face that it follows by the first, and a face is concave
  * if the hull rises above it by the second. */
 #define CLEARANCE 1e-4
@@ -185,14 +204,17 @@ static double quickhull_volume(Arena *arena, const brz_vec3 *points, uint32_t co
         .mass;
 }
 
-/* The volume of a chunk's hull. Simplifying a round one takes off enough to hide a hollow, so a
- * finer one is measured if the effort allows. */
-static double gauge(Arena *arena, const Effort *effort, const HullChunk *chunk) {
-    if (chunk->hull.vertex_count + 4 > HULL_MAX_VERTICES &&
-        effort->gauge_points > HULL_MAX_VERTICES) {
-        return quickhull_volume(arena, chunk->points.items, chunk->points.count,
-                                effort->gauge_points);
+/* Gives the chunk its hull, and returns that hull's volume. Simplifying a round one takes off
+ * enough to hide a hollow, so if the effort allows a finer one is measured, and then simplified. */
+static double wrap_chunk(Arena *arena, const Effort *effort, HullChunk *chunk) {
+    HullMesh fine;
+    if (effort->gauge_points > HULL_MAX_VERTICES && chunk->points.count > HULL_MAX_VERTICES &&
+        brz_quickhull(arena, chunk->points.items, chunk->points.count, effort->gauge_points,
+                      &fine)) {
+        chunk->hull = brz_hull_of_points(arena, fine.points, fine.point_count);
+        return brz_mass_of_triangles(fine.points, fine.triangles, fine.triangle_count).mass;
     }
+    chunk->hull = brz_hull_of_points(arena, chunk->points.items, chunk->points.count);
     return brz_mass_of_hull(&chunk->hull).mass;
 }
 
@@ -225,8 +247,8 @@ static double cost_of_cut(const Splitter *splitter, const HullChunk *chunk, Plan
             }
         }
     }
-    double ahead = quickhull_volume(arena, sides[0], counts[0], splitter->effort->gauge_points);
-    double behind = quickhull_volume(arena, sides[1], counts[1], splitter->effort->gauge_points);
+    double ahead = quickhull_volume(arena, sides[0], counts[0], splitter->effort->trial_points);
+    double behind = quickhull_volume(arena, sides[1], counts[1], splitter->effort->trial_points);
     brz_arena_rewind(arena, mark);
     return ahead > 0 && behind > 0 ? ahead + behind : INFINITY;
 }
@@ -240,9 +262,8 @@ static bool cut_chunk(const Splitter *splitter, const HullChunk *chunk, Plane pl
         if (half->points.count == 0) {
             return false;
         }
-        half->hull = brz_hull_of_points(splitter->arena, half->points.items, half->points.count);
-        half->excess =
-            larger(0, gauge(splitter->arena, splitter->effort, half) - brz_hull_chunk_volume(half));
+        half->excess = larger(0, wrap_chunk(splitter->arena, splitter->effort, half) -
+                                     brz_hull_chunk_volume(half));
         plane = (Plane){v3_scale(plane.normal, -1), -plane.offset};
     }
     return true;
@@ -290,7 +311,8 @@ static HullList split_until_fitting(const Splitter *splitter, HullChunk whole, d
                 best.hulls[best.count] = chunks[best.count].hull;
             }
         }
-        if (excess <= allowed || count == most || stuck + price * (count + 1) >= least) {
+        if (excess <= allowed || count == most || count == best.count + PATIENCE ||
+            stuck + price * (count + 1) >= least) {
             return best;
         }
         if (split_chunk(splitter, &chunks[worst], &chunks[count])) {
@@ -361,17 +383,15 @@ static HullList fit_hulls(Arena *arena, const ClosedSurface *surface, const Effo
     if (is_own_hull(arena, surface, one.hulls)) {
         return one;
     }
-    *one.hulls = brz_hull_of_points(arena, surface->points, surface->point_count);
-    Box bounds = bounds_of_points(one.hulls->vertices, one.hulls->vertex_count);
-    Chord chord = longest_chord(one.hulls);
+    /* The chunks only read these arrays. */
+    HullChunk whole = {.points = {(brz_vec3 *)surface->points, surface->point_count, 0},
+                       .corners = {(uint32_t *)surface->triangles, 3 * surface->triangle_count, 0}};
+    whole.excess = wrap_chunk(arena, effort, &whole) - surface->volume;
+    Box bounds = bounds_of_points(whole.hull.vertices, whole.hull.vertex_count);
+    Chord chord = longest_chord(&whole.hull);
     double size = v3_distance(chord.from, chord.to);
     double allowed =
         effort->excess * larger(surface->volume, 0) + effort->shallow * size * size * size;
-    /* The chunks only read these arrays. */
-    HullChunk whole = {.points = {(brz_vec3 *)surface->points, surface->point_count, 0},
-                       .corners = {(uint32_t *)surface->triangles, 3 * surface->triangle_count, 0},
-                       .hull = *one.hulls};
-    whole.excess = gauge(arena, effort, &whole) - surface->volume;
     Splitter splitter = {arena, surface, effort, size,
                          CLEARANCE * size + 2 * float_spacing_in(bounds)};
     if (whole.excess > allowed) {
@@ -397,8 +417,8 @@ typedef struct FitJob {
 static brz_status run_fit(Arena *arena, void *data) {
     const FitJob *job = data;
     Solid *solid = job->solid;
-    ClosedSurface surface = {solid->points, solid->triangles, solid->point_count,
-                             solid->triangle_count, solid->mass.mass};
+    ClosedSurface surface = {solid->points,         solid->triangles, solid->point_count,
+                             solid->triangle_count, solid->mass.mass, solid};
     HullList list = fit_hulls(arena, &surface, job->effort);
     return brz_collider_from_hulls(arena->context, list.hulls, list.count, &solid->collider);
 }

@@ -2,7 +2,7 @@
 #ifndef BRZ_FRACTURE_COLLIDER_H
 #define BRZ_FRACTURE_COLLIDER_H
 
-#include "geometry/collider.h"
+#include "geometry/solid.h"
 
 /* A closed surface. It is fastest when triangles share their points. */
 typedef struct ClosedSurface {
@@ -10,6 +10,7 @@ typedef struct ClosedSurface {
     const uint32_t *triangles;
     uint32_t point_count, triangle_count;
     double volume;
+    const Solid *solid; /* that it is the surface of, for its tree; or null */
 } ClosedSurface;
 
 typedef struct HullList {

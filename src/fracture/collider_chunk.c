@@ -1,7 +1,5 @@
 #include "fracture/collider_chunk.h"
 
-#include "geometry/solid.h"
-
 typedef struct Clipper {
     Arena *arena;
     Plane plane;
@@ -81,6 +79,14 @@ static void clip_surface(Clipper *clipper, const HullChunk *chunk) {
     }
 }
 
+static bool encloses(const ClosedSurface *surface, Vec3 point) {
+    if (surface->solid) {
+        return brz_solid_contains(surface->solid, point);
+    }
+    return brz_winding_number(surface->points, surface->triangles, surface->triangle_count, point) >
+           0;
+}
+
 /* Adds the point where the new plane meets two old ones, if it is in the chunk. */
 static void add_inner_corner(Clipper *clipper, const ClosedSurface *solid, const HullChunk *chunk,
                              uint32_t first, uint32_t second) {
@@ -99,7 +105,7 @@ static void add_inner_corner(Clipper *clipper, const ClosedSurface *solid, const
             return;
         }
     }
-    if (brz_winding_number(solid->points, solid->triangles, solid->triangle_count, point) > 0) {
+    if (encloses(solid, point)) {
         add_point(clipper, v3_narrow(point));
     }
 }

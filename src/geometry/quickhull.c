@@ -24,11 +24,17 @@ typedef struct Facet {
     bool is_gone;
 } Facet;
 
+typedef struct Urgency {
+    double squared_distance; /* of the facet's farthest point */
+    uint32_t facet;
+} Urgency;
+
 typedef struct Quickhull {
     Arena *arena;
     GridPoint *points;
     ARRAY(Facet) facets;
-    IndexArray waiting; /* facets that had points above them when they were made */
+    IndexArray waiting;  /* facets that had points above them when they were made */
+    ARRAY(Urgency) heap; /* takes them over if only the farthest points are wanted */
     IndexArray visible;
     uint32_t live_count;
 } Quickhull;
@@ -200,22 +206,49 @@ static void add_point(Quickhull *q, uint32_t start) {
     queue_facets(q, first);
 }
 
-/* The waiting facet whose point is farthest out, or NO_INDEX. */
+static bool is_more_urgent(Urgency a, Urgency b) {
+    return a.squared_distance > b.squared_distance ||
+           (a.squared_distance == b.squared_distance && a.facet < b.facet);
+}
+
+static void push_urgency(Quickhull *q, Urgency added) {
+    SCRATCH_RESERVE(q->arena, &q->heap, 1);
+    Urgency *heap = q->heap.items;
+    uint32_t at = q->heap.count++;
+    for (; at > 0 && is_more_urgent(added, heap[(at - 1) / 2]); at = (at - 1) / 2) {
+        heap[at] = heap[(at - 1) / 2];
+    }
+    heap[at] = added;
+}
+
+static uint32_t pop_urgency(Quickhull *q) {
+    Urgency *heap = q->heap.items;
+    uint32_t top = heap[0].facet, count = --q->heap.count, at = 0;
+    for (uint32_t child = 1; child < count; at = child, child = 2 * at + 1) {
+        child += child + 1 < count && is_more_urgent(heap[child + 1], heap[child]);
+        if (!is_more_urgent(heap[child], heap[count])) {
+            break;
+        }
+        heap[at] = heap[child];
+    }
+    heap[at] = heap[count];
+    return top;
+}
+
+/* The facet whose point is farthest out, or NO_INDEX. */
 static uint32_t most_urgent(Quickhull *q) {
-    uint32_t best = NO_INDEX;
-    uint32_t kept = 0;
-    double most = 0;
     for (uint32_t i = 0; i < q->waiting.count; i++) {
         uint32_t f = q->waiting.items[i];
+        push_urgency(q, (Urgency){squared_distance(&q->facets.items[f]), f});
+    }
+    q->waiting.count = 0;
+    while (q->heap.count > 0) {
+        uint32_t f = pop_urgency(q);
         if (!q->facets.items[f].is_gone) {
-            double distance = squared_distance(&q->facets.items[f]);
-            best = distance > most ? f : best;
-            most = larger(distance, most);
-            q->waiting.items[kept++] = f;
+            return f;
         }
     }
-    q->waiting.count = kept;
-    return best;
+    return NO_INDEX;
 }
 
 static HullMesh collect(Quickhull *q, const brz_vec3 *source) {
@@ -274,6 +307,7 @@ bool brz_quickhull(Arena *arena, const brz_vec3 *points, uint32_t count, uint32_
             }
         }
     } else {
+        SCRATCH_RESERVE(arena, &q.heap, 64);
         for (uint32_t f = most_urgent(&q); f != NO_INDEX && q.live_count / 2 + 2 < max_points;
              f = most_urgent(&q)) {
             add_point(&q, f);

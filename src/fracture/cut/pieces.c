@@ -27,8 +27,9 @@ static MassProperties weigh(const Cut *cut, Arena *arena, PieceDraft *draft) {
 }
 
 static HullList fit_hulls(Arena *arena, const PieceDraft *draft, double volume) {
-    ClosedSurface surface = {draft->points, draft->triangle_points, draft->point_count,
-                             draft->triangle_count, volume};
+    ClosedSurface surface = {
+        draft->points, draft->triangle_points, draft->point_count, draft->triangle_count, volume,
+        NULL};
     return brz_fit_piece_hulls(arena, &surface);
 }
 

@@ -4,6 +4,7 @@
 #include "base/random.h"
 #include "bench/fracture/pair.h"
 #include "bench/fracture/peers.h"
+#include "bench/fracture/prepare.h"
 #include "bench/harness.h"
 #include "fracture/job.h"
 #include "support/check.h"
@@ -324,6 +325,8 @@ int main(int argc, char **argv) {
         {"fracture-6k", fracture_6k, 30, false},
         {"fracture-70k", fracture_70k, 50, false},
         {"fracture-70k-colliders", fracture_70k_colliders, 50, false},
+        {"prepare-12k", prepare_torus, 1, false},
+        {"prepare-12k-blob", prepare_blob, 1, true},
         {"fracture-70k-workers", second_worker, 1.6, true},
         {"fracture-cube-colliders", fracture_cube_colliders, 0, true},
         {"fracture-6k-colliders", fracture_6k_colliders, 0, true},

@@ -16,12 +16,15 @@ static void write_request(FILE *file, const brz_mesh_view *mesh, const SiteCloud
     for (uint32_t i = 0; i < mesh->index_count; i++) {
         (void)fprintf(file, "%s%u", i == 0 ? "" : ",", mesh->indices[i]);
     }
-    (void)fputs("],\"cells\":", file);
-    voro_write_cells(cloud, file);
+    (void)fputs(cloud ? "],\"cells\":" : "]", file);
+    if (cloud) {
+        voro_write_cells(cloud, file);
+    }
     (void)fputs("}", file);
     rewind(file);
 }
 
+/* With no cloud, the one volume is that of the solid. */
 double manifold_time_pieces(const brz_mesh_view *mesh, const SiteCloud *cloud, uint32_t repeats,
                             double *volumes) {
     FILE *request = tmpfile(), *reply = tmpfile();
@@ -39,10 +42,15 @@ double manifold_time_pieces(const brz_mesh_view *mesh, const SiteCloud *cloud, u
                   "the peer needs node, and manifold-3d in NODE_PATH; ./run bench sets both up");
     rewind(reply);
     double time = 0;
+    size_t count = cloud ? cloud->count : 1;
     bench_require(fread(&time, sizeof time, 1, reply) == 1 &&
-                      fread(volumes, sizeof *volumes, cloud->count, reply) == cloud->count,
+                      fread(volumes, sizeof *volumes, count, reply) == count,
                   "the peer's reply is cut short");
     (void)fclose(request);
     (void)fclose(reply);
     return time;
+}
+
+double manifold_time_solid(const brz_mesh_view *mesh, uint32_t repeats, double *volume) {
+    return manifold_time_pieces(mesh, NULL, repeats, volume);
 }

@@ -1,6 +1,7 @@
 // Reads a mesh and the vertices of cells as JSON. Intersects the mesh with each cell's hull, and
 // writes doubles: the median time in milliseconds, then each piece's volume.
-// The solid is made beforehand, and the first rounds only warm the compiler up.
+// The solid is made beforehand; with no cells, making it is what is timed. The first rounds only
+// warm the compiler up.
 "use strict";
 const fs = require("node:fs");
 const path = require("node:path");
@@ -39,27 +40,45 @@ function breakOnce(Manifold, solid, cells, volumes) {
   return processorMs() - start;
 }
 
+function makeSolid({ Manifold, Mesh }, arrays) {
+  const mesh = new Mesh({ numProp: 3, ...arrays });
+  mesh.merge();
+  return new Manifold(mesh);
+}
+
+function prepareOnce(library, arrays, volumes) {
+  const start = processorMs();
+  const solid = makeSolid(library, arrays);
+  const time = processorMs() - start;
+  if (volumes) {
+    volumes[0] = solid.volume();
+  }
+  solid.delete();
+  return time;
+}
+
 async function main() {
   const library = await (await import(findManifold())).default();
   library.setup();
-  const { Manifold, Mesh } = library;
   const request = JSON.parse(fs.readFileSync(0, "utf8"));
-  const mesh = new Mesh({
-    numProp: 3,
+  const arrays = {
     vertProperties: Float32Array.from(request.positions),
     triVerts: Uint32Array.from(request.indices),
-  });
-  mesh.merge();
-  const solid = new Manifold(mesh);
-  const cells = request.cells.map((flat) =>
+  };
+  const solid = makeSolid(library, arrays);
+  const cells = request.cells?.map((flat) =>
     Array.from({ length: flat.length / 3 }, (_, i) => flat.slice(3 * i, 3 * i + 3)),
   );
+  const runOnce = (volumes) =>
+    cells
+      ? breakOnce(library.Manifold, solid, cells, volumes)
+      : prepareOnce(library, arrays, volumes);
 
-  const reply = new Float64Array(1 + cells.length);
+  const reply = new Float64Array(1 + (cells?.length ?? 1));
   for (let spent = 0; spent < WARM_UP_MS; ) {
-    spent += breakOnce(Manifold, solid, cells, reply.subarray(1));
+    spent += runOnce(reply.subarray(1));
   }
-  const times = Array.from({ length: request.repeats }, () => breakOnce(Manifold, solid, cells));
+  const times = Array.from({ length: request.repeats }, () => runOnce());
   reply[0] = times.sort((a, b) => a - b)[times.length >> 1];
   fs.writeSync(1, reply);
 }

@@ -23,5 +23,7 @@ BRZ_EXTERN void voro_write_cells(const SiteCloud *cloud, FILE *file);
  * Writes each share's volume. */
 BRZ_EXTERN double manifold_time_pieces(const brz_mesh_view *mesh, const SiteCloud *cloud,
                                        uint32_t repeats, double *volumes);
+/* The median time in which it makes its solid of the mesh's arrays. Writes that solid's volume. */
+BRZ_EXTERN double manifold_time_solid(const brz_mesh_view *mesh, uint32_t repeats, double *volume);
 
 #endif
