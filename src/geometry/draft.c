@@ -56,48 +56,99 @@ DraftVertex brz_blend_vertices(const Mesh *mesh, const uint32_t corners[3], floa
     return mixed;
 }
 
-static void add_vertices(Draft *draft, const MeshInstance *instance) {
+/* Takes a mesh's vertices to where an instance has them. */
+typedef struct Placer {
+    const MeshInstance *instance;
+    Mat3 turn;
+    Affine transform;
+    Vec3 normal_scale;
+    bool is_stretched;
+    uint32_t mirrored; /* 0 or 1 */
+} Placer;
+
+static Placer start_placing(Draft *draft, const MeshInstance *instance) {
     const Mesh *mesh = instance->mesh;
     Vec3 scale = instance->scale;
-    Vec3 normal_scale = v3(1 / scale.x, 1 / scale.y, 1 / scale.z);
-    Mat3 turn = mat3_from_quat(instance->pose.rotation);
-    Affine transform = affine_from(instance->pose, scale);
-    bool stretched = scale.x != 1 || scale.y != 1 || scale.z != 1;
-    SCRATCH_RESERVE(draft->arena, &draft->vertices, mesh->vertex_count);
-    for (uint32_t i = 0; i < mesh->vertex_count; i++) {
-        Vec3 position = mat3_apply(&turn, v3_mul(v3_widen(mesh->positions[i]), scale));
-        Vec3 normal = mat3_apply(&turn, v3_mul(v3_widen(mesh->normals[i]), normal_scale));
-        DraftVertex vertex = brz_vertex_of_mesh(mesh, i);
-        vertex.position = v3_narrow(v3_add(position, instance->pose.position));
-        vertex.normal = v3_narrow(stretched ? v3_normalize(normal) : normal);
-        if (mesh->tangents) {
-            brz_transform_tangent(vertex.extras.tangent, &transform);
-        }
-        ARRAY_APPEND(&draft->vertices, vertex);
-    }
     draft->has_uvs = draft->has_uvs || mesh->uvs;
     draft->has_colors = draft->has_colors || mesh->colors;
     draft->extras |= mesh->extras;
+    SCRATCH_RESERVE(draft->arena, &draft->vertices, mesh->vertex_count);
+    SCRATCH_RESERVE(draft->arena, &draft->triangles, mesh->index_count / 3);
+    return (Placer){.instance = instance,
+                    .turn = mat3_from_quat(instance->pose.rotation),
+                    .transform = affine_from(instance->pose, scale),
+                    .normal_scale = v3(1 / scale.x, 1 / scale.y, 1 / scale.z),
+                    .is_stretched = scale.x != 1 || scale.y != 1 || scale.z != 1,
+                    .mirrored = scale.x * scale.y * scale.z < 0};
+}
+
+static inline DraftVertex placed_vertex(const Placer *placer, uint32_t index) {
+    const MeshInstance *instance = placer->instance;
+    DraftVertex vertex = brz_vertex_of_mesh(instance->mesh, index);
+    Vec3 position = mat3_apply(&placer->turn, v3_mul(v3_widen(vertex.position), instance->scale));
+    Vec3 normal = mat3_apply(&placer->turn, v3_mul(v3_widen(vertex.normal), placer->normal_scale));
+    vertex.position = v3_narrow(v3_add(position, instance->pose.position));
+    vertex.normal = v3_narrow(placer->is_stretched ? v3_normalize(normal) : normal);
+    if (instance->mesh->tangents) {
+        brz_transform_tangent(vertex.extras.tangent, &placer->transform);
+    }
+    return vertex;
+}
+
+/* With the mesh's own numbers for its corners. */
+static DraftTriangle placed_triangle(const Placer *placer, brz_mesh_range range, uint32_t index) {
+    const uint32_t *from = &placer->instance->mesh->indices[index];
+    return (DraftTriangle){{from[0], from[1 + placer->mirrored], from[2 - placer->mirrored]},
+                           range.material,
+                           range.is_cut != 0,
+                           false};
 }
 
 void brz_draft_add_mesh(Draft *draft, const MeshInstance *instance) {
     const Mesh *mesh = instance->mesh;
     uint32_t base = draft->vertices.count;
-    uint32_t mirrored = instance->scale.x * instance->scale.y * instance->scale.z < 0;
-    add_vertices(draft, instance);
-    SCRATCH_RESERVE(draft->arena, &draft->triangles, mesh->index_count / 3);
+    Placer placer = start_placing(draft, instance);
+    for (uint32_t i = 0; i < mesh->vertex_count; i++) {
+        ARRAY_APPEND(&draft->vertices, placed_vertex(&placer, i));
+    }
     for (uint32_t r = 0; r < mesh->range_count; r++) {
         brz_mesh_range range = mesh->ranges[r];
         for (uint32_t i = range.first_index; i < range.first_index + range.index_count; i += 3) {
-            const uint32_t *from = &mesh->indices[i];
-            DraftTriangle triangle = {
-                {base + from[0], base + from[1 + mirrored], base + from[2 - mirrored]},
-                range.material,
-                range.is_cut != 0,
-                false};
+            DraftTriangle triangle = placed_triangle(&placer, range, i);
+            for (int k = 0; k < 3; k++) {
+                triangle.corners[k] += base;
+            }
             ARRAY_APPEND(&draft->triangles, triangle);
         }
     }
+}
+
+void brz_draft_add_visible(Draft *draft, const MeshInstance *instance, const bool *is_hidden,
+                           const brz_vec3 *positions) {
+    const Mesh *mesh = instance->mesh;
+    Placer placer = start_placing(draft, instance);
+    ArenaMark mark = arena_mark(draft->arena);
+    uint32_t *numbers = blank_indices(draft->arena, mesh->vertex_count);
+    for (uint32_t r = 0; r < mesh->range_count; r++) {
+        brz_mesh_range range = mesh->ranges[r];
+        for (uint32_t i = range.first_index; i < range.first_index + range.index_count; i += 3) {
+            if (is_hidden[i / 3]) {
+                continue;
+            }
+            DraftTriangle triangle = placed_triangle(&placer, range, i);
+            for (int k = 0; k < 3; k++) {
+                uint32_t own = triangle.corners[k];
+                if (numbers[own] == NO_INDEX) {
+                    numbers[own] = draft->vertices.count;
+                    ARRAY_APPEND(&draft->vertices, placed_vertex(&placer, own));
+                    draft->vertices.items[numbers[own]].position = positions[own];
+                }
+                triangle.corners[k] = numbers[own];
+            }
+            ARRAY_APPEND(&draft->triangles, triangle);
+        }
+    }
+    brz_arena_rewind(draft->arena, mark);
 }
 
 /* The triangles round a vertex that share a normal. */

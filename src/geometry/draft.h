@@ -70,6 +70,9 @@ static inline void draft_add_triangle(Draft *draft, uint32_t a, uint32_t b, uint
 DraftVertex brz_flat_vertex(Vec3 position, Vec3 normal, Vec3 origin);
 
 void brz_draft_add_mesh(Draft *draft, const MeshInstance *instance);
+/* Only the triangles that are not hidden, and their vertices, which take the positions given. */
+void brz_draft_add_visible(Draft *draft, const MeshInstance *instance, const bool *is_hidden,
+                           const brz_vec3 *positions);
 
 /* Gives a normal to each vertex whose normal is zero. Where its triangles meet at a crease, copies
  * of it are added at the end. */
