@@ -139,6 +139,32 @@ brz_status brz_merge_meshes(Context *context, const MeshInstance *instances, uin
     return brz_arena_run(&context->scratch, run_merge, &job);
 }
 
+brz_status brz_pack_meshes(Arena *arena, const Mesh *const *meshes, uint32_t count, Mesh **packed) {
+    Context *context = arena->context;
+    MeshInstance *instances = SCRATCH(arena, MeshInstance, count);
+    uint32_t present = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        if (meshes[i]) {
+            instances[present++] = (MeshInstance){meshes[i], pose_identity(), {1, 1, 1}};
+        }
+    }
+    Mesh *made;
+    TRY(brz_merge_meshes(context, instances, present, &made));
+    uint32_t *next = made->piece_indices = NEW_ARRAY(context, uint32_t, made->vertex_count);
+    if (!next) {
+        brz_release_mesh(context, made);
+        return BRZ_ERROR_MEMORY;
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        for (uint32_t k = 0; meshes[i] && k < meshes[i]->vertex_count; k++) {
+            *next++ = i;
+        }
+    }
+    made->is_piece = false; /* its shells lie in each other */
+    *packed = made;
+    return BRZ_OK;
+}
+
 brz_status brz_check_triangle_count(Context *context, size_t count) {
     if (count == 0) {
         return FAIL(context, BRZ_ERROR_MESH, "the mesh has no triangles");
@@ -154,6 +180,7 @@ void brz_release_mesh(Context *context, Mesh *mesh) {
     if (mesh && --mesh->references == 0) {
         brz_handle_remove(context, mesh->handle);
         brz_free_solid(context, mesh->solid);
+        brz_free(context, mesh->piece_indices);
         brz_free(context, mesh);
     }
 }

@@ -27,6 +27,7 @@ typedef struct Mesh {
     uint8_t *colors;                            /* or null */
     float *tangents, *second_uvs, *user_floats; /* 4, 2 and 4 a vertex, or null; see extras.h */
     uint32_t extras;
+    uint32_t *piece_indices; /* of a packed mesh, or null; an allocation of its own */
     uint32_t *indices;
     brz_mesh_range *ranges;
     uint32_t vertex_count, index_count, range_count;
@@ -70,6 +71,9 @@ brz_status brz_transform_mesh(Context *context, const Mesh *mesh, Pose pose, Vec
 /* One mesh out of several, with one range for each material and kind of face. */
 brz_status brz_merge_meshes(Context *context, const MeshInstance *instances, uint32_t count,
                             Mesh **merged);
+/* The same for meshes as they are, of which some may be null. Each vertex notes which it is from.
+ */
+brz_status brz_pack_meshes(Arena *arena, const Mesh *const *meshes, uint32_t count, Mesh **packed);
 /* Checks the def and its arrays, and copies them. */
 BRZ_API brz_status brz_mesh_from_def(Context *context, const brz_mesh_def *def, Mesh **mesh);
 /* Refuses none, and too many. */

@@ -122,6 +122,7 @@ brz_status brz_mesh_get_view_sized(brz_world *world, brz_mesh mesh, brz_mesh_vie
                             .tangents = found->tangents,
                             .second_uvs = found->second_uvs,
                             .user_floats = found->user_floats,
+                            .piece_indices = found->piece_indices,
                             .indices = found->indices,
                             .ranges = found->ranges,
                             .vertex_count = found->vertex_count,

@@ -38,6 +38,27 @@ static inline brz_status brz_body_get_state(brz_world *world, brz_body body,
 /* The engine's object: for Bullet, a btCollisionObject. Null for a stale handle. */
 BRZ_API void *brz_body_native(brz_world *world, brz_body body);
 
+/* What a body is, at one place. Each handle is null where it does not apply. */
+typedef struct brz_identity {
+    brz_body body;
+    brz_rigid rigid;         /* the body's own, or the shard that rides in it there */
+    brz_structure structure; /* of which that Rigid is a shard, standing or not */
+    brz_material material;   /* lent: the Rigid's, or else that of the body's child or the body */
+    void *user_data;         /* the Rigid's */
+    const char *surface;     /* the material's, or "" */
+    uint32_t shard;          /* its index in the structure */
+    uint32_t reserved;
+} brz_identity;
+
+/* Of the body's part that is nearest to a point in the world, such as a ray, a sweep or a contact
+ * has given. Ask before the next step. */
+BRZ_API brz_status brz_body_identify_sized(brz_world *world, brz_body body, brz_dvec3 point,
+                                           brz_identity *identity, size_t size);
+static inline brz_status brz_body_identify(brz_world *world, brz_body body, brz_dvec3 point,
+                                           brz_identity *identity) {
+    return brz_body_identify_sized(world, body, point, identity, sizeof *identity);
+}
+
 /* All four wake the body. A kinematic one pushes what is in its way, and any other jumps. */
 BRZ_API brz_status brz_body_set_pose(brz_world *world, brz_body body, brz_pose pose);
 BRZ_API brz_status brz_body_set_velocity(brz_world *world, brz_body body, brz_dvec3 velocity,

@@ -51,6 +51,36 @@ inline brz_rigid adopt(brz_world *world, btRigidBody *object, brz_rigid_def def)
     return rigid;
 }
 
+// What an object is at a point on it. All null for a null object, and on failure.
+inline brz_identity identify(brz_world *world, const btCollisionObject *object,
+                             const btVector3 &point) {
+    brz_identity identity = {{0}, {0}, {0}, {0}, nullptr, "", 0, 0};
+    if (object) {
+        const brz_dvec3 at = {point.x(), point.y(), point.z()};
+        brz_body_identify(world, body(world, const_cast<btCollisionObject *>(object)), at,
+                          &identity);
+    }
+    return identity;
+}
+
+inline brz_identity identify(brz_world *world,
+                             const btCollisionWorld::ClosestRayResultCallback &ray) {
+    return identify(world, ray.m_collisionObject, ray.m_hitPointWorld);
+}
+
+inline brz_identity identify(brz_world *world,
+                             const btCollisionWorld::ClosestConvexResultCallback &sweep) {
+    return identify(world, sweep.m_hitCollisionObject, sweep.m_hitPointWorld);
+}
+
+// `side` is 0 for the manifold's first body, and 1 for its second.
+inline brz_identity identify(brz_world *world, const btPersistentManifold &manifold, int point,
+                             int side) {
+    const btManifoldPoint &contact = manifold.getContactPoint(point);
+    return side == 0 ? identify(world, manifold.getBody0(), contact.getPositionWorldOnA())
+                     : identify(world, manifold.getBody1(), contact.getPositionWorldOnB());
+}
+
 // Null for a stale handle, and for an object that is not a rigid body.
 inline btRigidBody *native(brz_world *world, brz_body handle) {
     auto *object = static_cast<btCollisionObject *>(brz_body_native(world, handle));

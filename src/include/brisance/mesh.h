@@ -90,9 +90,10 @@ typedef struct brz_mesh_view {
     uint32_t range_count;
     brz_vec3 low, high; /* bounds, m */
     uint32_t reserved;
-    const float *tangents;    /* four a vertex, or null; bitangent = cross(normal, xyz) * w */
-    const float *second_uvs;  /* two a vertex, or null */
-    const float *user_floats; /* four a vertex, padded with zeros, or null */
+    const float *tangents;         /* four a vertex, or null; bitangent = cross(normal, xyz) * w */
+    const float *second_uvs;       /* two a vertex, or null */
+    const float *user_floats;      /* four a vertex, padded with zeros, or null */
+    const uint32_t *piece_indices; /* one a vertex, from brz_rigid_pack_meshes(); else null */
 } brz_mesh_view;
 
 BRZ_API brz_status brz_mesh_get_view_sized(brz_world *world, brz_mesh mesh, brz_mesh_view *view,

@@ -37,6 +37,12 @@ static inline brz_status brz_visual_get_state(brz_world *world, brz_visual visua
 BRZ_API brz_status brz_visual_get_lod(brz_world *world, brz_visual visual, uint32_t index,
                                       brz_mesh *mesh);
 
+/* One mesh, yours to destroy, of the meshes of `count` Rigids, such as an event's pieces: for a
+ * renderer that poses them all in one draw. Vertex v is that of rigids[view.piece_indices[v]], as
+ * its visual has it, unscaled. A Rigid that is gone by now, or has no mesh, adds nothing. */
+BRZ_API brz_status brz_rigid_pack_meshes(brz_world *world, const brz_rigid *rigids, uint32_t count,
+                                         brz_mesh *packed);
+
 /* Rigids, vehicles and props bring their own visuals. This puts anything else on the same list. */
 typedef struct brz_visual_def {
     brz_stamp stamp;
