@@ -16,6 +16,17 @@ struct WorldAccess : btDiscreteDynamicsWorld {
     predictive_manifolds(btDiscreteDynamicsWorld &world) {
         return world.*&WorldAccess::m_predictiveManifolds;
     }
+    static btAlignedObjectArray<btRigidBody *> &moving_bodies(btDiscreteDynamicsWorld &world) {
+        return world.*&WorldAccess::m_nonStaticRigidBodies;
+    }
+    // s past the last substep at which synchronizeSingleMotionState() places the body.
+    static btScalar drawn_time(const btDiscreteDynamicsWorld &world, const btRigidBody &body) {
+        btScalar past = world.*&WorldAccess::m_localTime;
+        btScalar substep = world.*&WorldAccess::m_fixedTimeStep;
+        return world.getLatencyMotionStateInterpolation() && substep != 0
+                   ? past - substep
+                   : past * body.getHitFraction();
+    }
     static btAlignedObjectArray<btTypedConstraint *> &constraints(btDiscreteDynamicsWorld &world) {
         return world.*&WorldAccess::m_constraints;
     }

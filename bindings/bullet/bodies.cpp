@@ -1,6 +1,7 @@
 // Making bodies, adding them to Bullet's world, and taking them out in batches.
 #include "access.h"
 #include "host_joints.h"
+#include "tree.h"
 
 #include <algorithm>
 #include <functional>
@@ -41,6 +42,8 @@ brz_status create_body(void *state, Body *body, void *shape, const BodyState *se
     } else if (setup->motion == MOTION_DYNAMIC) {
         made->setLinearVelocity(to_bullet(setup->velocity.linear));
         made->setAngularVelocity(to_bullet(setup->velocity.angular));
+        made->setInterpolationLinearVelocity(made->getLinearVelocity());
+        made->setInterpolationAngularVelocity(made->getAngularVelocity());
     }
     if (!setup->has_gravity) {
         made->setFlags(made->getFlags() | BT_DISABLE_WORLD_GRAVITY);
@@ -101,6 +104,9 @@ void add_body(void *state, Body *body, Layer layer) {
     }
     btVector3 gravity = rigid->getGravity();
     engine.world->addRigidBody(rigid, int(layer.group), int(layer.mask));
+    if (engine.tree_broadphase && object->getBroadphaseHandle()) {
+        rotate_ancestors(*static_cast<btDbvtProxy *>(object->getBroadphaseHandle())->leaf);
+    }
     if (!body->is_made) {
         rigid->setGravity(gravity); // it may have its own
         body->engine_notes[0] = uint32_t(object->getWorldArrayIndex());
@@ -123,9 +129,11 @@ class LeavingPairs : public btOverlapCallback {
         last = first + count;
         std::sort(first, last, std::less<Proxy>());
     }
+    bool is_leaving(Proxy proxy) const {
+        return std::binary_search(first, last, proxy, std::less<Proxy>());
+    }
     bool processOverlap(btBroadphasePair &pair) override {
-        return std::binary_search(first, last, pair.m_pProxy0, std::less<Proxy>()) ||
-               std::binary_search(first, last, pair.m_pProxy1, std::less<Proxy>());
+        return is_leaving(pair.m_pProxy0) || is_leaving(pair.m_pProxy1);
     }
 
   private:
@@ -151,16 +159,30 @@ void release_predictive_manifolds(Engine &engine, Body *const *bodies, uint32_t 
     manifolds.resize(kept);
 }
 
-// Bullet scans all pairs twice for each body. Here one pass takes the pairs of the whole batch, and
-// the broadphase is then given an empty cache to scan.
+// Returns how many stay, at the start of the list.
+int keep_staying(btAlignedObjectArray<btRigidBody *> &moving, const LeavingPairs &leaving) {
+    int kept = 0;
+    for (int i = 0; i < moving.size(); i++) {
+        if (!leaving.is_leaving(moving[i]->getBroadphaseHandle())) {
+            moving[kept++] = moving[i];
+        }
+    }
+    return kept;
+}
+
+// For each body Bullet scans all pairs twice, and all moving bodies. Here one pass over each takes
+// the whole batch, and Bullet is then given empty ones to scan.
 void remove_bodies(void *state, Body *const *bodies, uint32_t count) {
     Engine &engine = engine_of(state);
     release_predictive_manifolds(engine, bodies, count);
     btOverlappingPairCache *pairs = engine.world->getPairCache();
     btNullPairCache no_pairs;
     bool swaps = engine.tree_broadphase && !pairs->hasDeferredRemoval();
+    LeavingPairs leaving(engine.leaving_proxies, bodies, count);
+    btAlignedObjectArray<btRigidBody *> &moving = WorldAccess::moving_bodies(*engine.world);
+    int staying = keep_staying(moving, leaving);
+    moving.resizeNoInitialize(0);
     if (swaps) {
-        LeavingPairs leaving(engine.leaving_proxies, bodies, count);
         pairs->processAllOverlappingPairs(&leaving, engine.dispatcher);
         engine.tree_broadphase->m_paircache = &no_pairs;
     }
@@ -173,6 +195,7 @@ void remove_bodies(void *state, Body *const *bodies, uint32_t count) {
             engine.world->removeCollisionObject(object);
         }
     }
+    moving.resizeNoInitialize(staying);
     if (swaps) {
         engine.tree_broadphase->m_paircache = pairs;
     }

@@ -1,6 +1,8 @@
 // Reading and changing how bodies move.
 #include "motion.h"
 
+#include "access.h"
+
 #include <BulletDynamics/Featherstone/btMultiBodyLinkCollider.h>
 
 namespace brz {
@@ -115,6 +117,19 @@ void read_body(void *engine, Body *body, BodyState *state) {
         state->layer =
             Layer{uint32_t(proxy->m_collisionFilterGroup), uint32_t(proxy->m_collisionFilterMask)};
     }
+}
+
+Pose smooth_pose(void *engine, Body *body, const double *time) {
+    const btRigidBody *rigid = rigid_of(body);
+    btTransform transform = object_of(body)->getWorldTransform();
+    if (rigid && rigid->isActive() && !rigid->isStaticOrKinematicObject()) {
+        btTransformUtil::integrateTransform(
+            rigid->getInterpolationWorldTransform(), rigid->getInterpolationLinearVelocity(),
+            rigid->getInterpolationAngularVelocity(),
+            time ? btScalar(*time) : WorldAccess::drawn_time(*engine_of(engine).world, *rigid),
+            transform);
+    }
+    return from_bullet(transform);
 }
 
 Box bounds(void *, Body *body) {
@@ -327,6 +342,7 @@ bool is_astir(const btCollisionObject &object) {
 void fill_motion_entries(Backend &backend) {
     backend.read_body = read_body;
     backend.read_motion = read_motion;
+    backend.smooth_pose = smooth_pose;
     backend.bounds = bounds;
     backend.place = place;
     backend.drive = drive;

@@ -155,6 +155,8 @@ typedef struct Backend {
     /* Leaves `layer` alone for a body outside the world. */
     void (*read_body)(void *engine, Body *body, BodyState *state);
     void (*read_motion)(void *engine, Body *body, EngineMotion *motion);
+    /* Optional: where to draw it, `time` s past the last substep or with null as the host would. */
+    Pose (*smooth_pose)(void *engine, Body *body, const double *time);
     Box (*bounds)(void *engine, Body *body);
     void (*place)(void *engine, Body *body, Pose pose);
     void (*drive)(void *engine, Body *body, Pose pose);

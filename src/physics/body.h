@@ -196,6 +196,8 @@ bool brz_body_is_reachable(Physics *physics, Body *body);
 
 BodyState brz_read_body(Physics *physics, Body *body);
 Pose brz_read_body_pose(Physics *physics, Body *body);
+/* Where to draw it between substeps; see Backend.smooth_pose. */
+Pose brz_read_smooth_pose(Physics *physics, Body *body, const double *time);
 /* Moves it at once, motion state included. */
 void brz_place_body(Physics *physics, Body *body, Pose pose);
 /* Moves a kinematic body so that it pushes others. */

@@ -44,6 +44,12 @@ Pose brz_read_body_pose(Physics *physics, Body *body) {
     return body->seen.pose;
 }
 
+Pose brz_read_smooth_pose(Physics *physics, Body *body, const double *time) {
+    bool can_tell = physics->backend->smooth_pose && brz_body_is_present(physics, body);
+    return can_tell ? physics->backend->smooth_pose(physics->engine, body, time)
+                    : brz_read_body_pose(physics, body);
+}
+
 Box brz_body_bounds(Physics *physics, Body *body) {
     if (body->is_made || brz_body_is_present(physics, body)) {
         return physics->backend->bounds(physics->engine, body);

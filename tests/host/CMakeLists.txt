@@ -1,6 +1,6 @@
 # C++ hosts with their own Bullet world. Bullet's headers are slow to compile, so they are not
 # optimised, and the sanitizers take only those that are about lifetimes.
-set(single attach joints leaving mismatch shapes)
+set(single attach frame joints leaving mismatch shapes)
 set(double attach joints shapes)
 if(BRZ_SANITIZE)
     set(single joints leaving)

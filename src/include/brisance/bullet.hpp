@@ -87,6 +87,21 @@ inline btRigidBody *native(brz_world *world, brz_body handle) {
     return object ? btRigidBody::upcast(object) : nullptr;
 }
 
+// Gives a body of ours, such as a new piece, a motion state, which starts where the body is. The
+// state stays yours, and must outlast the body; null takes it away. False as for native() above.
+inline bool set_motion_state(brz_world *world, brz_body handle, btMotionState *state) {
+    btRigidBody *object = native(world, handle);
+    if (object && state) {
+        state->setWorldTransform(object->getWorldTransform());
+    }
+    if (object) {
+        const btTransform transform = object->getWorldTransform();
+        object->setMotionState(state);
+        object->setWorldTransform(transform); // it was read back, maybe with less precision
+    }
+    return object != nullptr;
+}
+
 // The Bullet world, also of a world made by brz_bullet_world_create().
 inline btDiscreteDynamicsWorld *native(brz_world *world) {
     return brz_bullet_dynamics(world);

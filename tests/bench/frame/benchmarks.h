@@ -1,0 +1,9 @@
+#ifndef BRZ_BENCH_FRAME_BENCHMARKS_H
+#define BRZ_BENCH_FRAME_BENCHMARKS_H
+
+#include "bench/harness.h"
+
+Comparison make_rigids_tenfold(void);
+Comparison set_up_tenfold(void);
+
+#endif
