@@ -1,6 +1,21 @@
 #include "base/def.h"
 #include "fracture/fracture.h"
+#include "geometry/hollow.h"
 #include "world/world.h"
+
+brz_status brz_mesh_hollow(brz_world *world, brz_mesh mesh, float thickness,
+                           uint32_t inner_material, brz_mesh *hollow) {
+    REQUIRE_WORLD(world);
+    Context *context = &world->context;
+    REQUIRE(context, hollow);
+    Mesh *source = brz_resolve_mesh(context, mesh, "mesh"), *made = NULL;
+    if (!source) {
+        return BRZ_ERROR_HANDLE;
+    }
+    TRY(brz_check_range(context, "thickness", thickness, TINY, HUGE_VALUE));
+    TRY(brz_hollow_mesh(context, source, thickness, inner_material, &made));
+    return brz_give_mesh(context, made, hollow);
+}
 
 brz_status brz_mesh_fracture(brz_world *world, brz_mesh mesh, const brz_fracture_def *def,
                              brz_pieces *pieces) {

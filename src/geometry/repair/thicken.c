@@ -1,9 +1,8 @@
 /* Gives open shells a back, behind their faces, and a rim that joins it to the front. */
 #include "geometry/crossing.h"
+#include "geometry/mitre.h"
 #include "geometry/repair/repair.h"
 
-/* At a sharp corner the back moves by at most this many thicknesses. */
-#define LONGEST_MITRE 2.0
 /* The back goes no farther than this share of the way to the shell's opposite side. */
 #define MOST_OF_THE_WAY 0.4
 enum { SHRINK_ROUNDS = 8 };
@@ -17,54 +16,24 @@ typedef struct Thickener {
     uint32_t point_count;
 } Thickener;
 
-static double corner_weight(const Repair *repair, uint32_t corner) {
-    Vec3 point = point_at_corner(repair, corner);
-    Vec3 ahead = v3_normalize(v3_sub(point_at_corner(repair, edge_after(corner)), point));
-    Vec3 behind = v3_normalize(v3_sub(point_at_corner(repair, edge_before(corner)), point));
-    return v3_distance(ahead, behind);
-}
-
-/* Finds the step that puts a point one unit behind all its faces, as nearly as can be: least
- * squares, damped toward the mean normal where the faces leave it open. */
-static Vec3 solve_offset(const Mat3 *normals, Vec3 sum) {
-    Vec3 mean = v3_normalize(sum);
-    double damping = 0.01 * v3_length(sum);
-    Vec3 rows[3];
-    for (int i = 0; i < 3; i++) {
-        rows[i] = v3_add_scaled(normals->rows[i], v3_axis(i), damping);
-    }
-    Mat3 adjugate = {
-        {v3_cross(rows[1], rows[2]), v3_cross(rows[2], rows[0]), v3_cross(rows[0], rows[1])}};
-    double determinant = v3_dot(rows[0], adjugate.rows[0]);
-    if (!(determinant > 0)) {
-        return v3(0, 0, 0);
-    }
-    Vec3 step =
-        v3_scale(mat3_apply(&adjugate, v3_add_scaled(sum, mean, damping)), -1 / determinant);
-    return v3_scale(step, smaller(1, LONGEST_MITRE / v3_length(step)));
-}
-
 static void find_offsets(Thickener *th, const double *thicknesses) {
     const Repair *repair = th->repair;
-    Mat3 *normals = SCRATCH_ZEROED(repair->arena, Mat3, th->point_count);
+    Mitre *mitres = SCRATCH_ZEROED(repair->arena, Mitre, th->point_count);
     for (uint32_t i = 0; i < th->fronts.count; i++) {
         uint32_t t = th->fronts.items[i];
         Vec3 normal = v3_normalize(normal_at(repair, t));
         for (uint32_t corner = 3 * t; corner < 3 * t + 3; corner++) {
             uint32_t point = repair->corners.items[corner];
-            Vec3 weighted = v3_scale(normal, corner_weight(repair, corner));
             th->point_shells[point] = th->shells->of_triangle[t];
-            th->offsets[point] = v3_add(th->offsets[point], weighted);
-            for (int k = 0; k < 3; k++) {
-                Vec3 *row = &normals[point].rows[k];
-                *row = v3_add_scaled(*row, weighted, v3_at(normal, k));
-            }
+            brz_add_to_mitre(&mitres[point], point_at_corner(repair, corner),
+                             point_at_corner(repair, edge_after(corner)),
+                             point_at_corner(repair, edge_before(corner)), normal);
         }
     }
     for (uint32_t point = 0; point < th->point_count; point++) {
         if (th->point_shells[point] != NO_INDEX) {
-            th->offsets[point] = v3_scale(solve_offset(&normals[point], th->offsets[point]),
-                                          thicknesses[th->point_shells[point]]);
+            th->offsets[point] =
+                v3_scale(brz_solve_mitre(&mitres[point]), thicknesses[th->point_shells[point]]);
         }
     }
 }

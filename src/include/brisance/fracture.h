@@ -62,6 +62,12 @@ static inline brz_fracture_def brz_fracture_def_default(void) {
     return def;
 }
 
+/* A copy of the mesh's solid with a sealed cavity, so that it breaks into walls `thickness` m
+ * thick. What is thinner than two walls stays solid. The inside is drawn as cut faces, with
+ * `inner_material` or, for BRZ_MATERIAL_KEEP, with the material of most of the outside. */
+BRZ_API brz_status brz_mesh_hollow(brz_world *world, brz_mesh mesh, float thickness,
+                                   uint32_t inner_material, brz_mesh *hollow);
+
 /* The same mesh and def give the same pieces, in the same order. `def` may be null. */
 BRZ_API brz_status brz_mesh_fracture(brz_world *world, brz_mesh mesh, const brz_fracture_def *def,
                                      brz_pieces *pieces);
