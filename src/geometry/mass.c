@@ -140,3 +140,11 @@ Pose brz_mass_principal_frame(const MassProperties *mass, Vec3 *moments) {
     *moments = v3(local.rows[0].x, local.rows[1].y, local.rows[2].z);
     return frame;
 }
+
+Vec3 brz_equivalent_box(double mass, Vec3 moments) {
+    double sum = moments.x + moments.y + moments.z;
+    Vec3 squares = v3_scale(v3_add_scaled(v3(sum, sum, sum), moments, -2), 6 / mass);
+    double least = 1e-8 * sum / mass;
+    return v3(sqrt(larger(squares.x, least)), sqrt(larger(squares.y, least)),
+              sqrt(larger(squares.z, least)));
+}

@@ -37,6 +37,8 @@ MassProperties brz_mass_of_sum(const MassSum *sum, Vec3 origin);
 MassProperties brz_mass_of_triangles(const brz_vec3 *points, const uint32_t *triangles,
                                      uint32_t triangle_count);
 MassProperties brz_mass_of_box(Vec3 half_extents);
+/* The edges of the box that has this mass and these principal moments. */
+Vec3 brz_equivalent_box(double mass, Vec3 moments);
 MassProperties brz_mass_of_sphere(double radius);
 MassProperties brz_mass_add(const MassProperties *a, const MassProperties *b);
 MassProperties brz_mass_times(const MassProperties *mass, double density);

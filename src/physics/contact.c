@@ -40,8 +40,9 @@ static bool see_from(Physics *physics, Touch *touch, int side, Contact *contact)
     return true;
 }
 
-static const BodyRole *role_in(const Touch *touch, int side) {
-    return touch->bodies[side] ? touch->bodies[side]->role : NULL;
+static const BodyRole *role_in(const Physics *physics, const Touch *touch, int side) {
+    const BodyRole *role = touch->bodies[side] ? touch->bodies[side]->role : NULL;
+    return role && (role->decides_nothing || !physics->only_follows) ? role : NULL;
 }
 
 static bool awaits_solver(const BodyRole *role) {
@@ -52,7 +53,7 @@ bool brz_engine_meet(Physics *physics, Touch *touch, PairMemory *memory) {
     touch->is_new = *memory == 0;
     bool passes = false;
     for (int side = 0; side < 2 && touch->speed > RESTING_SPEED; side++) {
-        const BodyRole *role = role_in(touch, side);
+        const BodyRole *role = role_in(physics, touch, side);
         Contact contact;
         if (role && role->judge && see_from(physics, touch, side, &contact)) {
             passes |= role->judge(&contact);
@@ -61,7 +62,8 @@ bool brz_engine_meet(Physics *physics, Touch *touch, PairMemory *memory) {
     if (passes) {
         touch->bodies[0]->passed_step = touch->bodies[1]->passed_step = physics->step + 1;
     }
-    touch->is_wanted = awaits_solver(role_in(touch, 0)) || awaits_solver(role_in(touch, 1));
+    touch->is_wanted =
+        awaits_solver(role_in(physics, touch, 0)) || awaits_solver(role_in(physics, touch, 1));
     *memory = physics->debris.owner->note_touch(physics, touch);
     return passes;
 }
@@ -83,7 +85,7 @@ static void press(void *user, const EngineLoad *load) {
 static void report_loads(Physics *physics, Touch *touches, uint32_t count) {
     for (uint32_t i = 0; i < count && physics->backend->list_loads; i++) {
         for (int side = 0; side < 2; side++) {
-            const BodyRole *role = role_in(&touches[i], side);
+            const BodyRole *role = role_in(physics, &touches[i], side);
             Pressing pressing = {&touches[i], side};
             if (role && role->pressed && record_other(physics, &touches[i], side)) {
                 physics->backend->list_loads(physics->engine, i, press, &pressing);
@@ -97,7 +99,7 @@ void brz_report_touches(Physics *physics, Touch *touches, uint32_t count) {
     for (uint32_t i = 0; i < count; i++) {
         Touch *touch = &touches[i];
         for (int side = 0; side < 2; side++) {
-            const BodyRole *role = role_in(touch, side);
+            const BodyRole *role = role_in(physics, touch, side);
             const Body *other = touch->bodies[!side];
             Contact contact;
             if (role && role->touched && !(other && other->is_gone) &&

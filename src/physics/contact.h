@@ -23,6 +23,11 @@ typedef struct Contact {
     bool is_new;  /* the two did not touch in the substep before */
 } Contact;
 
+/* The velocity at the end of `arm`. */
+static inline Velocity shift_velocity(Velocity velocity, Vec3 arm) {
+    return (Velocity){v3_add(velocity.linear, v3_cross(velocity.angular, arm)), velocity.angular};
+}
+
 /* What a gun, a bomb or a call does to whatever it reaches. */
 typedef enum HitKind { HIT_CALL, HIT_GUN, HIT_BOMB, HIT_BLADE, HIT_ACTIVATOR } HitKind;
 typedef enum Falloff { FALLOFF_NONE, FALLOFF_LINEAR, FALLOFF_QUADRATIC } Falloff;
@@ -64,6 +69,10 @@ struct BodyRole {
     void (*lost)(Body *body);
     /* The density of some material has been edited. */
     void (*reweigh)(Body *body);
+    /* Of a solid that a fast hitter may pierce; 0 for any other. */
+    double (*volume)(const Body *body);
+    /* It hears of contacts in a follower too. Other roles do so only where the world decides. */
+    bool decides_nothing;
 };
 
 #endif

@@ -1,8 +1,7 @@
 /* How a prop is hurt, and what a substep does for the dying and the dead. */
 #include "prop/prop.h"
 
-#include "rigid/blast.h"
-#include "rigid/journal.h"
+#include "impact/blast.h"
 
 /* m/s. Anything slower is resting, sliding or rolling. */
 #define LEAST_SPEED 0.5
@@ -23,7 +22,7 @@ static bool take_damage(Prop *prop, double damage) {
     return prop->damage > prop->def.health;
 }
 
-static void doom(Prop *prop, Blow blow) {
+static void doom(Prop *prop, DeathBlow blow) {
     prop->phase = PROP_DYING;
     prop->blow = blow;
     brz_mark_prop_busy(prop);
@@ -46,9 +45,7 @@ static Vec3 killing_impulse(const Prop *prop, const Contact *contact, double ene
 static bool judge(const Contact *contact) {
     Prop *prop = contact->body->owner;
     Stage *stage = prop->props->stage;
-    if (is_follower(stage)) {
-        return false;
-    }
+
     if (prop->phase != PROP_ALIVE || contact->other->is_one_way || contact->speed < LEAST_SPEED) {
         return prop->phase == PROP_DYING && prop->blow.cause == BRZ_CAUSE_COLLISION;
     }
@@ -68,17 +65,17 @@ static bool judge(const Contact *contact) {
     if (prop->damage <= prop->def.health) {
         return false;
     }
-    Blow blow = {.cause = BRZ_CAUSE_COLLISION,
-                 .point = contact->point,
-                 .impulse = killing_impulse(prop, contact, larger(health_left, 0) / per_joule),
-                 .contact = *contact,
-                 .hitter = contact->other->handle,
-                 .velocity = brz_read_body(stage->physics, prop->body).velocity};
+    DeathBlow blow = {.cause = BRZ_CAUSE_COLLISION,
+                      .point = contact->point,
+                      .impulse = killing_impulse(prop, contact, larger(health_left, 0) / per_joule),
+                      .contact = *contact,
+                      .hitter = contact->other->handle,
+                      .velocity = brz_read_body(stage->physics, prop->body).velocity};
     doom(prop, blow);
     return true;
 }
 
-static brz_status kill_or_heal(Prop *prop, const Blow *blow, double damage_before) {
+static brz_status kill_or_heal(Prop *prop, const DeathBlow *blow, double damage_before) {
     brz_status status = brz_kill_prop(prop, blow);
     if (status != BRZ_OK) {
         prop->damage = damage_before;
@@ -89,7 +86,7 @@ static brz_status kill_or_heal(Prop *prop, const Blow *blow, double damage_befor
 brz_status brz_damage_prop(Prop *prop, double amount, Vec3 point, Vec3 impulse) {
     double before = prop->damage;
     if (take_damage(prop, amount * prop->def.call_multiplier)) {
-        Blow blow = {.cause = BRZ_CAUSE_DAMAGE, .point = point, .impulse = impulse};
+        DeathBlow blow = {.cause = BRZ_CAUSE_DAMAGE, .point = point, .impulse = impulse};
         return kill_or_heal(prop, &blow, before);
     }
     if (prop->phase != PROP_DEAD && v3_length(impulse) > 0) {
@@ -100,7 +97,7 @@ brz_status brz_damage_prop(Prop *prop, double amount, Vec3 point, Vec3 impulse) 
 
 static brz_status hit(Body *body, const Hit *hit) {
     Prop *prop = body->owner;
-    Blow blow = {.cause = brz_cause_of_hit(hit), .source = hit->source, .point = hit->point};
+    DeathBlow blow = {.cause = brz_cause_of_hit(hit), .source = hit->source, .point = hit->point};
     double before = prop->damage;
     bool kills = false;
     switch (hit->kind) {
@@ -182,7 +179,7 @@ void brz_bury_props(void *state, double time_step) {
     Props *props = state;
     for (uint32_t i = 0; i < props->busy.count; i++) {
         Prop *prop = props->busy.items[i];
-        if (prop->phase == PROP_DYING && !is_follower(props->stage)) {
+        if (prop->phase == PROP_DYING) {
             prop->phase = PROP_ALIVE;
             brz_warn(props->stage, brz_kill_prop(prop, &prop->blow),
                      event_of_prop(prop, BRZ_EVENT_WARNING));
@@ -190,32 +187,46 @@ void brz_bury_props(void *state, double time_step) {
     }
 }
 
-static bool is_held(const Prop *prop, const Body *body) {
-    for (uint32_t i = 0; i < prop->kit->grabs.count; i++) {
-        if (prop->grips[i].body == body->handle) {
+static bool is_held(const void *subject) {
+    const PropPiece *piece = subject;
+    for (uint32_t i = 0; i < piece->prop->kit->grabs.count; i++) {
+        if (piece->prop->grips[i].body == piece->body->handle) {
             return true;
         }
     }
     return false;
 }
 
-void brz_age_particles(void *state, double time_step) {
+static uint64_t id_of(const void *piece) {
+    return ((const PropPiece *)piece)->visual.id;
+}
+
+static brz_status remove_particle(void *piece, Command *command) {
+    (void)command;
+    brz_remove_piece(((PropPiece *)piece)->prop, piece);
+    return BRZ_OK;
+}
+
+static brz_status expire(void *subject) {
+    PropPiece *piece = subject;
+    uint32_t index = (uint32_t)(piece - piece->prop->pieces);
+    Command command = {.kind = COMMAND_EXPIRY,
+                       .cause = BRZ_CAUSE_AGE,
+                       .id = piece->prop->visual.id,
+                       .indices = &index,
+                       .index_count = 1};
+    return brz_issue_command(piece->prop->props->stage, command, remove_particle, piece);
+}
+
+const LifeRules brz_particle_life = {0.5, id_of, is_held, expire};
+
+void brz_drop_idle_props(void *state, double time_step) {
+    (void)time_step;
     Props *props = state;
     uint32_t kept = 0;
     for (uint32_t i = 0; i < props->busy.count; i++) {
         Prop *prop = props->busy.items[i];
-        for (uint32_t k = 0; prop->particle_count > 0 && k < prop->piece_count; k++) {
-            PropPiece *piece = &prop->pieces[k];
-            if (piece->role == BRZ_PROP_PARTICLE && piece->body && !is_held(prop, piece->body)) {
-                piece->life -= time_step;
-                if (piece->life < time_step / 2 && !is_follower(props->stage)) {
-                    brz_note_indices(props->stage, RECORD_EXPIRY, prop->visual.id, BRZ_CAUSE_AGE,
-                                     &k, 1);
-                    brz_remove_piece(prop, piece);
-                }
-            }
-        }
-        prop->is_busy = prop->is_lit || prop->particle_count > 0 || prop->phase == PROP_DYING;
+        prop->is_busy = prop->is_lit || prop->phase == PROP_DYING;
         if (prop->is_busy) {
             props->busy.items[kept++] = prop;
         }

@@ -1,15 +1,18 @@
 /* Swaps a prop for its remains and pieces, sets them moving, and tells of it. */
 #include "prop/prop.h"
 
+#include "impact/pass_on.h"
 #include "physics/material.h"
 #include "physics/query.h"
-#include "prop/replay.h"
+#include "rigid/create.h"
+#include "rigid/embody.h"
+#include "rigid/rigids.h"
 
 enum { VOLUME_POINTS = 32 };
 
 typedef struct Death {
     Prop *prop;
-    const Blow *blow;
+    const DeathBlow *blow;
     Pose pose; /* of the model */
     Vec3 centre;
     Velocity velocity;
@@ -35,6 +38,7 @@ Body *brz_body_of_piece(const Prop *prop, const PropPiece *piece) {
 
 void brz_remove_piece(Prop *prop, PropPiece *piece) {
     if (piece->body) {
+        brz_call_off_life(prop->props->stage, &piece->life_slot);
         brz_hide_visual(prop->props->stage, &piece->visual);
         brz_destroy_body(prop->props->stage->physics, piece->body);
         piece->body = NULL;
@@ -107,6 +111,10 @@ static brz_status make_body(Death *death, PropPiece *piece, Collider *trimmed, P
     piece->visual.id = id;
     piece->visual.body = piece->body;
     brz_add_body(stage->physics, piece->body);
+    if (piece->role == BRZ_PROP_PARTICLE) {
+        TRY(brz_begin_life(stage, (Life){&brz_particle_life, piece, &piece->life_slot,
+                                         FROM_THIS_SUBSTEP, prop->def.lifetime}));
+    }
     return brz_show_visual(stage, &piece->visual);
 }
 
@@ -252,11 +260,12 @@ static brz_status prepare(Arena *arena, Death *death) {
     return BRZ_OK;
 }
 
-static brz_status die(Arena *arena, void *data) {
-    Death *death = data;
+static brz_status swap(void *subject, Command *command) {
+    (void)command;
+    Death *death = subject;
     Prop *prop = death->prop;
     Stage *stage = prop->props->stage;
-    TRY(prepare(arena, death));
+
     brz_let_go_of_all(prop);
     brz_event warning = event_of_prop(prop, BRZ_EVENT_WARNING);
     uint32_t dropped = 0;
@@ -269,19 +278,33 @@ static brz_status die(Arena *arena, void *data) {
     brz_remove_body(stage->physics, prop->body);
     prop->phase = PROP_DEAD;
     prop->death_pose = death->pose;
-    brz_note_death(prop, death->blow);
+
     prop->is_lit = prop->def.explosion_radius > 0;
     prop->fuse = prop->def.explosion_delay;
     brz_mark_prop_busy(prop);
     set_moving(death);
-    if (death->blow->cause == BRZ_CAUSE_COLLISION) {
-        brz_warn(stage, answer_hitter(death), warning);
+    return BRZ_OK;
+}
+
+static brz_status die(Arena *arena, void *data) {
+    Death *death = data;
+    const DeathBlow *blow = death->blow;
+    Stage *stage = death->prop->props->stage;
+    TRY(prepare(arena, death));
+    Command command = {.kind = COMMAND_DEATH,
+                       .cause = blow->cause,
+                       .id = death->prop->visual.id,
+                       .point = v3_narrow(pose_unapply(death->pose, blow->point)),
+                       .direction = v3_narrow(blow->impulse)};
+    TRY(brz_issue_command(stage, command, swap, death));
+    if (blow->cause == BRZ_CAUSE_COLLISION) {
+        brz_warn(stage, answer_hitter(death), event_of_prop(death->prop, BRZ_EVENT_WARNING));
     }
     send_events(death);
     return BRZ_OK;
 }
 
-brz_status brz_kill_prop(Prop *prop, const Blow *blow) {
+brz_status brz_kill_prop(Prop *prop, const DeathBlow *blow) {
     BodyState state = brz_read_body(prop->props->stage->physics, prop->body);
     if (blow->cause == BRZ_CAUSE_COLLISION) {
         state.pose = blow->contact.pose;

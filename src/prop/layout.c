@@ -112,11 +112,11 @@ brz_status brz_lay_out_pieces(Prop *prop, Random *random, PropPiece *pieces, Occ
                                                                          : RANK_PARTICLE};
             TRY(is_generic ? scatter(prop, part, random, places, count) : BRZ_OK);
             pieces[count] =
-                (PropPiece){.part = part,
+                (PropPiece){.prop = prop,
+                            .part = part,
                             .role = role,
                             .scale = places[count].scale,
-                            .mass = part_mass(part, density) * cube(places[count].scale),
-                            .life = prop->def.lifetime};
+                            .mass = part_mass(part, density) * cube(places[count].scale)};
         }
     }
     return BRZ_OK;

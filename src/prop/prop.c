@@ -4,7 +4,7 @@
 #include "geometry/model/skin.h"
 #include "physics/material.h"
 #include "physics/query.h"
-#include "rigid/journal.h"
+#include "rigid/create.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -327,7 +327,9 @@ void brz_move_prop(Prop *prop, Pose pose) {
     }
 }
 
-brz_status brz_reset_prop(Prop *prop) {
+static brz_status reset(void *subject, Command *command) {
+    (void)command;
+    Prop *prop = subject;
     Stage *stage = prop->props->stage;
     TRY(brz_show_visual(stage, &prop->visual));
     brz_let_go_of_all(prop);
@@ -344,9 +346,13 @@ brz_status brz_reset_prop(Prop *prop) {
     prop->damage = 0;
     prop->knock = (Knock){0};
     prop->is_lit = false;
-    brz_note(stage, &(Record){.kind = RECORD_PROP_RESET, .id = prop->visual.id});
     brz_emit(stage, event_of_prop(prop, BRZ_EVENT_RESET));
     return BRZ_OK;
+}
+
+brz_status brz_reset_prop(Prop *prop) {
+    Command command = {.kind = COMMAND_PROP_RESET, .id = prop->visual.id};
+    return brz_issue_command(prop->props->stage, command, reset, prop);
 }
 
 brz_status brz_pose_character(Prop *prop, const Affine *joints) {
@@ -393,9 +399,9 @@ static void free_props(void *state) {
     ARRAY_FREE(props->stage->context, &props->kits);
 }
 
-const Component brz_props_component = {.size = sizeof(Props),
-                                       .init = init_props,
-                                       .free = free_props,
-                                       .phases = {[PHASE_DAMAGE] = brz_burn_fuses,
-                                                  [PHASE_BREAK] = brz_bury_props,
-                                                  [PHASE_FADE] = brz_age_particles}};
+const Component brz_props_component = {
+    .size = sizeof(Props),
+    .init = init_props,
+    .free = free_props,
+    .phases = {[PHASE_DAMAGE] = brz_burn_fuses, [PHASE_FADE] = brz_drop_idle_props},
+    .decisions = {[PHASE_BREAK] = brz_bury_props}};

@@ -6,7 +6,9 @@
 #include "base/random.h"
 #include "prop/kit.h"
 #include "prop/overlap.h"
+#include "rigid/life.h"
 #include "rigid/rigid.h"
+#include "stage/gate.h"
 
 typedef struct Prop Prop;
 
@@ -14,7 +16,7 @@ typedef struct Props {
     Stage *stage;
     ARRAY(Kit *) kits;
     ARRAY(Prop *) all;
-    ARRAY(Prop *) busy; /* dying, lit or with particles, oldest first; has room for all */
+    ARRAY(Prop *) busy; /* dying or lit, oldest first; has room for all */
 } Props;
 
 /* What one of the kit's surfaces is in this prop. */
@@ -24,17 +26,18 @@ typedef struct PropSurface {
 } PropSurface;
 
 typedef struct PropPiece {
+    Prop *prop;
     KitPart *part;
     brz_prop_role role;
     double scale, mass;
-    uint64_t rigid; /* the handle of an entity, which the user may destroy */
-    Body *body;     /* of a remain or a particle, until it is gone */
-    Visual visual;  /* the same */
-    double life;    /* s that a particle has left */
+    uint64_t rigid;     /* the handle of an entity, which the user may destroy */
+    Body *body;         /* of a remain or a particle, until it is gone */
+    Visual visual;      /* the same */
+    uint32_t life_slot; /* of a particle */
 } PropPiece;
 
 /* What kills a prop. */
-typedef struct Blow {
+typedef struct DeathBlow {
     brz_cause cause;
     uint64_t source;
     Vec3 point;
@@ -42,7 +45,7 @@ typedef struct Blow {
     Contact contact;   /* of a collision; its `other` is only to be reached through `hitter` */
     uint64_t hitter;   /* the handle of that body */
     Velocity velocity; /* of the prop before a collision */
-} Blow;
+} DeathBlow;
 
 /* The latest collision, which may last for several substeps and must count once. */
 typedef struct Knock {
@@ -74,7 +77,7 @@ struct Prop {
     PropPhase phase;
     double damage;
     Knock knock;
-    Blow blow;
+    DeathBlow blow;
     Pose death_pose;
     double fuse; /* s until it explodes, while is_lit */
     PropPiece *pieces;
@@ -143,12 +146,13 @@ void brz_mark_prop_busy(Prop *prop);
 /* The work of a substep. */
 void brz_burn_fuses(void *state, double time_step);
 void brz_bury_props(void *state, double time_step);
-void brz_age_particles(void *state, double time_step);
+void brz_drop_idle_props(void *state, double time_step);
+extern const LifeRules brz_particle_life;
 
 /* death.c */
 
 /* On failure the prop is still alive. */
-brz_status brz_kill_prop(Prop *prop, const Blow *blow);
+brz_status brz_kill_prop(Prop *prop, const DeathBlow *blow);
 /* Null if it is gone. */
 Body *brz_body_of_piece(const Prop *prop, const PropPiece *piece);
 Rigid *brz_rigid_of_piece(const Prop *prop, const PropPiece *piece);

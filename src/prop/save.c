@@ -164,7 +164,9 @@ static void archive_piece(Archive *archive, Prop *prop, PropPiece *piece) {
         return;
     }
     brz_claim_body(archive, piece->body, false, &brz_prop_piece_role, prop);
-    ARCHIVE_NUMBER(archive, piece->life);
+    piece->prop = prop;
+    brz_archive_time_left(archive, piece->role == BRZ_PROP_PARTICLE ? &brz_particle_life : NULL,
+                          piece, &piece->life_slot);
     brz_archive_visual(archive, &piece->visual);
     if (is_loading(archive)) {
         dress_visual(prop, piece->part, piece->body, &piece->visual);
@@ -188,7 +190,7 @@ static void archive_death(Archive *archive, Prop *prop) {
 }
 
 /* A collision kills in its own substep, so a blow that waits is never one. */
-static void archive_blow(Archive *archive, Blow *blow) {
+static void archive_blow(Archive *archive, DeathBlow *blow) {
     ARCHIVE_CAUSE(archive, blow->cause);
     ARCHIVE_CHECK(archive, blow->cause != BRZ_CAUSE_COLLISION, "one waits to die of a collision");
     brz_archive_handle(archive, &blow->source);

@@ -1,5 +1,5 @@
 /* What makes a sleeping, inactive or kinematic Rigid dynamic. */
-#include "rigid/rigids.h"
+#include "rigid/internal.h"
 
 /* An inactive body that is pushed aside loses its speed at this rate, a second. */
 #define INACTIVE_DRAG 6.0
@@ -37,7 +37,9 @@ bool brz_can_activate_rigid(const Rigid *rigid, brz_cause cause) {
     }
 }
 
-brz_status brz_activate_rigid(Rigid *rigid, brz_cause cause) {
+static brz_status activate(void *subject, Command *command) {
+    Rigid *rigid = subject;
+    brz_cause cause = command->cause;
     Stage *stage = stage_of(rigid);
     Velocity velocity = brz_velocity_of_rigid(rigid);
     bool was_debris = rigid->piece_slot != NO_SLOT;
@@ -54,8 +56,12 @@ brz_status brz_activate_rigid(Rigid *rigid, brz_cause cause) {
     brz_event event = event_about(rigid, BRZ_EVENT_ACTIVATION, cause);
     event.point = brz_centre_of_rigid(rigid);
     brz_emit(stage, event);
-    brz_note_rigid(rigid, RECORD_ACTIVATION, cause);
     return BRZ_OK;
+}
+
+brz_status brz_activate_rigid(Rigid *rigid, brz_cause cause) {
+    Command command = {.kind = COMMAND_ACTIVATION, .cause = cause, .id = rigid->visual.id};
+    return brz_issue_command(stage_of(rigid), command, activate, rigid);
 }
 
 static bool is_damaged_enough(const Rigid *rigid) {
@@ -104,9 +110,11 @@ static void slow_down(Rigid *rigid, Velocity velocity) {
 void brz_watch_for_activation(Rigid *rigid) {
     Velocity velocity = brz_velocity_of_rigid(rigid);
     brz_cause cause = find_cause(rigid, velocity);
-    if (cause != BRZ_CAUSE_NONE && !is_follower(stage_of(rigid))) {
+    if (cause != BRZ_CAUSE_NONE) {
         brz_warn_about(rigid, brz_activate_rigid(rigid, cause));
-    } else if (rigid->body && brz_motion_of_rigid(rigid) == MOTION_DYNAMIC) {
+    }
+    if (rigid->simulation != BRZ_SIMULATION_DYNAMIC && rigid->body &&
+        brz_motion_of_rigid(rigid) == MOTION_DYNAMIC) {
         slow_down(rigid, velocity);
     }
 }

@@ -1,5 +1,5 @@
 /* A host's body as a Rigid's: changed only as far as the def asks, and handed back as it came. */
-#include "rigid/rigids.h"
+#include "rigid/internal.h"
 
 #include "physics/physics.h"
 #include "physics/query.h"
@@ -101,7 +101,7 @@ void brz_end_adoption(Rigid *rigid) {
         return;
     }
     Stage *stage = stage_of(rigid);
-    Body *body = any_body_of(rigid);
+    Body *body = brz_any_body_of(rigid);
     if (body && !rigid->body && is_whole(rigid)) {
         /* It stood in a structure's compound, and the host expects to find it in its world. */
         brz_place_body(stage->physics, body, brz_pose_of_rigid(rigid));

@@ -1,9 +1,10 @@
 /* Swaps a Rigid for its pieces. All that can fail comes first, so a failure leaves it whole. */
-#include "rigid/rigids.h"
+#include "rigid/internal.h"
 
+#include "impact/blast.h"
+#include "impact/pass_on.h"
 #include "physics/material.h"
 #include "physics/query.h"
-#include "rigid/blast.h"
 
 typedef struct Demolition {
     Rigid *rigid;
@@ -105,7 +106,7 @@ static void announce(const Demolition *demolition) {
 
 static void hand_over_joints(const Demolition *demolition) {
     Rigid *rigid = demolition->rigid;
-    Body *body = any_body_of(rigid);
+    Body *body = brz_any_body_of(rigid);
     if (!body) {
         return;
     }
@@ -163,28 +164,36 @@ static brz_status push_pieces(Stage *stage, const Demolition *demolition, bool w
     return BRZ_OK;
 }
 
-static brz_status swap(Arena *arena, void *data) {
-    Demolition *demolition = data;
+static brz_status swap(void *subject, Command *command) {
+    Demolition *demolition = subject;
     Rigid *rigid = demolition->rigid;
-    Stage *stage = stage_of(rigid);
-    uint32_t count = demolition->pieces.count;
-    demolition->bodies = SCRATCH(arena, Body *, count);
-    demolition->handles = SCRATCH(arena, brz_rigid, count);
     find_moment(demolition);
-    for (uint32_t i = 0; i < count; i++) {
+    for (uint32_t i = 0; i < demolition->pieces.count; i++) {
         TRY(lay_out_piece(demolition, i));
     }
 
     for (uint32_t i = 0; i < demolition->body_count; i++) {
-        brz_add_body(stage->physics, demolition->bodies[i]);
+        brz_add_body(stage_of(rigid)->physics, demolition->bodies[i]);
     }
     hand_over_joints(demolition);
     announce(demolition);
-    brz_note_demolition(rigid, demolition->order, &demolition->pieces);
-    brz_event subject = event_about(rigid, BRZ_EVENT_WARNING, BRZ_CAUSE_NONE);
-    bool was_dynamic = rigid->body && brz_motion_of_rigid(rigid) == MOTION_DYNAMIC;
+    brz_describe_pieces(rigid, &demolition->pieces, command);
     brz_drop_prepared(rigid, brz_keeps_piece_meshes(rigid));
     brz_finish_broken(rigid, demolition->order->cause);
+    return BRZ_OK;
+}
+
+static brz_status demolish(Arena *arena, void *data) {
+    Demolition *demolition = data;
+    const Rigid *rigid = demolition->rigid;
+    Stage *stage = stage_of(rigid);
+    uint32_t count = demolition->pieces.count;
+    demolition->bodies = SCRATCH(arena, Body *, count);
+    demolition->handles = SCRATCH(arena, brz_rigid, count);
+    brz_event subject = event_about(rigid, BRZ_EVENT_WARNING, BRZ_CAUSE_NONE);
+    bool was_dynamic = rigid->body && brz_motion_of_rigid(rigid) == MOTION_DYNAMIC;
+    TRY(brz_issue_command(stage, brz_command_of_order(rigid, COMMAND_DEMOLITION, demolition->order),
+                          swap, demolition));
     brz_warn(stage, push_pieces(stage, demolition, was_dynamic), subject);
 
     Rigids *rigids = stage->rigids;
@@ -198,7 +207,7 @@ static brz_status swap(Arena *arena, void *data) {
 static brz_status get_pieces(Rigid *rigid, const Order *order, RigidList *pieces) {
     RigidList *spares = &rigid->extras->spares;
     if (order->plane_count == 0 && spares->count > 0) {
-        TRY(order->record ? brz_compare_pieces(rigid, order->record, spares) : BRZ_OK);
+        TRY(order->command ? brz_compare_pieces(rigid, order->command, spares) : BRZ_OK);
         *pieces = *spares;
         *spares = (RigidList){0};
         return BRZ_OK;
@@ -206,7 +215,7 @@ static brz_status get_pieces(Rigid *rigid, const Order *order, RigidList *pieces
     brz_status status = brz_make_pieces(rigid, order, pieces);
     rigid->is_unbreakable = status == BRZ_ERROR_MESH;
     TRY(status);
-    return order->record ? brz_compare_pieces(rigid, order->record, pieces) : BRZ_OK;
+    return order->command ? brz_compare_pieces(rigid, order->command, pieces) : BRZ_OK;
 }
 
 brz_status brz_carry_out_order(Rigid *rigid, const Order *order) {
@@ -217,7 +226,7 @@ brz_status brz_carry_out_order(Rigid *rigid, const Order *order) {
     brz_status status = get_pieces(rigid, order, &demolition.pieces);
     brz_begin_batch(stage->physics);
     if (status == BRZ_OK) {
-        status = brz_arena_run(&stage->context->scratch, swap, &demolition);
+        status = brz_arena_run(&stage->context->scratch, demolish, &demolition);
     }
     if (status != BRZ_OK) {
         brz_discard_pieces(stage->context, &demolition.pieces);

@@ -1,5 +1,5 @@
 /* A Rigid's body: making it, moving it, and giving it the motion that its simulation type asks. */
-#include "rigid/rigids.h"
+#include "rigid/internal.h"
 
 #include "physics/material.h"
 
@@ -73,7 +73,7 @@ brz_status brz_make_rigid_body(Rigid *rigid, Layer layer) {
 }
 
 void brz_drop_rigid_body(Rigid *rigid, bool keep) {
-    Body *body = any_body_of(rigid);
+    Body *body = brz_any_body_of(rigid);
     brz_attach_visual(stage_of(rigid), &rigid->visual, NULL);
     if (!body) {
         return;
@@ -222,7 +222,7 @@ brz_status brz_unstow_rigid(Rigid *rigid, brz_simulation simulation) {
         return brz_simulate_rigid(rigid, simulation);
     }
     Velocity velocity = brz_velocity_of_rigid(rigid);
-    if (any_body_of(rigid)) {
+    if (brz_any_body_of(rigid)) {
         TRY(unpark(rigid, simulation));
     } else {
         uint8_t before = rigid->simulation;
@@ -270,4 +270,8 @@ brz_status brz_shrink_rigid_body(Rigid *rigid, double factor) {
     brz_release_shape(physics, shape);
     brz_set_body_awake(physics, rigid->body, true);
     return BRZ_OK;
+}
+
+Body *brz_any_body_of(const Rigid *rigid) {
+    return rigid->body ? rigid->body : rigid->extras ? rigid->extras->parked : NULL;
 }

@@ -1,5 +1,5 @@
 /* How pieces end. */
-#include "rigid/rigids.h"
+#include "rigid/internal.h"
 
 #include "base/random.h"
 #include "physics/query.h"
@@ -9,6 +9,16 @@ enum { SHRINK_STAGES = 16 };
 /* A sinking piece looks for the ground this many of its sizes below itself. */
 #define GROUND_SEARCH 20.0
 
+static uint64_t id_of(const void *rigid) {
+    return ((const Rigid *)rigid)->visual.id;
+}
+
+static brz_status end_life(void *rigid) {
+    return brz_begin_fading(rigid);
+}
+
+const LifeRules brz_rigid_life = {.id = id_of, .end = end_life};
+
 brz_status brz_schedule_fading(Rigid *rigid) {
     const brz_rigid_def *def = def_of(rigid);
     if (def->fade == BRZ_FADE_NONE ||
@@ -16,13 +26,9 @@ brz_status brz_schedule_fading(Rigid *rigid) {
         return BRZ_OK;
     }
     Random random = random_from(brz_seed_of_rigid(rigid, SEED_LIFE));
-    rigid->life = (float)(def->lifetime + def->lifetime_variation * random_unit(&random));
-    return brz_watch_rigid(rigid);
-}
-
-bool brz_needs_fade_watch(const Rigid *rigid) {
-    return rigid->phase == BRZ_RIGID_FADING ||
-           (rigid->piece_slot != NO_SLOT && isfinite(rigid->life));
+    float span = (float)(def->lifetime + def->lifetime_variation * random_unit(&random));
+    return brz_begin_life(stage_of(rigid),
+                          (Life){&brz_rigid_life, rigid, &rigid->life_slot, rigid->born, span});
 }
 
 static bool is_ground(void *user, Body *body) {
@@ -45,18 +51,21 @@ static Vec3 way_down(const Rigid *rigid) {
     return v3_scale(down, size * (0.75 + (is_found ? ground.fraction * GROUND_SEARCH : 0)));
 }
 
-brz_status brz_begin_fading(Rigid *rigid) {
+static brz_status begin_fading(void *subject, Command *command) {
+    (void)command;
+    Rigid *rigid = subject;
     Stage *stage = stage_of(rigid);
     brz_fade fade = def_of(rigid)->fade;
     bool is_gradual = fade == BRZ_FADE_MOVE_DOWN || fade == BRZ_FADE_SCALE_DOWN;
-    if (is_gradual && !brz_extras_of(rigid)) {
+    if (is_gradual &&
+        !(brz_extras_of(rigid) && ARRAY_RESERVE(stage->context, &stage->rigids->watched, 1))) {
         return BRZ_ERROR_MEMORY;
     }
-    brz_note_rigid(rigid, RECORD_FADE, BRZ_CAUSE_AGE);
+
     brz_event event = event_about(rigid, BRZ_EVENT_FADE, BRZ_CAUSE_AGE);
     event.point = brz_centre_of_rigid(rigid);
     brz_emit(stage, event);
-    rigid->life = INFINITY;
+    brz_call_off_life(stage_of(rigid), &rigid->life_slot);
     if (fade == BRZ_FADE_DESTROY) {
         brz_retire_rigid(rigid, BRZ_CAUSE_AGE);
         return BRZ_OK;
@@ -77,6 +86,11 @@ brz_status brz_begin_fading(Rigid *rigid) {
     return brz_watch_rigid(rigid);
 }
 
+brz_status brz_begin_fading(Rigid *rigid) {
+    Command command = {.kind = COMMAND_FADE, .cause = BRZ_CAUSE_AGE, .id = rigid->visual.id};
+    return brz_issue_command(stage_of(rigid), command, begin_fading, rigid);
+}
+
 /* About its centre of mass, which is where its body is. */
 static void shrink(Rigid *rigid, double done) {
     Fading *fading = &rigid->extras->fading;
@@ -92,21 +106,13 @@ static void shrink(Rigid *rigid, double done) {
 }
 
 void brz_watch_fading(Rigid *rigid) {
-    double now = stage_of(rigid)->time;
-    bool decides = !is_follower(stage_of(rigid));
     if (rigid->phase != BRZ_RIGID_FADING) {
-        if (decides && brz_needs_fade_watch(rigid) && now - rigid->born >= rigid->life) {
-            (void)brz_begin_fading(rigid); /* or else once there is memory again */
-        }
         return;
     }
     const Fading *fading = &rigid->extras->fading;
-    double elapsed = now - fading->start;
+    double elapsed = stage_of(rigid)->time - fading->start;
     if (elapsed >= def_of(rigid)->fade_time) {
-        if (decides) {
-            brz_note_rigid(rigid, RECORD_REMOVAL, BRZ_CAUSE_AGE);
-            brz_retire_rigid(rigid, BRZ_CAUSE_AGE);
-        }
+        (void)brz_command_rigid(rigid, COMMAND_REMOVAL, BRZ_CAUSE_AGE);
     } else if (def_of(rigid)->fade == BRZ_FADE_SCALE_DOWN) {
         shrink(rigid, elapsed / def_of(rigid)->fade_time);
     } else {
@@ -121,5 +127,5 @@ void brz_stop_fading(Rigid *rigid) {
         rigid->phase = BRZ_RIGID_EXCLUDED;
         brz_drop_rigid_body(rigid, false);
     }
-    rigid->life = INFINITY;
+    brz_call_off_life(stage_of(rigid), &rigid->life_slot);
 }

@@ -1,5 +1,5 @@
 /* A Rigid's geometry, and the mass that follows from it. */
-#include "rigid/rigids.h"
+#include "rigid/internal.h"
 
 #include "physics/material.h"
 
@@ -122,14 +122,6 @@ Velocity brz_velocity_of_rigid(const Rigid *rigid) {
     Vec3 arm =
         quat_rotate(state.pose.rotation, pose_apply(rigid->visual.pose, v3_widen(rigid->centre)));
     return shift_velocity(state.velocity, arm);
-}
-
-Vec3 brz_equivalent_box(double mass, Vec3 moments) {
-    double sum = moments.x + moments.y + moments.z;
-    Vec3 squares = v3_scale(v3_add_scaled(v3(sum, sum, sum), moments, -2), 6 / mass);
-    double least = 1e-8 * sum / mass;
-    return v3(sqrt(larger(squares.x, least)), sqrt(larger(squares.y, least)),
-              sqrt(larger(squares.z, least)));
 }
 
 static brz_collider collider_choice(const Rigid *rigid) {

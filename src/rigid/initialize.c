@@ -1,5 +1,5 @@
 /* Creating, editing and initializing Rigids. */
-#include "rigid/rigids.h"
+#include "rigid/internal.h"
 
 #include "base/random.h"
 

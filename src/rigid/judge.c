@@ -1,5 +1,5 @@
 /* Decides what breaks: by collision, by damage, by blade or by call, and within the limits. */
-#include "rigid/rigids.h"
+#include "rigid/internal.h"
 
 #include "physics/material.h"
 
@@ -175,7 +175,7 @@ static bool add_damage(Rigid *rigid, double amount) {
 
 bool brz_judge_rigid(Rigid *rigid, const Contact *contact) {
     const brz_rigid_def *def = def_of(rigid);
-    if (!is_whole(rigid) || is_follower(stage_of(rigid))) {
+    if (!is_whole(rigid)) {
         return false;
     }
     bool breaks = collision_breaks(rigid, contact);

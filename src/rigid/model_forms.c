@@ -1,5 +1,5 @@
 /* Turns a model's nodes into the forms of Rigids: for roots, references and nested clusters. */
-#include "rigid/rigids.h"
+#include "rigid/internal.h"
 
 /* A sliver is thinner than this, m, and has less than this share of an average part's room. No
  * solver could hold such a crumb between its neighbours. */

@@ -1,5 +1,5 @@
 /* Makes the Rigids of a demolition's pieces, and shares the parent's mass among them. */
-#include "rigid/rigids.h"
+#include "rigid/internal.h"
 
 #include "base/random.h"
 #include "physics/material.h"

@@ -1,5 +1,5 @@
 /* The count of live pieces, and who goes when there are too many. */
-#include "rigid/rigids.h"
+#include "rigid/internal.h"
 
 #include "base/sort.h"
 
@@ -21,6 +21,7 @@ brz_status brz_treat_as_debris(Rigid *rigid) {
 
 void brz_uncount_piece(Rigid *rigid) {
     RigidList *pieces = &stage_of(rigid)->rigids->pieces;
+    brz_call_off_life(stage_of(rigid), &rigid->life_slot);
     if (rigid->piece_slot != NO_SLOT) {
         pieces->items[pieces->count - 1]->piece_slot = rigid->piece_slot;
         ARRAY_SWAP_REMOVE(pieces, rigid->piece_slot);
@@ -53,16 +54,14 @@ static brz_status thin_out(Arena *arena, void *data) {
     }
     brz_sort_keyed(arena, order, small);
     for (uint32_t i = 0; i < excess; i++) {
-        Rigid *piece = pieces[order[i].item];
-        brz_note_rigid(piece, RECORD_REMOVAL, BRZ_CAUSE_LIMIT);
-        brz_retire_rigid(piece, BRZ_CAUSE_LIMIT);
+        TRY(brz_command_rigid(pieces[order[i].item], COMMAND_REMOVAL, BRZ_CAUSE_LIMIT));
     }
     return BRZ_OK;
 }
 
 void brz_thin_out_pieces(Stage *stage) {
     const Rigids *rigids = stage->rigids;
-    if (rigids->pieces.count > rigids->limits.max_pieces && !is_follower(stage) &&
+    if (rigids->pieces.count > rigids->limits.max_pieces &&
         rigids->limits.when_full == BRZ_WHEN_FULL_REMOVE_OLDEST) {
         brz_warn(stage, brz_arena_run(&stage->context->scratch, thin_out, stage), (brz_event){0});
     }

@@ -1,6 +1,6 @@
 /* The geometry of a Rigid's pieces: fractured now, ahead of time or in instalments, or taken from
  * a reference or from a nested cluster's own tree. */
-#include "rigid/rigids.h"
+#include "rigid/internal.h"
 
 #include "base/random.h"
 
@@ -266,4 +266,8 @@ void brz_drop_prepared(Rigid *rigid, bool keep_meshes) {
         brz_release_piece_set(stage_of(rigid)->context, extras->prepared);
         extras->prepared = NULL;
     }
+}
+
+bool brz_is_prepared(const Rigid *rigid) {
+    return rigid->extras && (rigid->extras->prepared || rigid->extras->spares.count > 0);
 }

@@ -1,5 +1,5 @@
 /* Orders to break. Each runs at once if the substep's budget of pieces allows, else in its turn. */
-#include "rigid/rigids.h"
+#include "rigid/internal.h"
 
 static bool fits(const Rigids *rigids, uint32_t used, uint32_t pieces) {
     return used == 0 || (uint64_t)used + pieces <= rigids->limits.pieces_per_step;
@@ -39,6 +39,17 @@ static brz_status enqueue(Rigid *rigid, const Order *order, bool has_turn) {
     return BRZ_OK;
 }
 
+typedef struct Preparation {
+    Rigid *rigid;
+    const Order *order;
+} Preparation;
+
+static brz_status prepare(void *subject, Command *command) {
+    (void)command;
+    const Preparation *preparation = subject;
+    return brz_start_caching(preparation->rigid, preparation->order);
+}
+
 static brz_status run_or_enqueue(Rigid *rigid, const Order *order, bool defer, bool *is_kept) {
     Rigids *rigids = stage_of(rigid)->rigids;
     if (!brz_extras_of(rigid)) {
@@ -46,8 +57,9 @@ static brz_status run_or_enqueue(Rigid *rigid, const Order *order, bool defer, b
     }
     if (needs_caching(rigid, order)) {
         bool only_prepares = brz_order_only_prepares(rigid, order);
-        TRY(brz_start_caching(rigid, order));
-        brz_note_preparation(rigid, order);
+        TRY(brz_issue_command(stage_of(rigid),
+                              brz_command_of_order(rigid, COMMAND_PREPARATION, order), prepare,
+                              &(Preparation){rigid, order}));
         if (only_prepares) {
             return BRZ_OK;
         }

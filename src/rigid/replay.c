@@ -1,8 +1,8 @@
-/* Records about Rigids: how an authority notes a demolition, and what a follower does with each. */
-#include "rigid/follower.h"
+#include "rigid/replay.h"
 
 #include "base/def.h"
-#include "rigid/rigids.h"
+#include "rigid/internal.h"
+#include <string.h>
 
 enum { HAS_POINT = 1, MAX_PLANES = 100000 };
 
@@ -25,57 +25,44 @@ static uint32_t hash_of_pieces(const RigidList *pieces) {
     return hash;
 }
 
-void brz_note_rigid(const Rigid *rigid, RecordKind kind, brz_cause cause) {
-    brz_note(stage_of(rigid), &(Record){.kind = kind, .cause = cause, .id = rigid->visual.id});
+Command brz_command_of_order(const Rigid *rigid, CommandKind kind, const Order *order) {
+    return (Command){.kind = kind,
+                     .cause = order->cause,
+                     .state = order->has_point ? HAS_POINT : 0,
+                     .id = rigid->visual.id,
+                     .point = v3_narrow(order->point),
+                     .normal = order->normal,
+                     .strength = (float)smaller(order->strength, HUGE_VALUE),
+                     .speed = (float)order->speed,
+                     .planes = order->planes,
+                     .plane_count = order->plane_count};
 }
 
-static Record record_of_order(const Rigid *rigid, RecordKind kind, const Order *order) {
-    return (Record){.kind = kind,
-                    .cause = order->cause,
-                    .state = order->has_point ? HAS_POINT : 0,
-                    .id = rigid->visual.id,
-                    .point = v3_narrow(order->point),
-                    .normal = order->normal,
-                    .strength = (float)smaller(order->strength, HUGE_VALUE),
-                    .speed = (float)order->speed,
-                    .planes = order->planes,
-                    .plane_count = order->plane_count};
+static Order order_of_command(const Command *command) {
+    return (Order){.cause = command->cause,
+                   .has_point = command->state & HAS_POINT,
+                   .point = v3_widen(command->point),
+                   .normal = command->normal,
+                   .speed = command->speed,
+                   .strength = command->strength,
+                   .command = command};
 }
 
-static Order order_of_record(const Record *record) {
-    return (Order){.cause = record->cause,
-                   .has_point = record->state & HAS_POINT,
-                   .point = v3_widen(record->point),
-                   .normal = record->normal,
-                   .speed = record->speed,
-                   .strength = record->strength,
-                   .record = record};
-}
-
-void brz_note_preparation(const Rigid *rigid, const Order *order) {
-    Record record = record_of_order(rigid, RECORD_PREPARATION, order);
-    brz_note(stage_of(rigid), &record);
-}
-
-void brz_note_demolition(const Rigid *rigid, const Order *order, const RigidList *pieces) {
-    if (is_noting(stage_of(rigid))) {
-        Record record = record_of_order(rigid, RECORD_DEMOLITION, order);
-        record.index = pieces->count;
-        record.hash = hash_of_pieces(pieces);
-        record.joints = brz_joints_of_skin(rigid, &record.joint_count);
-        brz_note(stage_of(rigid), &record);
-    }
+void brz_describe_pieces(const Rigid *rigid, const RigidList *pieces, Command *command) {
+    command->index = pieces->count;
+    command->hash = keeps_records(stage_of(rigid)) ? hash_of_pieces(pieces) : 0;
+    command->joints = brz_joints_of_skin(rigid, &command->joint_count);
 }
 
 /* Other shapes look wrong, but under another count the ids would name other pieces. */
-brz_status brz_compare_pieces(const Rigid *rigid, const Record *record, const RigidList *pieces) {
+brz_status brz_compare_pieces(const Rigid *rigid, const Command *command, const RigidList *pieces) {
     Stage *stage = stage_of(rigid);
-    if (pieces->count != record->index) {
-        return brz_refuse_record(stage, record,
-                                 "it breaks into another number of pieces here; give both worlds "
-                                 "the same mesh and def");
+    if (pieces->count != command->index) {
+        return brz_refuse_command(stage, command,
+                                  "it breaks into another number of pieces here; give both worlds "
+                                  "the same mesh and def");
     }
-    if (hash_of_pieces(pieces) != record->hash) {
+    if (hash_of_pieces(pieces) != command->hash) {
         brz_warn_about(rigid, FAIL(stage->context, BRZ_ERROR_MISMATCH,
                                    "the Rigid's pieces differ in shape from the authority's: give "
                                    "both worlds the same mesh and def"));
@@ -83,107 +70,108 @@ brz_status brz_compare_pieces(const Rigid *rigid, const Record *record, const Ri
     return BRZ_OK;
 }
 
-static brz_status replay_preparation(Rigid *rigid, const Record *record) {
+static brz_status replay_preparation(Rigid *rigid, const Command *command) {
     if (rigid->object != BRZ_OBJECT_MESH) {
-        return brz_refuse_record(stage_of(rigid), record, "only a mesh has its pieces cached");
+        return brz_refuse_command(stage_of(rigid), command, "only a mesh has its pieces cached");
     }
     if (!brz_extras_of(rigid)) {
         return BRZ_ERROR_MEMORY;
     }
-    Order order = order_of_record(record);
+    Order order = order_of_command(command);
     brz_drop_prepared(rigid, false);
     return brz_start_caching(rigid, &order);
 }
 
 typedef struct Replay {
     Rigid *rigid;
-    const Record *record;
+    const Command *command;
 } Replay;
 
 static brz_status replay_demolition(Arena *arena, void *data) {
     Rigid *rigid = ((Replay *)data)->rigid;
-    const Record *record = ((Replay *)data)->record;
-    Order order = order_of_record(record);
-    order.plane_count = record->plane_count;
+    const Command *command = ((Replay *)data)->command;
+    Order order = order_of_command(command);
+    order.plane_count = command->plane_count;
     order.planes = SCRATCH(arena, brz_plane, order.plane_count);
-    memcpy(order.planes, record->planes, order.plane_count * sizeof *order.planes);
+    memcpy(order.planes, command->planes, order.plane_count * sizeof *order.planes);
     for (uint32_t i = 0; i < order.plane_count; i++) {
         if (i == MAX_PLANES || !(v3_length(order.planes[i].normal) >= TINY / 2)) {
             return FAIL(arena->context, BRZ_ERROR_FORMAT,
                         "the record is damaged: plane %u has no normal, or is one too many", i);
         }
     }
-    if (record->joint_count > 0 && record->joint_count != brz_count_skin_joints(rigid)) {
-        return brz_refuse_record(stage_of(rigid), record, "it has another skeleton here");
+    if (command->joint_count > 0 && command->joint_count != brz_count_skin_joints(rigid)) {
+        return brz_refuse_command(stage_of(rigid), command, "it has another skeleton here");
     }
     if (!brz_extras_of(rigid)) {
         return BRZ_ERROR_MEMORY;
     }
-    TRY(record->joint_count > 0 ? brz_give_skin_joints(rigid, record->joints) : BRZ_OK);
+    TRY(command->joint_count > 0 ? brz_give_skin_joints(rigid, command->joints) : BRZ_OK);
     brz_status status = brz_carry_out_order(rigid, &order);
     if (status == BRZ_ERROR_ARGUMENT || status == BRZ_ERROR_MESH) {
         brz_error error = arena->context->error;
-        return brz_refuse_record(stage_of(rigid), record, error.message);
+        return brz_refuse_command(stage_of(rigid), command, error.message);
     }
     return status;
 }
 
-static brz_status replay_on_whole(Rigid *rigid, const Record *record) {
+static brz_status replay_on_whole(Rigid *rigid, const Command *command) {
     Stage *stage = stage_of(rigid);
     if (!is_whole(rigid) || is_root(rigid)) {
-        return brz_refuse_record(stage, record, "it is broken, fading or a root here");
+        return brz_refuse_command(stage, command, "it is broken, fading or a root here");
     }
     if (rigid->body && !brz_body_is_reachable(stage->physics, rigid->body)) {
-        return brz_refuse_record(stage, record, "the host took its body out of the world");
+        return brz_refuse_command(stage, command, "the host took its body out of the world");
     }
-    if (record->kind == RECORD_PREPARATION) {
-        return replay_preparation(rigid, record);
+    if (command->kind == COMMAND_PREPARATION) {
+        return replay_preparation(rigid, command);
     }
-    if (record->kind == RECORD_DEMOLITION) {
-        return brz_arena_run(&stage->context->scratch, replay_demolition, &(Replay){rigid, record});
+    if (command->kind == COMMAND_DEMOLITION) {
+        return brz_arena_run(&stage->context->scratch, replay_demolition,
+                             &(Replay){rigid, command});
     }
     if (rigid->simulation == BRZ_SIMULATION_STATIC) {
-        return brz_refuse_record(stage, record, "it is static here");
+        return brz_refuse_command(stage, command, "it is static here");
     }
     /* A follower that stepped in between may have found it unsupported already. */
     return rigid->simulation == BRZ_SIMULATION_DYNAMIC ? BRZ_OK
-                                                       : brz_activate_rigid(rigid, record->cause);
+                                                       : brz_activate_rigid(rigid, command->cause);
 }
 
-static brz_status replay_fade(Rigid *rigid, const Record *record) {
+static brz_status replay_fade(Rigid *rigid, const Command *command) {
     if (def_of(rigid)->fade == BRZ_FADE_NONE || is_root(rigid) ||
         !(is_whole(rigid) || rigid->phase == BRZ_RIGID_EXCLUDED)) {
-        return brz_refuse_record(stage_of(rigid), record, "it cannot fade here");
+        return brz_refuse_command(stage_of(rigid), command, "it cannot fade here");
     }
     TRY(brz_treat_as_debris(rigid));
     return brz_begin_fading(rigid);
 }
 
-brz_status brz_replay_on_rigid(Rigid *rigid, const Record *record) {
+brz_status brz_replay_on_rigid(Rigid *rigid, const Command *command) {
     Stage *stage = stage_of(rigid);
-    if (record->kind == RECORD_DESTRUCTION) {
+    if (command->kind == COMMAND_DESTRUCTION) {
         brz_destroy_rigid(rigid);
         return BRZ_OK;
     }
-    if (record->kind == RECORD_INITIALIZATION) {
+    if (command->kind == COMMAND_INITIALIZATION) {
         return rigid->phase == BRZ_RIGID_INERT ? brz_initialize_rigid(rigid, true) : BRZ_OK;
     }
     if (rigid->phase == BRZ_RIGID_INERT) {
-        return brz_refuse_record(stage, record, "it is not initialized here");
+        return brz_refuse_command(stage, command, "it is not initialized here");
     }
-    switch (record->kind) {
-    case RECORD_FADE:
-        return replay_fade(rigid, record);
-    case RECORD_REMOVAL:
+    switch (command->kind) {
+    case COMMAND_FADE:
+        return replay_fade(rigid, command);
+    case COMMAND_REMOVAL:
         if (is_root(rigid) || rigid->visual.handle == 0) {
-            return brz_refuse_record(stage, record, "it is not there to be removed");
+            return brz_refuse_command(stage, command, "it is not there to be removed");
         }
-        brz_retire_rigid(rigid, record->cause);
+        brz_retire_rigid(rigid, command->cause);
         return BRZ_OK;
-    case RECORD_RIGID_RESET:
-        return rigid->is_piece ? brz_refuse_record(stage, record, "it is a piece here")
-                               : brz_reset_rigid(rigid, record->state);
+    case COMMAND_RIGID_RESET:
+        return rigid->is_piece ? brz_refuse_command(stage, command, "it is a piece here")
+                               : brz_reset_rigid(rigid, command->state);
     default:
-        return replay_on_whole(rigid, record);
+        return replay_on_whole(rigid, command);
     }
 }

@@ -1,5 +1,5 @@
 /* Puts Rigids back as they were initialized. */
-#include "rigid/rigids.h"
+#include "rigid/internal.h"
 
 #include "physics/query.h"
 
@@ -76,6 +76,15 @@ static brz_status tell_holders(const Rigid *rigid) {
     return BRZ_OK;
 }
 
+static brz_status reset(void *rigid, Command *command) {
+    Physics *physics = stage_of(rigid)->physics;
+    brz_begin_batch(physics);
+    brz_status status = reset_all(rigid, command->state);
+    brz_status told = tell_holders(rigid);
+    brz_end_batch(physics);
+    return status == BRZ_OK ? told : status;
+}
+
 brz_status brz_reset_rigid(Rigid *rigid, uint32_t keep) {
     Stage *stage = stage_of(rigid);
     if (rigid->is_piece || rigid->phase == BRZ_RIGID_INERT) {
@@ -86,15 +95,8 @@ brz_status brz_reset_rigid(Rigid *rigid, uint32_t keep) {
         return FAIL(stage->context, BRZ_ERROR_STATE,
                     "the Rigid cannot be reset: the host took its body out of the world");
     }
-    brz_begin_batch(stage->physics);
-    mute_journal(stage);
-    brz_status status = reset_all(rigid, keep);
-    brz_status told = tell_holders(rigid);
-    status = status == BRZ_OK ? told : status;
-    brz_end_batch(stage->physics);
-    TRY(brz_note_outcome(
-        stage, status,
-        &(Record){.kind = RECORD_RIGID_RESET, .state = keep, .id = rigid->visual.id}));
+    Command command = {.kind = COMMAND_RIGID_RESET, .state = keep, .id = rigid->visual.id};
+    TRY(brz_issue_command(stage, command, reset, rigid));
     brz_emit(stage, event_about(rigid, BRZ_EVENT_RESET, BRZ_CAUSE_CALL));
     return BRZ_OK;
 }

@@ -2,10 +2,9 @@
  *
  * A destroyed Rigid loses its handle but stays in the tree while it has pieces, so that these
  * still find their root and their model. */
-#include "rigid/rigids.h"
+#include "rigid/internal.h"
 
 #include "base/random.h"
-#include "rigid/follower.h"
 
 const HandleKind brz_rigid_kind = {"Rigid", NULL};
 
@@ -28,7 +27,7 @@ Rigid *brz_allocate_rigid(RigidSettings *settings, uint64_t id) {
     rigid->node = BRZ_NODE_NONE;
     rigid->watch_slot = NO_SLOT;
     rigid->piece_slot = NO_SLOT;
-    rigid->life = INFINITY;
+
     return rigid;
 }
 
@@ -49,9 +48,7 @@ brz_status brz_enlist_rigid(Rigid *rigid, Rigid *parent) {
     }
     TRY(brz_handle_add(context, &brz_rigid_kind, rigid, &rigid->handle));
     rigid->visual.rigid.bits = rigid->handle;
-    if (is_follower(stage_of(rigid))) {
-        brz_enter_id(context, &stage_of(rigid)->follower->rigids, rigid->visual.id, rigid->handle);
-    }
+    brz_enter_id(context, &stage_of(rigid)->rigid_ids, rigid->visual.id, rigid->handle);
     rigid->slot = all->count;
     ARRAY_APPEND(all, rigid);
     if (parent) {
@@ -81,9 +78,7 @@ Model *brz_model_of_rigid(const Rigid *rigid) {
 
 void brz_leave_holder(Rigid *rigid, brz_cause cause, bool is_destroyed) {
     if (rigid->holder && (is_whole(rigid) || is_destroyed)) {
-        mute_journal(stage_of(rigid));
         rigid->holder->lose(rigid->holder, rigid, cause, is_destroyed);
-        unmute_journal(stage_of(rigid));
     }
 }
 
@@ -208,4 +203,21 @@ void brz_destroy_orphans(Stage *stage, uint64_t maker, uint32_t count) {
             }
         }
     }
+}
+
+static brz_status carry_out(void *rigid, Command *command) {
+    if (command->kind == COMMAND_INITIALIZATION) {
+        return brz_initialize_rigid(rigid, true);
+    }
+    if (command->kind == COMMAND_REMOVAL) {
+        brz_retire_rigid(rigid, command->cause);
+    } else {
+        brz_destroy_rigid(rigid);
+    }
+    return BRZ_OK;
+}
+
+brz_status brz_command_rigid(Rigid *rigid, CommandKind kind, brz_cause cause) {
+    Command command = {.kind = kind, .cause = cause, .id = rigid->visual.id};
+    return brz_issue_command(stage_of(rigid), command, carry_out, rigid);
 }

@@ -1,5 +1,6 @@
 /* The world's Rigids as a whole, and their share of a substep. */
-#include "rigid/rigids.h"
+#include "rigid/internal.h"
+#include "rigid/replay.h"
 
 static const brz_limits_def limits_defaults = {
     .max_pieces = 10000, .pieces_per_step = 1000, .solidity = 1};
@@ -35,6 +36,7 @@ void brz_destroy_rigids(Stage *stage) {
     ARRAY_FREE(stage->context, &rigids->watched);
     ARRAY_FREE(stage->context, &rigids->pieces);
     ARRAY_FREE(stage->context, &rigids->queue);
+    ARRAY_FREE(stage->context, &rigids->lives.list);
     brz_free(stage->context, rigids);
     stage->rigids = NULL;
 }
@@ -54,7 +56,7 @@ static bool is_caching(const Rigid *rigid) {
 
 static bool needs_watching(const Rigid *rigid) {
     return awaits_initialization(rigid) || is_caching(rigid) || brz_needs_activation_watch(rigid) ||
-           brz_needs_fade_watch(rigid);
+           rigid->phase == BRZ_RIGID_FADING;
 }
 
 brz_status brz_watch_rigid(Rigid *rigid) {
@@ -93,12 +95,10 @@ static void close_gaps(RigidList *watched) {
 
 static void advance(Rigid *rigid) {
     if (awaits_initialization(rigid)) {
-        brz_status status = brz_initialize_rigid(rigid, true);
+        brz_status status = brz_command_rigid(rigid, COMMAND_INITIALIZATION, BRZ_CAUSE_NONE);
         if (status != BRZ_OK) {
             brz_warn_about(rigid, status);
             brz_unwatch_rigid(rigid);
-        } else {
-            brz_note_rigid(rigid, RECORD_INITIALIZATION, BRZ_CAUSE_NONE);
         }
         return;
     }
@@ -118,16 +118,39 @@ static void visit_watched(const RigidList *watched, void (*visit)(Rigid *rigid))
     }
 }
 
-void brz_step_rigids(Stage *stage, Phase phase) {
-    RigidList *watched = &stage->rigids->watched;
-    if (phase == PHASE_DAMAGE) {
-        visit_watched(watched, advance);
-    } else if (phase == PHASE_BREAK && !is_follower(stage)) {
-        brz_run_orders(stage);
-    } else if (phase == PHASE_FADE) {
-        brz_thin_out_pieces(stage);
-        visit_watched(watched, brz_watch_fading);
-        close_gaps(watched);
-        brz_renew_budget(stage);
+static void run_damage_phase(void *stage, double time_step) {
+    (void)time_step;
+    visit_watched(&((Stage *)stage)->rigids->watched, advance);
+}
+
+static void run_break_phase(void *stage, double time_step) {
+    (void)time_step;
+    brz_run_orders(stage);
+}
+
+static void run_fade_phase(void *stage, double time_step) {
+    (void)time_step;
+    RigidList *watched = &((Stage *)stage)->rigids->watched;
+    brz_thin_out_pieces(stage);
+    visit_watched(watched, brz_watch_fading);
+    brz_age_lives(stage);
+    close_gaps(watched);
+    brz_renew_budget(stage);
+}
+
+const Component brz_rigids_component = {
+    .phases = {[PHASE_DAMAGE] = run_damage_phase, [PHASE_FADE] = run_fade_phase},
+    .decisions = {[PHASE_BREAK] = run_break_phase}};
+
+brz_status brz_find_rigid(Stage *stage, uint64_t id, Rigid **rigid) {
+    IdTable *table = &stage->rigid_ids;
+    const RigidList *all = &stage->rigids->all;
+    if (!table->slots) {
+        TRY(brz_make_id_table(stage->context, table, all->count));
+        for (uint32_t i = 0; i < all->count; i++) {
+            brz_enter_id(stage->context, table, all->items[i]->visual.id, all->items[i]->handle);
+        }
     }
+    *rigid = brz_handle_find(stage->context, &brz_rigid_kind, brz_look_up_id(table, id));
+    return BRZ_OK;
 }

@@ -1,6 +1,6 @@
 /* What a Rigid hears from its body. Each Rigid listens only for what it needs, since a heap of
  * pieces has thousands of contacts. */
-#include "rigid/rigids.h"
+#include "rigid/internal.h"
 
 static bool breaks_at_a_touch(const Rigid *rigid) {
     return brz_is_breakable(rigid) &&
@@ -13,9 +13,7 @@ static bool judge(const Contact *contact) {
 
 static void touched(const Contact *contact) {
     Rigid *rigid = contact->body->owner;
-    if (is_follower(stage_of(rigid))) {
-        return;
-    }
+
     if (rigid->phase == BRZ_RIGID_WHOLE && rigid->simulation == BRZ_SIMULATION_SLEEPING) {
         brz_warn_about(rigid, brz_activate_rigid(rigid, BRZ_CAUSE_COLLISION));
     }
@@ -39,8 +37,7 @@ static void lost(Body *body) {
             rigid->extras->parked = NULL;
         }
     }
-    brz_note_rigid(rigid, RECORD_DESTRUCTION, BRZ_CAUSE_CALL);
-    brz_destroy_rigid(rigid);
+    (void)brz_command_rigid(rigid, COMMAND_DESTRUCTION, BRZ_CAUSE_CALL);
 }
 
 static void reweigh(Body *body) {
@@ -52,10 +49,19 @@ static void reweigh(Body *body) {
     }
 }
 
-static const BodyRole quiet_role = {.hit = hit, .lost = lost, .reweigh = reweigh};
-static const BodyRole judging_role = {.judge = judge, .hit = hit, .lost = lost, .reweigh = reweigh};
-static const BodyRole watchful_role = {
-    .judge = judge, .touched = touched, .hit = hit, .lost = lost, .reweigh = reweigh};
+static double volume(const Body *body) {
+    return ((const Rigid *)body->owner)->volume;
+}
+
+static const BodyRole quiet_role = {.hit = hit, .lost = lost, .reweigh = reweigh, .volume = volume};
+static const BodyRole judging_role = {
+    .judge = judge, .hit = hit, .lost = lost, .reweigh = reweigh, .volume = volume};
+static const BodyRole watchful_role = {.judge = judge,
+                                       .touched = touched,
+                                       .hit = hit,
+                                       .lost = lost,
+                                       .reweigh = reweigh,
+                                       .volume = volume};
 
 void brz_refresh_role(Rigid *rigid) {
     if (!rigid->body) {

@@ -1,6 +1,7 @@
 /* What few Rigids need, in snapshots: orders, prepared pieces, skins, adoption and fading. */
 #include "fracture/save.h"
 #include "geometry/model/skin.h"
+#include "rigid/internal.h"
 #include "rigid/save.h"
 
 /* Only its push is still to come. */

@@ -1,5 +1,6 @@
 /* Rigids in snapshots: each tree from the top down, and then the lists that they are on. */
 #include "geometry/model/model.h"
+#include "rigid/internal.h"
 #include "rigid/save.h"
 
 static const ArchiveKind rigid_kind = {"a Rigid", NULL};
@@ -19,7 +20,13 @@ static void archive_life(Archive *archive, Rigid *rigid) {
     }
     ARCHIVE_TIME(archive, rigid->born);
     ARCHIVE_REAL(archive, rigid->damage, 0, INFINITY);
-    ARCHIVE_REAL(archive, rigid->life, 0, INFINITY);
+    const Life *lives = archive->stage->saved.rigids->lives.list.items;
+    float life = rigid->life_slot != 0 ? (float)lives[rigid->life_slot - 1].span : INFINITY;
+    ARCHIVE_REAL(archive, life, 0, INFINITY);
+    if (is_loading(archive) && isfinite(life)) {
+        brz_archive_loaded_life(
+            archive, (Life){&brz_rigid_life, rigid, &rigid->life_slot, rigid->born, life});
+    }
 }
 
 static void archive_form(Archive *archive, Rigid *rigid) {
@@ -81,13 +88,14 @@ static void check_phase(Archive *archive, const Rigid *rigid) {
     ARCHIVE_CHECK(archive, rigid->phase != BRZ_RIGID_FADING || extras,
                   "a Rigid fades from nowhere");
     ARCHIVE_CHECK(archive, !(rigid->body && extras && extras->parked), "a Rigid has two bodies");
-    ARCHIVE_CHECK(archive, !adoption_of(rigid) || (any_body_of(rigid) && !rigid->is_piece),
+    ARCHIVE_CHECK(archive, !adoption_of(rigid) || (brz_any_body_of(rigid) && !rigid->is_piece),
                   "a Rigid has adopted no body");
-    ARCHIVE_CHECK(archive, !any_body_of(rigid) || rigid->visual.mesh || adoption_of(rigid),
+    ARCHIVE_CHECK(archive, !brz_any_body_of(rigid) || rigid->visual.mesh || adoption_of(rigid),
                   "a Rigid has a body and no mesh");
     ARCHIVE_CHECK(archive,
-                  !is_root(rigid) || (!rigid->parent && !rigid->is_piece && !any_body_of(rigid) &&
-                                      (rigid->phase <= BRZ_RIGID_WHOLE || rigid->handle == 0)),
+                  !is_root(rigid) ||
+                      (!rigid->parent && !rigid->is_piece && !brz_any_body_of(rigid) &&
+                       (rigid->phase <= BRZ_RIGID_WHOLE || rigid->handle == 0)),
                   "a mesh root has a parent or a body");
     if (rigid->phase == BRZ_RIGID_INERT) {
         check_inert(archive, rigid);
@@ -100,7 +108,7 @@ static void finish_rigid(Archive *archive, void *object) {
     Rigid *rigid = object;
     Body *body = rigid->body;
     rigid->visual.user_data = def_of(rigid)->user_data;
-    rigid->body = any_body_of(rigid);
+    rigid->body = brz_any_body_of(rigid);
     brz_refresh_role(rigid);
     rigid->body = body;
 }
@@ -112,8 +120,8 @@ static void archive_body(Archive *archive, Rigid *rigid) {
         /* One that rides in a compound is put there by its structure. */
         rigid->visual.body = is_carried ? rigid->body : NULL;
     }
-    if (any_body_of(rigid)) {
-        brz_claim_body(archive, any_body_of(rigid), adoption_of(rigid), NULL, rigid);
+    if (brz_any_body_of(rigid)) {
+        brz_claim_body(archive, brz_any_body_of(rigid), adoption_of(rigid), NULL, rigid);
     }
 }
 
@@ -180,9 +188,9 @@ static bool archive_member(Archive *archive, Rigid *rigid) {
     }
     const RigidExtras *extras = rigid->extras;
     ARCHIVE_CHECK(archive,
-                  extras && is_bare(rigid) && extras->children.count > 0 && !any_body_of(rigid) &&
-                      rigid->phase == BRZ_RIGID_GONE && !rigid->visual.mesh && !rigid->collider &&
-                      !extras->prepared,
+                  extras && is_bare(rigid) && extras->children.count > 0 &&
+                      !brz_any_body_of(rigid) && rigid->phase == BRZ_RIGID_GONE &&
+                      !rigid->visual.mesh && !rigid->collider && !extras->prepared,
                   "a Rigid that was destroyed has more than its pieces");
     return false;
 }
@@ -314,6 +322,17 @@ static void add_up_orders(Archive *archive, Rigids *rigids) {
     }
 }
 
+/* A span may be stored for a Rigid that has stopped being a live piece. */
+static void keep_lives_of_pieces(Rigids *rigids) {
+    for (uint32_t i = 0; i < rigids->lives.list.count; i++) {
+        Life *life = &rigids->lives.list.items[i];
+        if (((const Rigid *)life->piece)->piece_slot == NO_SLOT) {
+            life->piece = NULL;
+            *life->slot = 0;
+        }
+    }
+}
+
 void brz_archive_rigids(Archive *archive) {
     Rigids *rigids = ARCHIVE_PLACE(archive, archive->stage->saved.rigids, 1);
     archive_counters(archive, rigids);
@@ -332,5 +351,16 @@ void brz_archive_rigids(Archive *archive) {
     archive_list(archive, &rigids->queue, slot_in_queue);
     if (is_loading(archive)) {
         add_up_orders(archive, rigids);
+        keep_lives_of_pieces(rigids);
     }
+}
+
+void brz_replace_rigids(Stage *stage, Rigids *loaded) {
+    const Rigids *old = stage->rigids;
+    loaded->is_visible = old->is_visible;
+    loaded->visibility_user = old->visibility_user;
+    loaded->frustum_count = old->frustum_count;
+    memcpy(loaded->frustum, old->frustum, sizeof old->frustum);
+    brz_destroy_rigids(stage);
+    stage->rigids = loaded;
 }

@@ -1,5 +1,6 @@
 /* A Rigid's settings in snapshots. */
 #include "fracture/save.h"
+#include "rigid/internal.h"
 #include "rigid/save.h"
 
 /* Stands for a handle that the def had. Only that it is not null still counts. */

@@ -1,5 +1,5 @@
 /* The Rigid's def: defaults, ranges, and the combinations that cannot work. */
-#include "rigid/rigids.h"
+#include "rigid/internal.h"
 
 #include "physics/material.h"
 

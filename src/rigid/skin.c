@@ -1,5 +1,5 @@
 /* A skinned Rigid: its own copy of the mesh, posed in place, with a hull for each bone. */
-#include "rigid/rigids.h"
+#include "rigid/internal.h"
 
 #include "geometry/model/skin.h"
 

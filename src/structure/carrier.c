@@ -3,7 +3,8 @@
 
 #include "base/sort.h"
 #include "geometry/box_tree.h"
-#include "rigid/rigids.h"
+#include "rigid/embody.h"
+#include "rigid/form.h"
 
 /* Each body that touches a compound pays for all its parts, and each compound costs a little in
  * every step. This size keeps both small. */
@@ -152,7 +153,7 @@ static brz_status make_carrier(Structure *structure, Arena *arena, const uint32_
     brz_take_joints_along(structure, shards, count, carrier->body);
     for (uint32_t i = 0; i < count; i++) {
         Shard *shard = &structure->shards.items[shards[i]];
-        Body *own = any_body_of(shard->rigid);
+        Body *own = brz_any_body_of(shard->rigid);
         /* A host's body that waits outside the world has its joints back after a reset. */
         if (own && !shard->carrier) {
             Pose pose = shard->rigid->body ? brz_read_body_pose(physics, own)

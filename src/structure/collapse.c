@@ -2,6 +2,7 @@
 #include "structure/structure.h"
 
 #include "base/random.h"
+#include "rigid/form.h"
 
 static double number_of_shard(const Structure *structure, uint32_t index) {
     Random random = random_from(mix_seeds(structure->def.seed, index));

@@ -3,7 +3,7 @@
 
 #include "base/random.h"
 #include "physics/material.h"
-#include "structure/replay.h"
+#include "rigid/form.h"
 
 typedef struct Crumbling {
     Structure *structure;
@@ -94,6 +94,20 @@ static uint32_t list_candidates(Arena *arena, const Crumbling *crumbling, uint32
     return count;
 }
 
+/* Its bonds have been severed, each by a command of its own. */
+static brz_status announce(void *subject, Command *command) {
+    const Crumbling *crumbling = subject;
+    const brz_event *event = &crumbling->event;
+    Pose pose = brz_pose_of_rigid(crumbling->structure->shards.items[crumbling->seed].rigid);
+    command->index = crumbling->seed;
+    command->point = v3_narrow(pose_unapply(pose, event->point));
+    command->normal = event->normal;
+    command->strength = event->strength;
+    command->speed = event->speed;
+    brz_emit(crumbling->structure->stage, *event);
+    return BRZ_OK;
+}
+
 static brz_status crumble(Arena *arena, void *data) {
     Crumbling *crumbling = data;
     Structure *structure = crumbling->structure;
@@ -110,6 +124,7 @@ static brz_status crumble(Arena *arena, void *data) {
     Ring ring = {0};
     uint32_t count = list_candidates(arena, crumbling, &ring.shards);
     brz_rigid *singles = SCRATCH(arena, brz_rigid, count);
+    uint32_t *freed = SCRATCH(arena, uint32_t, count);
     ring.parts = SCRATCH(arena, uint32_t, 3 * (size_t)count);
     ring.hops = ring.parts + count;
     ring.queue = ring.hops + count;
@@ -118,6 +133,7 @@ static brz_status crumble(Arena *arena, void *data) {
         double away = v3_distance(brz_centre_of_shard(structure, index), event->point);
         if (index == crumbling->seed || away <= def->shard_area * distance) {
             brz_sever_shard(structure, index, event->cause);
+            freed[event->piece_count] = index;
             singles[event->piece_count++].bits = structure->shards.items[index].rigid->handle;
         } else if (away <= distance) {
             ring.shards[ring.count++] = index;
@@ -130,9 +146,9 @@ static brz_status crumble(Arena *arena, void *data) {
     event->pieces = singles;
     event->name = struck->rigid->settings->material->def.surface;
     event->effect = struck->rigid->settings->material->def.breakage_effect;
-    brz_emit(structure->stage, *event);
-    brz_note_crumbling(structure, arena, crumbling->seed, event);
-    return BRZ_OK;
+    Command command =
+        command_on_shards(structure, COMMAND_CRUMBLING, event->cause, freed, event->piece_count);
+    return brz_issue_command(structure->stage, command, announce, crumbling);
 }
 
 brz_status brz_crumble(Structure *structure, uint32_t seed, brz_event event) {

@@ -1,4 +1,5 @@
 /* Debug lines. */
+#include "rigid/form.h"
 #include "structure/loading.h"
 
 typedef struct Pen {

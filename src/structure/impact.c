@@ -1,8 +1,11 @@
 /* What collisions, guns, bombs and blades do to the shards in a compound. */
 #include "base/sort.h"
+#include "impact/blast.h"
+#include "impact/pass_on.h"
 #include "physics/material.h"
-#include "rigid/blast.h"
-#include "rigid/journal.h"
+#include "rigid/embody.h"
+#include "rigid/form.h"
+#include "rigid/judge.h"
 #include "structure/loading.h"
 
 static Shard *shard_at(const Body *body, uint32_t tag) {
@@ -21,8 +24,7 @@ static uint64_t subject(const Body *body, uint32_t tag) {
 static bool note_strike(const Contact *contact) {
     Structure *structure = ((Carrier *)contact->body->owner)->structure;
     Strike strike = {*contact, {contact->body->handle}, {contact->other->handle}};
-    return !is_follower(structure->stage) &&
-           ARRAY_PUSH(context_of_structure(structure), &structure->strikes, strike);
+    return ARRAY_PUSH(context_of_structure(structure), &structure->strikes, strike);
 }
 
 static bool gives_way(const Shard *shard) {
@@ -68,9 +70,7 @@ static uint32_t find_tag(Structure *structure, const Body *body, Vec3 point) {
 
 static void pressed(Body *body, Body *other, uint32_t tag, Vec3 point, Vec3 impulse) {
     Structure *structure = ((Carrier *)body->owner)->structure;
-    if (is_follower(structure->stage)) {
-        return;
-    }
+
     tag = tag == NO_INDEX ? find_tag(structure, body, point) : tag;
     if (shard_at(body, tag)) {
         brz_burden_shard(structure, tag, (brz_body){other->handle}, point, impulse);
@@ -203,6 +203,10 @@ static brz_status pass_on_strike(Structure *structure, const Strike *strike, dou
     return brz_arena_run(&context_of_structure(structure)->scratch, pass_on, &passing);
 }
 
+static brz_status give_way(void *structure, Command *command) {
+    return brz_unstow_shard(structure, command->indices[0], BRZ_SIMULATION_INACTIVE);
+}
+
 static brz_status let_give_way(Structure *structure, uint32_t index) {
     const Shard *shard = &structure->shards.items[index];
     if (!shard->carrier || shard->carrier->is_cluster || !gives_way(shard)) {
@@ -211,10 +215,11 @@ static brz_status let_give_way(Structure *structure, uint32_t index) {
     if (!ARRAY_RESERVE(context_of_structure(structure), &structure->made, 1)) {
         return BRZ_ERROR_MEMORY;
     }
-    TRY(brz_unstow_shard(structure, index, BRZ_SIMULATION_INACTIVE));
+    Command command =
+        command_on_shards(structure, COMMAND_GIVING_WAY, BRZ_CAUSE_COLLISION, &index, 1);
+    TRY(brz_issue_command(structure->stage, command, give_way, structure));
     ARRAY_APPEND(&structure->made, shard->rigid->body);
-    brz_note_indices(structure->stage, RECORD_GIVING_WAY, structure->id, BRZ_CAUSE_COLLISION,
-                     &index, 1);
+
     return BRZ_OK;
 }
 

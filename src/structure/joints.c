@@ -2,7 +2,7 @@
 #include "structure/structure.h"
 
 #include "physics/shape.h"
-#include "rigid/rigids.h"
+#include "rigid/form.h"
 
 typedef struct Leavers {
     const Carrier *carrier;

@@ -1,6 +1,7 @@
 #include "structure/loading.h"
 
 #include "physics/material.h"
+#include "rigid/form.h"
 
 /* Impulses are averaged over about this time, s. A resting body then weighs what it weighs, and an
  * impact is the same force at any step rate. */

@@ -1,7 +1,7 @@
 /* Putting shards back, and undoing the set-up. */
+#include "rigid/create.h"
+#include "rigid/form.h"
 #include "structure/loading.h"
-
-#include "rigid/journal.h"
 
 bool brz_is_at(const Rigid *rigid, Pose pose) {
     Pose off = pose_mul(pose_inverse(pose), brz_pose_of_rigid(rigid));
@@ -108,10 +108,12 @@ brz_status brz_finish_reset(Structure *structure) {
     return status == BRZ_OK ? settled : status;
 }
 
-brz_status brz_reset_structure(Structure *structure, uint32_t keep) {
+static brz_status reset(void *subject, Command *command) {
+    Structure *structure = subject;
+    uint32_t keep = command->state;
     brz_status status = BRZ_OK;
     brz_begin_batch(structure->stage->physics);
-    mute_journal(structure->stage);
+
     structure->is_resetting = true;
     for (uint32_t i = 0; i < structure->shards.count && status == BRZ_OK; i++) {
         Rigid *rigid = structure->shards.items[i].rigid;
@@ -126,9 +128,12 @@ brz_status brz_reset_structure(Structure *structure, uint32_t keep) {
     structure->is_stale = structure->is_stale && (keep & BRZ_RESET_KEEP_BONDS);
     brz_status finished = brz_finish_reset(structure);
     brz_end_batch(structure->stage->physics);
-    TRY(brz_note_outcome(
-        structure->stage, status == BRZ_OK ? finished : status,
-        &(Record){.kind = RECORD_STRUCTURE_RESET, .state = keep, .id = structure->id}));
+    return status == BRZ_OK ? finished : status;
+}
+
+brz_status brz_reset_structure(Structure *structure, uint32_t keep) {
+    Command command = {.kind = COMMAND_STRUCTURE_RESET, .state = keep, .id = structure->id};
+    TRY(brz_issue_command(structure->stage, command, reset, structure));
     brz_emit(structure->stage, event_of_structure(structure, BRZ_EVENT_RESET, BRZ_CAUSE_CALL));
     return BRZ_OK;
 }

@@ -1,6 +1,8 @@
 /* Decides which shards take part, and finds their bonds. */
 #include "base/random.h"
 #include "geometry/model/model.h"
+#include "rigid/embody.h"
+#include "rigid/form.h"
 #include "structure/bonding.h"
 #include "structure/loading.h"
 

@@ -1,7 +1,7 @@
 /* Makes the bodies follow the bond graph. */
+#include "rigid/embody.h"
+#include "rigid/rigids.h"
 #include "structure/loading.h"
-
-#include "rigid/journal.h"
 
 typedef struct Group {
     Structure *structure;
@@ -106,7 +106,9 @@ static brz_status settle_island(Arena *arena, void *data) {
 }
 
 /* An island that found no memory is tried again in the next substep. */
-static brz_status settle_islands(Structure *structure) {
+static brz_status settle_islands(void *subject, Command *command) {
+    (void)command;
+    Structure *structure = subject;
     Context *context = context_of_structure(structure);
     Graph *graph = &structure->graph;
     for (;;) {
@@ -155,10 +157,8 @@ brz_status brz_settle_structure(Structure *structure) {
     brz_begin_batch(structure->stage->physics);
     /* A shard can be on one carrier's list of leavers only. */
     brz_tidy_carriers(structure, false);
-    brz_note(structure->stage, &(Record){.kind = RECORD_SETTLING, .id = structure->id});
-    mute_journal(structure->stage);
-    brz_status status = settle_islands(structure);
-    unmute_journal(structure->stage);
+    Command command = {.kind = COMMAND_SETTLING, .id = structure->id};
+    brz_status status = brz_issue_command(structure->stage, command, settle_islands, structure);
     if (status == BRZ_OK && structure->has_homeless) {
         status =
             brz_arena_run(&context_of_structure(structure)->scratch, house_homeless, structure);

@@ -1,8 +1,9 @@
 /* How shards join a structure, and the ways in which they leave it. */
 #include "structure/loading.h"
 
+#include "rigid/embody.h"
+#include "rigid/form.h"
 #include "rigid/rigids.h"
-#include "structure/replay.h"
 
 #include <string.h>
 
@@ -44,22 +45,36 @@ Velocity brz_velocity_of_shard(const Shard *shard) {
     return velocity;
 }
 
-void brz_sever_bond(Structure *structure, uint32_t bond, brz_cause cause) {
-    if (structure->graph.is_broken[bond]) {
-        return;
-    }
+static void break_bond(Structure *structure, uint32_t bond, brz_cause cause) {
     const Bond *broken = &structure->graph.bonds[bond];
     if (structure->shards.items[broken->first].phase == BRZ_SHARD_STANDING) {
         note_standing_changed(structure);
     }
     brz_break_bond(&structure->graph, bond);
-    brz_note_bond(structure, bond, cause);
+
     Pose frame = brz_frame_at_shard(structure, broken->first);
     brz_event event = event_of_structure(structure, BRZ_EVENT_BOND_BROKEN, cause);
     event.index = bond;
     event.point = pose_apply(frame, v3_widen(broken->centre));
     event.normal = quat_rotate(frame.rotation, v3_widen(broken->normal));
     brz_emit(structure->stage, event);
+}
+
+static brz_status sever(void *structure, Command *command) {
+    break_bond(structure, command->index, command->cause);
+    return BRZ_OK;
+}
+
+/* It is named by its shards, so that one bond more or less in a follower does not shift the rest.
+ */
+void brz_sever_bond(Structure *structure, uint32_t bond, brz_cause cause) {
+    if (!structure->graph.is_broken[bond]) {
+        const uint32_t shards[] = {structure->graph.bonds[bond].first,
+                                   structure->graph.bonds[bond].second};
+        Command command = command_on_shards(structure, COMMAND_BONDS, cause, shards, 2);
+        command.index = bond;
+        (void)brz_issue_command(structure->stage, command, sever, structure);
+    }
 }
 
 void brz_sever_shard(Structure *structure, uint32_t index, brz_cause cause) {
@@ -70,10 +85,15 @@ void brz_sever_shard(Structure *structure, uint32_t index, brz_cause cause) {
     }
 }
 
-/* The Rigid still rides on its carrier afterwards, so its pose and velocity can be read. */
+/* Its bonds go with it, with no command of their own. The Rigid still rides on its carrier
+ * afterwards, so its pose and velocity can be read. */
 static void unbond(Structure *structure, uint32_t index, brz_cause cause, brz_shard_phase phase) {
     if (is_bonded(&structure->shards.items[index])) {
-        brz_sever_shard(structure, index, cause);
+        const Graph *graph = &structure->graph;
+        while (graph->nodes[index].link_count > 0) {
+            break_bond(structure, link_at(graph, index, graph->nodes[index].link_count - 1).bond,
+                       cause);
+        }
         brz_remove_node(&structure->graph, index);
     }
     brz_leave_carrier(structure, index);
@@ -112,7 +132,10 @@ void brz_announce_activation(const Structure *structure, uint32_t index, brz_cau
     brz_emit(structure->stage, event);
 }
 
-brz_status brz_loosen_shard(Structure *structure, uint32_t index, brz_cause cause) {
+static brz_status loosen(void *subject, Command *command) {
+    Structure *structure = subject;
+    uint32_t index = command->indices[0];
+    brz_cause cause = command->cause;
     const Shard *shard = &structure->shards.items[index];
     Rigid *rigid = shard->rigid;
     if (!structure->cluster_defs.items[shard->cluster_def].shard_demolition) {
@@ -123,14 +146,17 @@ brz_status brz_loosen_shard(Structure *structure, uint32_t index, brz_cause caus
     TRY(brz_treat_as_debris(rigid));
     TRY(rigid->body ? brz_unstow_rigid(rigid, BRZ_SIMULATION_DYNAMIC)
                     : brz_embody_shard(structure, index));
-    brz_note_indices(structure->stage, RECORD_LOOSENING, structure->id, cause, &index, 1);
-    mute_journal(structure->stage);
     unbond(structure, index, cause, BRZ_SHARD_LOOSE);
-    unmute_journal(structure->stage);
     if (cause != BRZ_CAUSE_CONNECTIVITY) {
         brz_announce_activation(structure, index, cause);
     }
     return BRZ_OK;
+}
+
+brz_status brz_loosen_shard(Structure *structure, uint32_t index, brz_cause cause) {
+    return brz_issue_command(structure->stage,
+                             command_on_shards(structure, COMMAND_LOOSENING, cause, &index, 1),
+                             loosen, structure);
 }
 
 static void lose(RigidHolder *holder, Rigid *rigid, brz_cause cause, bool is_destroyed) {
@@ -152,8 +178,8 @@ static void lose(RigidHolder *holder, Rigid *rigid, brz_cause cause, bool is_des
 
 static brz_status regain(RigidHolder *holder, Rigid *rigid, uint32_t keep) {
     Structure *structure = (Structure *)holder;
-    if (any_body_of(rigid)) {
-        brz_restore_joints(structure->stage->physics, any_body_of(rigid));
+    if (brz_any_body_of(rigid)) {
+        brz_restore_joints(structure->stage->physics, brz_any_body_of(rigid));
     }
     brz_leave_carrier(structure, rigid->holder_index);
     structure->shards.items[rigid->holder_index].is_regained = true;
@@ -176,6 +202,7 @@ static brz_status move(RigidHolder *holder, Rigid *rigid) {
     }
     TRY(brz_embody_shard(structure, rigid->holder_index));
     if (shard->phase == BRZ_SHARD_CLUSTERED) {
+        brz_sever_shard(structure, rigid->holder_index, BRZ_CAUSE_CALL);
         unbond(structure, rigid->holder_index, BRZ_CAUSE_CALL, BRZ_SHARD_LOOSE);
     }
     brz_tidy_carriers(structure, false);
@@ -243,6 +270,9 @@ brz_status brz_remove_shards(Structure *structure, Rigid *rigid) {
         removed++;
         status = brz_embody_shard(structure, member->holder_index);
         if (status == BRZ_OK) {
+            if (is_bonded(&structure->shards.items[member->holder_index])) {
+                brz_sever_shard(structure, member->holder_index, BRZ_CAUSE_CALL);
+            }
             unbond(structure, member->holder_index, BRZ_CAUSE_CALL, BRZ_SHARD_GONE);
             structure->shards.items[member->holder_index].rigid = NULL;
             member->holder = NULL;

@@ -3,7 +3,8 @@
 
 #include "base/random.h"
 #include "physics/physics.h"
-#include "rigid/journal.h"
+#include "rigid/create.h"
+#include "rigid/embody.h"
 #include "structure/loading.h"
 
 #include <string.h>
@@ -221,10 +222,16 @@ static void run_damage_phase(void *state, double time_step) {
     (void)time_step;
     Structures *structures = state;
     for (uint32_t i = 0; i < structures->all.count; i++) {
-        Structure *structure = structures->all.items[i];
-        prepare(structure);
-        if (structure->collapse.is_running && !is_follower(structure->stage)) {
-            brz_advance_collapse(structure);
+        prepare(structures->all.items[i]);
+    }
+}
+
+static void advance_collapses(void *state, double time_step) {
+    (void)time_step;
+    Structures *structures = state;
+    for (uint32_t i = 0; i < structures->all.count; i++) {
+        if (structures->all.items[i]->collapse.is_running) {
+            brz_advance_collapse(structures->all.items[i]);
         }
     }
 }
@@ -240,14 +247,23 @@ static void run_break_phase(void *state, double time_step) {
 }
 
 static void run_split_phase(void *state, double time_step) {
+    (void)time_step;
     Structures *structures = state;
     for (uint32_t i = 0; i < structures->all.count; i++) {
         Structure *structure = structures->all.items[i];
         brz_status status = brz_settle_structure(structure);
-        if (status == BRZ_OK && structure->loading && !is_follower(structure->stage)) {
-            status = brz_advance_loading(structure, time_step);
-        }
+        structure->is_unsettled = status != BRZ_OK;
         brz_warn_of_structure(structure, status);
+    }
+}
+
+static void advance_loads(void *state, double time_step) {
+    Structures *structures = state;
+    for (uint32_t i = 0; i < structures->all.count; i++) {
+        Structure *structure = structures->all.items[i];
+        if (structure->loading && !structure->is_unsettled) {
+            brz_warn_of_structure(structure, brz_advance_loading(structure, time_step));
+        }
     }
 }
 
@@ -265,9 +281,11 @@ static void free_structures(void *state) {
     ARRAY_FREE(structures->stage->context, &structures->found);
 }
 
-const Component brz_structures_component = {sizeof(Structures),
-                                            init_structures,
-                                            free_structures,
-                                            {[PHASE_DAMAGE] = run_damage_phase,
-                                             [PHASE_BREAK] = run_break_phase,
-                                             [PHASE_SPLIT] = run_split_phase}};
+const Component brz_structures_component = {
+    .size = sizeof(Structures),
+    .init = init_structures,
+    .free = free_structures,
+    .phases = {[PHASE_DAMAGE] = run_damage_phase,
+               [PHASE_BREAK] = run_break_phase,
+               [PHASE_SPLIT] = run_split_phase},
+    .decisions = {[PHASE_DAMAGE] = advance_collapses, [PHASE_SPLIT] = advance_loads}};

@@ -10,6 +10,7 @@
 #include "graph/graph.h"
 #include "physics/query.h"
 #include "rigid/rigid.h"
+#include "stage/gate.h"
 
 #include <brisance/structure.h>
 
@@ -110,6 +111,7 @@ struct Structure {
     bool wants_set_up; /* at the next step */
     bool is_stale, has_warned;
     bool has_regained, is_resetting;
+    bool is_unsettled; /* memory ran out while it settled in this substep */
     bool has_homeless; /* some shard that should ride in a compound has no body at all */
 };
 
@@ -136,6 +138,13 @@ static inline brz_event event_of_structure(const Structure *structure, brz_event
                        .id = structure->id,
                        .user_data = structure->def.user_data,
                        .structure = {structure->handle}};
+}
+
+/* A command that names shards. */
+static inline Command command_on_shards(const Structure *structure, CommandKind kind,
+                                        brz_cause cause, const uint32_t *shards, uint32_t count) {
+    return (Command){
+        .kind = kind, .cause = cause, .id = structure->id, .indices = shards, .index_count = count};
 }
 
 /* defs.c */

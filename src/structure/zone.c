@@ -1,4 +1,5 @@
 /* Unyielding zones. */
+#include "rigid/form.h"
 #include "structure/facets.h"
 #include "structure/loading.h"
 

@@ -1,7 +1,7 @@
 #include "trigger/activator.h"
 
 #include "base/sort.h"
-#include "rigid/journal.h"
+#include "rigid/embody.h"
 #include "rigid/rigid.h"
 
 static const brz_activator_def defaults = {
@@ -251,7 +251,7 @@ static void activate_due(Stage *stage, Activator *activator) {
         Rigid *rigid = find_subject(stage, meeting.rigid.bits);
         if (rigid && meeting.due > stage->time + 1e-6) {
             activator->meetings.items[kept++] = meeting;
-        } else if (rigid && !is_follower(stage)) {
+        } else if (rigid) {
             brz_warn(stage, activate(stage, activator, rigid),
                      (brz_event){.rigid = meeting.rigid, .source = activator->tool.handle});
         }
@@ -284,5 +284,7 @@ static void free_activators(void *state) {
     brz_free_tools(activators);
 }
 
-const Component brz_activator_component = {
-    sizeof(Tools), brz_init_tools, free_activators, {[PHASE_DAMAGE] = move_activators}};
+const Component brz_activator_component = {.size = sizeof(Tools),
+                                           .init = brz_init_tools,
+                                           .free = free_activators,
+                                           .phases = {[PHASE_DAMAGE] = move_activators}};

@@ -1,7 +1,7 @@
 #include "trigger/blade.h"
 
-#include "rigid/blast.h"
-#include "rigid/hit.h"
+#include "impact/blast.h"
+#include "impact/hit.h"
 
 static const brz_blade_def defaults = {.pose.rotation.w = 1,
                                        .half_extents = {0.5F, 0.01F, 0.5F},
@@ -184,5 +184,7 @@ static void free_blades(void *state) {
     brz_free_tools(blades);
 }
 
-const Component brz_blade_component = {
-    sizeof(Tools), brz_init_tools, free_blades, {[PHASE_DAMAGE] = move_blades}};
+const Component brz_blade_component = {.size = sizeof(Tools),
+                                       .init = brz_init_tools,
+                                       .free = free_blades,
+                                       .phases = {[PHASE_DAMAGE] = move_blades}};

@@ -1,7 +1,7 @@
 #include "trigger/bomb.h"
 
 #include "base/random.h"
-#include "rigid/blast.h"
+#include "impact/blast.h"
 
 static const brz_bomb_def defaults = {.range = 5,
                                       .falloff = BRZ_FALLOFF_LINEAR,
@@ -87,5 +87,7 @@ static void burn_fuses(void *state, double time_step) {
     }
 }
 
-const Component brz_bomb_component = {
-    sizeof(Tools), brz_init_tools, brz_free_tools, {[PHASE_DAMAGE] = burn_fuses}};
+const Component brz_bomb_component = {.size = sizeof(Tools),
+                                      .init = brz_init_tools,
+                                      .free = brz_free_tools,
+                                      .phases = {[PHASE_DAMAGE] = burn_fuses}};

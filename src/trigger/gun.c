@@ -1,7 +1,7 @@
 #include "trigger/gun.h"
 
-#include "rigid/blast.h"
-#include "rigid/hit.h"
+#include "impact/blast.h"
+#include "impact/hit.h"
 
 static const brz_gun_def defaults = {.range = 100,
                                      .impulse = 20,
@@ -205,5 +205,7 @@ static void go_on_with_bursts(void *state, double time_step) {
     }
 }
 
-const Component brz_gun_component = {
-    sizeof(Tools), brz_init_tools, brz_free_tools, {[PHASE_DAMAGE] = go_on_with_bursts}};
+const Component brz_gun_component = {.size = sizeof(Tools),
+                                     .init = brz_init_tools,
+                                     .free = brz_free_tools,
+                                     .phases = {[PHASE_DAMAGE] = go_on_with_bursts}};

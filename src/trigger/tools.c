@@ -1,5 +1,6 @@
 #include "trigger/tools.h"
 
+#include "rigid/embody.h"
 #include "rigid/rigid.h"
 
 #include <string.h>

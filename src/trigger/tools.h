@@ -4,7 +4,7 @@
 
 #include "base/def.h"
 #include "physics/query.h"
-#include "rigid/stage.h"
+#include "stage/stage.h"
 
 /* The first member of each tool. */
 typedef struct Tool {

@@ -62,6 +62,11 @@ brz_status brz_dent_loose_part(Part *part, const Blow *blow) {
     return dent_panels(part->vehicle, part, &dent);
 }
 
+static brz_status dent_part(void *part, Command *command) {
+    Blow blow = brz_blow_of_command(command);
+    return brz_dent_loose_part(part, &blow);
+}
+
 static brz_status dent_loose_parts(Vehicle *vehicle, const Blow *blow, Pose chassis) {
     for (uint32_t i = 0; i < vehicle->parts.count; i++) {
         Part *part = vehicle->parts.items[i];
@@ -73,10 +78,8 @@ static brz_status dent_loose_parts(Vehicle *vehicle, const Blow *blow, Pose chas
         Blow own = *blow;
         own.point = pose_apply(back, blow->point);
         own.direction = quat_rotate(back.rotation, blow->direction);
-        Record record = brz_record_of_blow(RECORD_PART_DENT, part->id, &own);
-        own = brz_blow_of_record(&record);
-        mute_journal(vehicle->stage);
-        TRY(brz_note_outcome(vehicle->stage, brz_dent_loose_part(part, &own), &record));
+        Command command = brz_command_of_blow(COMMAND_PART_DENT, part->id, &own);
+        TRY(brz_issue_command(vehicle->stage, command, dent_part, part));
     }
     return BRZ_OK;
 }
@@ -89,28 +92,36 @@ static void damage_parts(Vehicle *vehicle, const Blow *blow, Vec3 point) {
         }
         double near = falloff_at(brz_distance_to_part(part, point), part->def.radius);
         double loss = loss_of(part, blow->strength * near);
-        for (uint32_t k = 0; k < blow->strikes.count; k++) {
-            if (blow->strikes.items[k].part == part->handle) {
+        for (uint32_t k = 0; k < blow->shares.count; k++) {
+            if (blow->shares.items[k].part == part->handle) {
                 loss = larger(loss_of(part, blow->strength),
-                              brz_harm_to_part(part, blow->strikes.items[k].amount));
+                              brz_harm_to_part(part, blow->shares.items[k].amount));
             }
         }
         brz_damage_part(part, loss);
     }
 }
 
-void brz_stop_repair(Vehicle *vehicle, float share) {
+static brz_status stop_repair(void *subject, Command *command) {
+    Vehicle *vehicle = subject;
     Part *part = NULL;
     Panel *panel = NULL;
     for (uint32_t i = 0; (panel = brz_panel_at(vehicle, i, &part)); i++) {
-        brz_cancel_dent_repair(&panel->dents, share);
+        brz_cancel_dent_repair(&panel->dents, command->strength);
     }
     vehicle->is_repairing = false;
-    brz_note(vehicle->stage,
-             &(Record){.kind = RECORD_REPAIR_STOP, .id = vehicle->id, .strength = share});
+    return BRZ_OK;
+}
+
+/* Each world has eased the wheels by its own clock, so they are set to where they are here. */
+brz_status brz_stop_repair(Vehicle *vehicle, float share) {
+    Command command = {.kind = COMMAND_REPAIR_STOP, .id = vehicle->id, .strength = share};
+    TRY(brz_issue_command(vehicle->stage, command, stop_repair, vehicle));
     for (uint32_t i = 0; i < vehicle->wheels.count; i++) {
-        brz_note_wheel(vehicle, i);
+        TRY(brz_set_wheel(vehicle, i, vehicle->wheels.items[i]->phase,
+                          vehicle->wheels.items[i]->shift));
     }
+    return BRZ_OK;
 }
 
 static void report_blow(Vehicle *vehicle, const Blow *blow, Pose chassis) {
@@ -142,6 +153,14 @@ brz_status brz_dent_vehicle(Vehicle *vehicle, const Blow *blow) {
     return damage->dent_collider ? brz_dent_shell(vehicle, &dent) : BRZ_OK;
 }
 
+static brz_status dent_chassis(void *subject, Command *command) {
+    const BlowOn *given = subject;
+    Blow rounded = brz_blow_of_command(command);
+    rounded.source = given->blow->source;
+    rounded.other = given->blow->other;
+    return brz_dent_vehicle(given->vehicle, &rounded);
+}
+
 brz_status brz_apply_blow(Vehicle *vehicle, Blow blow) {
     const brz_vehicle_damage_def *damage = &vehicle->damage;
     if (!damage->use_damage) {
@@ -152,14 +171,10 @@ brz_status brz_apply_blow(Vehicle *vehicle, Blow blow) {
     if (blow.strength > 0) {
         if (vehicle->is_repairing) {
             double left = smaller(vehicle->ease_left / vehicle->repair_length, 1);
-            brz_stop_repair(vehicle, (float)(left * left));
+            TRY(brz_stop_repair(vehicle, (float)(left * left)));
         }
-        Record record = brz_record_of_blow(RECORD_DENT, vehicle->id, &blow);
-        Blow rounded = brz_blow_of_record(&record);
-        rounded.source = blow.source;
-        rounded.other = blow.other;
-        mute_journal(vehicle->stage);
-        TRY(brz_note_outcome(vehicle->stage, brz_dent_vehicle(vehicle, &rounded), &record));
+        Command command = brz_command_of_blow(COMMAND_DENT, vehicle->id, &blow);
+        TRY(brz_issue_command(vehicle->stage, command, dent_chassis, &(BlowOn){vehicle, &blow}));
         TRY(damage->use_dents ? dent_loose_parts(vehicle, &blow, chassis) : BRZ_OK);
         TRY(damage->use_wheels ? brz_shift_wheels(vehicle, &blow) : BRZ_OK);
         TRY(damage->use_lights ? brz_damage_lights(vehicle, &blow) : BRZ_OK);
@@ -183,11 +198,10 @@ brz_status brz_finish_repair(Vehicle *vehicle) {
     return BRZ_OK;
 }
 
-brz_status brz_begin_repair(Vehicle *vehicle) {
+static brz_status begin_repair(void *subject, Command *command) {
+    (void)command;
+    Vehicle *vehicle = subject;
     const brz_vehicle_damage_def *damage = &vehicle->damage;
-    if (!damage->use_damage || vehicle->is_repairing) {
-        return BRZ_OK;
-    }
     Part *part = NULL;
     Panel *panel = NULL;
     for (uint32_t i = 0; damage->use_dents && (panel = brz_panel_at(vehicle, i, &part)); i++) {
@@ -196,10 +210,19 @@ brz_status brz_begin_repair(Vehicle *vehicle) {
     vehicle->ease_left = damage->dent_mode == BRZ_DENT_ACCURATE ? damage->repair_time : 0;
     vehicle->repair_length = vehicle->ease_left;
     vehicle->is_repairing = vehicle->ease_left > 0;
-    mute_journal(vehicle->stage);
-    return brz_note_outcome(vehicle->stage,
-                            vehicle->is_repairing ? BRZ_OK : brz_finish_repair(vehicle),
-                            &(Record){.kind = RECORD_REPAIR_START, .id = vehicle->id});
+    return vehicle->is_repairing ? BRZ_OK : brz_finish_repair(vehicle);
+}
+
+brz_status brz_begin_repair(Vehicle *vehicle) {
+    Command command = {.kind = COMMAND_REPAIR_START, .id = vehicle->id};
+    return !vehicle->damage.use_damage || vehicle->is_repairing
+               ? BRZ_OK
+               : brz_issue_command(vehicle->stage, command, begin_repair, vehicle);
+}
+
+static brz_status end_repair(void *vehicle, Command *command) {
+    (void)command;
+    return brz_finish_repair(vehicle);
 }
 
 brz_status brz_ease_vehicle(Vehicle *vehicle, double time_step) {
@@ -209,12 +232,8 @@ brz_status brz_ease_vehicle(Vehicle *vehicle, double time_step) {
     }
     double after = before < 1.5 * time_step ? 0 : before - time_step;
     if (after == 0 && vehicle->is_repairing) {
-        if (is_follower(vehicle->stage)) {
-            return BRZ_OK;
-        }
-        mute_journal(vehicle->stage);
-        return brz_note_outcome(vehicle->stage, brz_finish_repair(vehicle),
-                                &(Record){.kind = RECORD_REPAIR_END, .id = vehicle->id});
+        Command command = {.kind = COMMAND_REPAIR_END, .id = vehicle->id};
+        return brz_issue_command(vehicle->stage, command, end_repair, vehicle);
     }
     vehicle->ease_left = after;
     /* What is left of the way goes with the square of the time left: fast at first, then gentle. */

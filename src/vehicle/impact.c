@@ -1,5 +1,6 @@
 /* Turns contacts and hits into blows. An impact opens with the first contact that is fast enough,
  * gathers the impulses of all that belong to the same crash, and ends once nothing approaches. */
+#include "rigid/embody.h"
 #include "vehicle/vehicle.h"
 
 #include <float.h>
@@ -88,15 +89,15 @@ static Impact *find_impact(Vehicle *vehicle, const Contact *contact, Vec3 normal
     return impact;
 }
 
-static void add_strike(Strikes *strikes, const Part *part, double amount) {
-    for (uint32_t i = 0; i < strikes->count; i++) {
-        if (strikes->items[i].part == part->handle) {
-            strikes->items[i].amount += amount;
+static void add_share(PartShares *shares, const Part *part, double amount) {
+    for (uint32_t i = 0; i < shares->count; i++) {
+        if (shares->items[i].part == part->handle) {
+            shares->items[i].amount += amount;
             return;
         }
     }
-    if (strikes->count < MAX_STRIKES) {
-        strikes->items[strikes->count++] = (Strike){part->handle, amount};
+    if (shares->count < MAX_SHARES) {
+        shares->items[shares->count++] = (PartShare){part->handle, amount};
     }
 }
 
@@ -118,7 +119,7 @@ static Pose frame_of_contact(const Vehicle *vehicle, const Part *part, const Con
 void brz_note_contact(Vehicle *vehicle, Part *part, const Contact *contact) {
     double needed = vehicle->impact_count > 0 ? smaller(APPROACHING, vehicle->damage.min_speed)
                                               : vehicle->damage.min_speed;
-    if (!vehicle->damage.use_damage || contact->speed < needed || is_follower(vehicle->stage)) {
+    if (!vehicle->damage.use_damage || contact->speed < needed) {
         return;
     }
     Pose frame = frame_of_contact(vehicle, part, contact);
@@ -140,7 +141,7 @@ void brz_note_contact(Vehicle *vehicle, Part *part, const Contact *contact) {
     impact->quiet = 0;
     impact->reaches_chassis |= !part || part_is_welded(part);
     if (part) {
-        add_strike(&impact->strikes, part, weight);
+        add_share(&impact->shares, part, weight);
     }
 }
 
@@ -164,13 +165,13 @@ static Blow blow_of_impact(const Vehicle *vehicle, const Impact *impact) {
                  .direction = v3_normalize(impulse),
                  .strength = mass > 0 ? factor * v3_length(impulse) / mass : 0,
                  .speed = impact->speed,
-                 .strikes = impact->strikes,
+                 .shares = impact->shares,
                  .cause = BRZ_CAUSE_COLLISION,
                  .other = impact->other};
-    for (uint32_t i = 0; i < blow.strikes.count; i++) {
-        Strike *strike = &blow.strikes.items[i];
-        const Part *part = brz_handle_find(vehicle_context(vehicle), &brz_part_kind, strike->part);
-        strike->amount = part ? factor * strike->amount / part->def.mass : 0;
+    for (uint32_t i = 0; i < blow.shares.count; i++) {
+        PartShare *share = &blow.shares.items[i];
+        const Part *part = brz_handle_find(vehicle_context(vehicle), &brz_part_kind, share->part);
+        share->amount = part ? factor * share->amount / part->def.mass : 0;
     }
     return blow;
 }
@@ -181,11 +182,11 @@ static bool tears_a_part_off(const Vehicle *vehicle, const Impact *impact) {
         return false;
     }
     Blow blow = blow_of_impact(vehicle, impact);
-    for (uint32_t i = 0; i < blow.strikes.count; i++) {
-        Strike strike = blow.strikes.items[i];
-        const Part *part = brz_handle_find(vehicle_context(vehicle), &brz_part_kind, strike.part);
+    for (uint32_t i = 0; i < blow.shares.count; i++) {
+        PartShare share = blow.shares.items[i];
+        const Part *part = brz_handle_find(vehicle_context(vehicle), &brz_part_kind, share.part);
         if (part &&
-            brz_harm_to_part(part, strike.amount) >= part->strength - part->def.detach_point) {
+            brz_harm_to_part(part, share.amount) >= part->strength - part->def.detach_point) {
             return true;
         }
     }
@@ -201,11 +202,6 @@ static brz_status flush_blast(Vehicle *vehicle) {
 }
 
 brz_status brz_close_impacts(Vehicle *vehicle, double time_step) {
-    if (is_follower(vehicle->stage)) {
-        /* A snapshot may have brought some, and their records are on the way. */
-        vehicle->impact_count = 0;
-        vehicle->has_blast = false;
-    }
     TRY(flush_blast(vehicle));
     for (uint32_t i = 0; i < vehicle->impact_count;) {
         Impact *open = &vehicle->impacts[i];
@@ -238,8 +234,8 @@ static bool is_same_blast(const Vehicle *vehicle, const Part *part, const Hit *h
         (hit->kind != HIT_BLADE && v3_distance(vehicle->blast_origin, hit->origin) > 0)) {
         return false;
     }
-    for (uint32_t i = 0; part && i < vehicle->blast.strikes.count; i++) {
-        if (vehicle->blast.strikes.items[i].part == part->handle) {
+    for (uint32_t i = 0; part && i < vehicle->blast.shares.count; i++) {
+        if (vehicle->blast.shares.items[i].part == part->handle) {
             return false;
         }
     }
@@ -257,14 +253,14 @@ brz_status brz_note_hit(Vehicle *vehicle, Part *part, const Hit *hit) {
                  .cause = brz_cause_of_hit(hit),
                  .source = hit->source};
     if (is_same_blast(vehicle, part, hit)) {
-        blow.strikes = vehicle->blast.strikes;
+        blow.shares = vehicle->blast.shares;
         blow = blow.strength > vehicle->blast.strength ? blow : vehicle->blast;
     } else {
         TRY(flush_blast(vehicle));
         vehicle->blast_has_chassis = false;
     }
     if (part) {
-        add_strike(&blow.strikes, part, strength_of_hit(vehicle, hit, part->def.mass));
+        add_share(&blow.shares, part, strength_of_hit(vehicle, hit, part->def.mass));
     }
     vehicle->blast = blow;
     vehicle->blast_origin = hit->origin;

@@ -2,6 +2,9 @@
 #include "vehicle/vehicle.h"
 
 #include "base/random.h"
+#include "rigid/create.h"
+#include "rigid/embody.h"
+#include "rigid/judge.h"
 
 #include <brisance/model.h>
 
@@ -108,20 +111,18 @@ static void report_light(Vehicle *vehicle, uint32_t index) {
     brz_emit(vehicle->stage, event);
 }
 
+static Rigid *shards_of(const Vehicle *vehicle, uint32_t index) {
+    return brz_handle_find(vehicle_context(vehicle), &brz_rigid_kind,
+                           vehicle->lights.items[index]->shards);
+}
+
 /* The shards start inside the vehicle's collider. Each gets a nudge of its own, or they would fly
  * in the shape of the pane. */
-brz_status brz_scatter_shards(Vehicle *vehicle, uint32_t index, double strength) {
+static brz_status scatter_shards(void *subject, Command *command) {
+    Vehicle *vehicle = ((BlowOn *)subject)->vehicle;
     Physics *physics = vehicle_physics(vehicle);
-    const Rigid *rigid = brz_handle_find(vehicle_context(vehicle), &brz_rigid_kind,
-                                         vehicle->lights.items[index]->shards);
-    if (!rigid) {
-        return BRZ_OK;
-    }
-    brz_note(vehicle->stage, &(Record){.kind = RECORD_SCATTERING,
-                                       .id = vehicle->id,
-                                       .index = index,
-                                       .strength = (float)strength});
-    double scatter = SCATTER * strength;
+    const Rigid *rigid = shards_of(vehicle, command->index);
+    double scatter = SCATTER * ((BlowOn *)subject)->blow->strength;
     Random random = random_from(rigid->visual.id);
     for (uint32_t i = 0; i < brz_count_children(rigid); i++) {
         Body *body = brz_child_of(rigid, i)->body;
@@ -137,8 +138,17 @@ brz_status brz_scatter_shards(Vehicle *vehicle, uint32_t index, double strength)
     return BRZ_OK;
 }
 
+brz_status brz_scatter_shards(Vehicle *vehicle, uint32_t index, double strength) {
+    Command command = {
+        .kind = COMMAND_SCATTERING, .id = vehicle->id, .index = index, .strength = (float)strength};
+    return !shards_of(vehicle, index)
+               ? BRZ_OK
+               : brz_issue_command(vehicle->stage, command, scatter_shards,
+                                   &(BlowOn){vehicle, &(Blow){.strength = strength}});
+}
+
 /* The undented mesh breaks: its solid is shared by every vehicle that has it. */
-static brz_status shatter(Vehicle *vehicle, uint32_t index, const Blow *blow) {
+static brz_status loosen_glass(Vehicle *vehicle, uint32_t index, const Blow *blow) {
     Light *light = vehicle->lights.items[index];
     Physics *physics = vehicle_physics(vehicle);
     const Visual *visual = &light->panel.visual;
@@ -158,28 +168,42 @@ static brz_status shatter(Vehicle *vehicle, uint32_t index, const Blow *blow) {
     Vec3 fling = v3_scale(quat_rotate(chassis.rotation, blow->direction), -FLING * blow->strength);
     Vec3 linear = v3_add(velocity_at(carrier.velocity, carrier.pose.position, centre), fling);
     brz_set_body_velocity(physics, rigid->body, (Velocity){linear, carrier.velocity.angular});
-    TRY(brz_pass_until_clear(vehicle, rigid->body));
-    if (is_follower(vehicle->stage)) {
+    return brz_pass_until_clear(vehicle, rigid->body);
+}
+
+static brz_status put_out(void *subject, Command *command) {
+    const BlowOn *given = subject;
+    Vehicle *vehicle = given->vehicle;
+    Light *light = vehicle->lights.items[command->index];
+    light->strength = smaller(light->strength, light->def.break_point);
+    light->is_lit = false;
+    report_light(vehicle, command->index);
+
+    if (light->shatter) {
+        brz_warn(vehicle->stage, loosen_glass(vehicle, command->index, given->blow),
+                 brz_vehicle_event(vehicle, BRZ_EVENT_WARNING));
+    }
+
+    return BRZ_OK;
+}
+
+brz_status brz_put_out_light(Vehicle *vehicle, uint32_t index, const Blow *blow) {
+    Command command = brz_command_of_blow(COMMAND_LIGHT, vehicle->id, blow);
+    command.index = index;
+    return brz_issue_command(vehicle->stage, command, put_out, &(BlowOn){vehicle, blow});
+}
+
+static brz_status shatter(Vehicle *vehicle, uint32_t index, const Blow *blow) {
+    Rigid *glass = shards_of(vehicle, index);
+    if (!glass || !glass->body) {
         return BRZ_OK;
     }
-    Vec3 point = pose_apply(chassis, blow->point);
-    brz_status status = brz_demolish_rigid(rigid, &point, blow->cause);
+    Vec3 point =
+        pose_apply(brz_read_body_pose(vehicle_physics(vehicle), vehicle->chassis), blow->point);
+    brz_status status = brz_demolish_rigid(glass, &point, blow->cause);
     TRY(brz_scatter_shards(vehicle, index, blow->strength));
     /* A limit, such as that on size, leaves it to fall whole. */
     return status == BRZ_ERROR_LIMIT ? BRZ_OK : status;
-}
-
-brz_status brz_break_light(Vehicle *vehicle, uint32_t index, const Blow *blow) {
-    Light *light = vehicle->lights.items[index];
-    Record record = brz_record_of_blow(RECORD_LIGHT, vehicle->id, blow);
-    record.index = index;
-    brz_note(vehicle->stage, &record);
-    light->strength = smaller(light->strength, light->def.break_point);
-    light->is_lit = false;
-    report_light(vehicle, index);
-    brz_status status = light->shatter ? shatter(vehicle, index, blow) : BRZ_OK;
-    brz_warn(vehicle->stage, status, brz_vehicle_event(vehicle, BRZ_EVENT_WARNING));
-    return brz_update_light_visual(vehicle, light);
 }
 
 brz_status brz_damage_lights(Vehicle *vehicle, const Blow *blow) {
@@ -194,7 +218,10 @@ brz_status brz_damage_lights(Vehicle *vehicle, const Blow *blow) {
                       falloff_at(distance, light->def.radius);
         light->strength = larger(light->strength - loss, 0);
         if (light->is_lit && light->strength <= light->def.break_point) {
-            TRY(brz_break_light(vehicle, i, blow));
+            TRY(brz_put_out_light(vehicle, i, blow));
+            brz_warn(vehicle->stage, shatter(vehicle, i, blow),
+                     brz_vehicle_event(vehicle, BRZ_EVENT_WARNING));
+            TRY(brz_update_light_visual(vehicle, light));
         }
     }
     return BRZ_OK;

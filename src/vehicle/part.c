@@ -27,7 +27,7 @@ static brz_status part_hit(Body *body, const Hit *hit) {
     return is_on_a_chassis(part) ? brz_note_hit(part->vehicle, part, hit) : BRZ_OK;
 }
 
-const BodyRole brz_part_role = {.touched = part_touched, .hit = part_hit};
+const BodyRole brz_part_role = {.touched = part_touched, .hit = part_hit, .decides_nothing = true};
 
 Part *brz_part_of_body(const Body *body) {
     return body->role == &brz_part_role ? body->owner : NULL;
@@ -177,6 +177,7 @@ void brz_remove_part(Part *part) {
         index--;
     }
     LIST_REMOVE(&vehicle->parts, index);
+    brz_call_off_life(vehicle->stage, &part->life_slot);
     brz_free_panel(vehicle, &part->panel);
     remove_joint(part);
     if (part->body) {
@@ -200,16 +201,19 @@ void brz_detach_part(Part *part) {
     /* Every pair is there already, so this cannot fail. */
     (void)brz_pass_until_clear(vehicle, part->body);
     brz_set_body_awake(vehicle_physics(vehicle), part->body, true);
-    part->time_left = part->def.deactivate_after;
+    if (part->def.deactivate_after > 0) {
+        Life life = {&brz_part_life, part, &part->life_slot, FROM_THIS_SUBSTEP,
+                     part->def.deactivate_after};
+        brz_warn(vehicle->stage, brz_begin_life(vehicle->stage, life),
+                 brz_vehicle_event(vehicle, BRZ_EVENT_WARNING));
+    }
     enter_phase(part, BRZ_PART_DETACHED);
 }
 
-void brz_weaken_part(Part *part, double strength, brz_part_phase phase) {
-    if (!part_is_attached(part)) {
-        return;
-    }
+static brz_status weaken(void *subject, Command *command) {
+    Part *part = subject;
+    brz_part_phase phase = command->state;
     part->vehicle->is_damaged = true;
-    part->strength = strength;
     Joint *joint = joint_of(part);
     if (joint && part->phase == BRZ_PART_LOCKED && phase != BRZ_PART_LOCKED) {
         JointSetup setup = joint_setup(part, BRZ_PART_LOOSE);
@@ -219,10 +223,16 @@ void brz_weaken_part(Part *part, double strength, brz_part_phase phase) {
     if (phase == BRZ_PART_DETACHED) {
         brz_detach_part(part);
     }
-    brz_note(part->vehicle->stage, &(Record){.kind = RECORD_PART_DAMAGE,
-                                             .state = phase,
-                                             .id = part->id,
-                                             .strength = (float)strength});
+    return BRZ_OK;
+}
+
+void brz_weaken_part(Part *part, double strength, brz_part_phase phase) {
+    Command command = {
+        .kind = COMMAND_PART_DAMAGE, .state = phase, .id = part->id, .strength = (float)strength};
+    if (part_is_attached(part) &&
+        brz_issue_command(part->vehicle->stage, command, weaken, part) == BRZ_OK) {
+        part->strength = strength;
+    }
 }
 
 void brz_damage_part(Part *part, double amount) {
@@ -265,30 +275,48 @@ brz_status brz_restore_part(Part *part, bool reattaches) {
         enter_phase(part, BRZ_PART_DETACHED);
     }
     part->strength = part->def.strength;
-    part->time_left = 0;
+    brz_call_off_life(part->vehicle->stage, &part->life_slot);
     return update_visuals(part);
 }
 
-brz_status brz_repair_part(Part *part) {
-    Vehicle *vehicle = part->vehicle;
-    mute_journal(vehicle->stage);
-    brz_status status = brz_restore_part(part, true);
-    if (status == BRZ_OK) {
-        brz_begin_dent_repair(&part->panel.dents);
-        status = brz_show_panel_dents(vehicle, &part->panel, 1);
-    }
-    return brz_note_outcome(vehicle->stage, status,
-                            &(Record){.kind = RECORD_PART_REPAIR, .id = part->id});
+static brz_status repair(void *subject, Command *command) {
+    (void)command;
+    Part *part = subject;
+    TRY(brz_restore_part(part, true));
+    brz_begin_dent_repair(&part->panel.dents);
+    return brz_show_panel_dents(part->vehicle, &part->panel, 1);
 }
 
-void brz_disable_part(Part *part) {
+brz_status brz_repair_part(Part *part) {
+    Command command = {.kind = COMMAND_PART_REPAIR, .id = part->id};
+    return brz_issue_command(part->vehicle->stage, command, repair, part);
+}
+
+static brz_status disable(void *subject, Command *command) {
+    (void)command;
+    Part *part = subject;
+    brz_call_off_life(part->vehicle->stage, &part->life_slot);
     if (part->phase == BRZ_PART_DETACHED) {
         brz_remove_body(vehicle_physics(part->vehicle), part->body);
         enter_phase(part, BRZ_PART_DISABLED);
-        (void)update_visuals(part); /* hiding cannot fail */
-        brz_note(part->vehicle->stage, &(Record){.kind = RECORD_PART_DISABLING, .id = part->id});
     }
+    return update_visuals(part);
 }
+
+brz_status brz_disable_part(Part *part) {
+    Command command = {.kind = COMMAND_PART_DISABLING, .id = part->id};
+    return brz_issue_command(part->vehicle->stage, command, disable, part);
+}
+
+static uint64_t id_of(const void *part) {
+    return ((const Part *)part)->id;
+}
+
+static brz_status expire(void *part) {
+    return brz_disable_part(part);
+}
+
+const LifeRules brz_part_life = {.leeway = 0.5, .id = id_of, .end = expire};
 
 /* Wind is from outside the vehicle, so the chassis gets no opposite torque. */
 static void apply_torque(Part *part, double time_step) {
@@ -311,14 +339,6 @@ void brz_update_part(Part *part, double time_step) {
     if (part->phase == BRZ_PART_LOOSE && part->has_play &&
         v3_length(v3_widen(part->def.torque)) > 0) {
         apply_torque(part, time_step);
-    }
-    if (part->phase != BRZ_PART_DETACHED || part->time_left <= 0 ||
-        is_follower(part->vehicle->stage)) {
-        return;
-    }
-    part->time_left -= time_step;
-    if (part->time_left < time_step / 2) {
-        brz_disable_part(part);
     }
 }
 

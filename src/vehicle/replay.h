@@ -3,12 +3,12 @@
 #ifndef BRZ_VEHICLE_REPLAY_H
 #define BRZ_VEHICLE_REPLAY_H
 
-#include "rigid/journal.h"
+#include "stage/gate.h"
 
 /* Named by its tag, since vehicle.h and structure.h cannot be included together. */
 struct Vehicles;
 
 /* `all` is null in a world that has none. */
-brz_status brz_replay_on_vehicles(struct Vehicles *all, const Record *record, bool *is_found);
+brz_status brz_replay_on_vehicles(struct Vehicles *all, const Command *command, bool *is_found);
 
 #endif

@@ -91,7 +91,8 @@ static void archive_part(Archive *archive, Vehicle *vehicle, Part *part) {
     brz_archive_handle(archive, &part->joint);
     ARCHIVE_UINT(archive, part->phase, BRZ_PART_DISABLED);
     ARCHIVE_NUMBER(archive, part->strength);
-    ARCHIVE_NUMBER(archive, part->time_left);
+    brz_archive_time_left(archive, part->phase == BRZ_PART_DETACHED ? &brz_part_life : NULL, part,
+                          &part->life_slot);
     brz_archive_enter(archive, &part_kind, part);
 }
 
@@ -198,11 +199,11 @@ static void archive_bodywork(Archive *archive, Vehicle *vehicle) {
     archive_wheels(archive, vehicle);
 }
 
-static void archive_strikes(Archive *archive, Strikes *strikes) {
-    ARCHIVE_UINT(archive, strikes->count, MAX_STRIKES);
-    for (uint32_t i = 0; i < strikes->count; i++) {
-        brz_archive_handle(archive, &strikes->items[i].part);
-        ARCHIVE_AMOUNT(archive, strikes->items[i].amount);
+static void archive_strikes(Archive *archive, PartShares *shares) {
+    ARCHIVE_UINT(archive, shares->count, MAX_SHARES);
+    for (uint32_t i = 0; i < shares->count; i++) {
+        brz_archive_handle(archive, &shares->items[i].part);
+        ARCHIVE_AMOUNT(archive, shares->items[i].amount);
     }
 }
 
@@ -221,7 +222,7 @@ static void archive_impact(Archive *archive, Impact *impact) {
     ARCHIVE_BOOL(archive, impact->is_immovable);
     ARCHIVE_BOOL(archive, impact->is_breakable);
     ARCHIVE_BOOL(archive, impact->reaches_chassis);
-    archive_strikes(archive, &impact->strikes);
+    archive_strikes(archive, &impact->shares);
 }
 
 static void archive_blast(Archive *archive, Vehicle *vehicle) {
@@ -233,7 +234,7 @@ static void archive_blast(Archive *archive, Vehicle *vehicle) {
     ARCHIVE_AMOUNT(archive, blast->strength);
     ARCHIVE_VECTOR(archive, vehicle->blast_origin);
     ARCHIVE_BOOL(archive, vehicle->blast_has_chassis);
-    archive_strikes(archive, &blast->strikes);
+    archive_strikes(archive, &blast->shares);
 }
 
 static void archive_progress(Archive *archive, Vehicle *vehicle) {

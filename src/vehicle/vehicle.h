@@ -6,8 +6,9 @@
 #include "base/def.h"
 #include "physics/joint.h"
 #include "physics/wheel.h"
-#include "rigid/journal.h"
+#include "rigid/life.h"
 #include "rigid/rigid.h"
+#include "stage/gate.h"
 #include "vehicle/dent.h"
 
 #include <brisance/vehicle.h>
@@ -54,7 +55,7 @@ typedef struct Part {
     uint64_t joint;
     brz_part_phase phase;
     double strength;
-    double time_left; /* s until it is disabled, once it has fallen; 0 for never */
+    uint32_t life_slot; /* once it has fallen; it is disabled when that ends */
 } Part;
 
 typedef struct Light {
@@ -87,28 +88,34 @@ typedef struct Wheel {
     bool is_altered; /* the partner's mount is not `built` */
 } Wheel;
 
-enum { MAX_STRIKES = 16, MAX_IMPACTS = 6, MAX_HOLDS = 16 };
+enum { MAX_SHARES = 16, MAX_IMPACTS = 6, MAX_HOLDS = 16 };
 
 /* A part that is struck itself. */
-typedef struct Strike {
+typedef struct PartShare {
     uint64_t part;
     double amount; /* in an Impact its impulse, and in a Blow its strength */
-} Strike;
+} PartShare;
 
-typedef struct Strikes {
-    Strike items[MAX_STRIKES];
+typedef struct PartShares {
+    PartShare items[MAX_SHARES];
     uint32_t count;
-} Strikes;
+} PartShares;
 
 /* An impact whose strength is known. Applying it decides nothing more. */
 typedef struct Blow {
     Vec3 point, direction; /* in the chassis's frame */
     double strength, speed;
-    Strikes strikes;
+    PartShares shares;
     brz_cause cause;
     uint64_t source;
     brz_body other;
 } Blow;
+
+/* The subject of a command that needs the blow in full. */
+typedef struct BlowOn {
+    Vehicle *vehicle;
+    const Blow *blow;
+} BlowOn;
 
 /* A collision that is still going on. Vectors are in the chassis's frame. */
 typedef struct Impact {
@@ -123,7 +130,7 @@ typedef struct Impact {
     } substep; /* of the contacts of the substep in hand */
     double speed, restitution, mass_factor;
     double age, quiet; /* s since it began, and since something last approached */
-    Strikes strikes;
+    PartShares shares;
     bool is_immovable, is_breakable; /* of that first body */
     bool reaches_chassis;            /* more than loose parts are struck */
 } Impact;
@@ -310,7 +317,8 @@ void brz_damage_part(Part *part, double amount);
 void brz_weaken_part(Part *part, double strength, brz_part_phase phase);
 void brz_detach_part(Part *part);
 /* Takes one that has fallen out of the world. */
-void brz_disable_part(Part *part);
+brz_status brz_disable_part(Part *part);
+extern const LifeRules brz_part_life;
 /* Puts it back, and takes its dents out. */
 brz_status brz_repair_part(Part *part);
 /* Without `reattaches`, one that has fallen is only enabled. Its dents are not touched. */
@@ -348,8 +356,7 @@ brz_status brz_update_wheels(Vehicle *vehicle);
 brz_status brz_shift_wheels(Vehicle *vehicle, const Blow *blow);
 /* A wheel's phase only gets worse by this. */
 brz_status brz_set_wheel(Vehicle *vehicle, uint32_t index, brz_wheel_phase phase, Vec3 shift);
-/* Tells followers its phase and its shift. */
-void brz_note_wheel(Vehicle *vehicle, uint32_t index);
+
 void brz_deflate_wheel(Vehicle *vehicle, uint32_t index);
 /* Takes this share off each wheel's shift. */
 void brz_align_wheels(Vehicle *vehicle, double fraction);
@@ -363,8 +370,8 @@ void brz_remove_light(Vehicle *vehicle, uint32_t index);
 /* In the world. */
 Vec3 brz_position_of_light(const Vehicle *vehicle, const Light *light);
 brz_status brz_damage_lights(Vehicle *vehicle, const Blow *blow);
-/* In a follower, one that shatters is left whole, for the next records to break and scatter. */
-brz_status brz_break_light(Vehicle *vehicle, uint32_t index, const Blow *blow);
+/* One that shatters becomes a Rigid, which further commands break and scatter. */
+brz_status brz_put_out_light(Vehicle *vehicle, uint32_t index, const Blow *blow);
 brz_status brz_scatter_shards(Vehicle *vehicle, uint32_t index, double strength);
 brz_status brz_restore_lights(Vehicle *vehicle);
 /* Shows or hides its mesh, as it and its part require. */
@@ -391,14 +398,14 @@ double brz_harm_to_part(const Part *part, double strength);
 Dent brz_dent_of_blow(const Vehicle *vehicle, const Blow *blow);
 brz_status brz_begin_repair(Vehicle *vehicle);
 /* Ends a repair early, with this share of each dent left. */
-void brz_stop_repair(Vehicle *vehicle, float share);
+brz_status brz_stop_repair(Vehicle *vehicle, float share);
 brz_status brz_finish_repair(Vehicle *vehicle);
 /* Moves dents and repairs on. */
 brz_status brz_ease_vehicle(Vehicle *vehicle, double time_step);
 
 /* replay.c. A blow is rounded on its way through a record. */
 
-Record brz_record_of_blow(RecordKind kind, uint64_t id, const Blow *blow);
-Blow brz_blow_of_record(const Record *record);
+Command brz_command_of_blow(CommandKind kind, uint64_t id, const Blow *blow);
+Blow brz_blow_of_command(const Command *command);
 
 #endif

@@ -232,28 +232,34 @@ static brz_status detach(Vehicle *vehicle, uint32_t index) {
     return BRZ_OK;
 }
 
-void brz_note_wheel(Vehicle *vehicle, uint32_t index) {
-    const Wheel *wheel = vehicle->wheels.items[index];
-    brz_note(vehicle->stage, &(Record){.kind = RECORD_WHEEL,
-                                       .state = wheel->phase,
-                                       .id = vehicle->id,
-                                       .index = index,
-                                       .point = v3_narrow(wheel->shift)});
+typedef struct WheelChange {
+    Vehicle *vehicle;
+    Vec3 shift;
+} WheelChange;
+
+static brz_status change_wheel(void *subject, Command *command) {
+    const WheelChange *change = subject;
+    Vehicle *vehicle = change->vehicle;
+    Wheel *wheel = vehicle->wheels.items[command->index];
+    if (command->state == BRZ_WHEEL_DETACHED && wheel->phase != BRZ_WHEEL_DETACHED) {
+        TRY(detach(vehicle, command->index));
+    } else if (command->state == BRZ_WHEEL_DEFLATED && wheel->phase == BRZ_WHEEL_INFLATED) {
+        enter_phase(vehicle, command->index, BRZ_WHEEL_DEFLATED);
+    }
+    vehicle->is_damaged = true;
+    wheel->shift = change->shift;
+    update_mount(vehicle, wheel);
+    pose_visual(vehicle, wheel);
+    return BRZ_OK;
 }
 
 brz_status brz_set_wheel(Vehicle *vehicle, uint32_t index, brz_wheel_phase phase, Vec3 shift) {
-    Wheel *wheel = vehicle->wheels.items[index];
-    if (phase == BRZ_WHEEL_DETACHED && wheel->phase != BRZ_WHEEL_DETACHED) {
-        TRY(detach(vehicle, index));
-    } else if (phase == BRZ_WHEEL_DEFLATED && wheel->phase == BRZ_WHEEL_INFLATED) {
-        enter_phase(vehicle, index, BRZ_WHEEL_DEFLATED);
-    }
-    vehicle->is_damaged = true;
-    wheel->shift = shift;
-    update_mount(vehicle, wheel);
-    pose_visual(vehicle, wheel);
-    brz_note_wheel(vehicle, index);
-    return BRZ_OK;
+    Command command = {.kind = COMMAND_WHEEL,
+                       .state = phase,
+                       .id = vehicle->id,
+                       .index = index,
+                       .point = v3_narrow(shift)};
+    return brz_issue_command(vehicle->stage, command, change_wheel, &(WheelChange){vehicle, shift});
 }
 
 brz_status brz_shift_wheels(Vehicle *vehicle, const Blow *blow) {

@@ -2,6 +2,7 @@
 #include "geometry/triangles.h"
 #include "physics/physics.h"
 #include "physics/query.h"
+#include "rigid/embody.h"
 #include "structure/structure.h"
 #include "world/world.h"
 

@@ -1,3 +1,4 @@
+#include "rigid/embody.h"
 #include "rigid/rigids.h"
 #include "world/world.h"
 

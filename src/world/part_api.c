@@ -2,7 +2,6 @@
 
 #include "base/def.h"
 #include "physics/material.h"
-#include "rigid/journal.h"
 
 static brz_status open_part(brz_world *world, brz_part handle, Part **part) {
     REQUIRE_PHYSICS(world);
@@ -107,7 +106,7 @@ brz_status brz_part_get_state_sized(brz_world *world, brz_part part, brz_part_st
 brz_status brz_part_apply_damage(brz_world *world, brz_part part, float amount) {
     Part *found = NULL;
     TRY(open_part(world, part, &found));
-    TRY(brz_require_say(&world->stage));
+    REQUIRE_SAY(world);
     TRY(brz_check_range(&world->context, "amount", amount, 0, HUGE_VALUE));
     (void)brz_check_chassis(found->vehicle);
     if (found->vehicle->damage.use_damage && found->vehicle->damage.use_parts) {
@@ -119,7 +118,7 @@ brz_status brz_part_apply_damage(brz_world *world, brz_part part, float amount) 
 brz_status brz_part_repair(brz_world *world, brz_part part) {
     Part *found = NULL;
     TRY(open_part(world, part, &found));
-    TRY(brz_require_say(&world->stage));
+    REQUIRE_SAY(world);
     Vehicle *vehicle = found->vehicle;
     TRY(brz_require_chassis(vehicle));
     if (!vehicle->damage.use_damage || !vehicle->damage.use_parts) {

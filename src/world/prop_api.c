@@ -3,7 +3,6 @@
 #include "physics/material.h"
 #include "prop/def.h"
 #include "prop/prop.h"
-#include "rigid/journal.h"
 #include "world/world.h"
 
 brz_status brz_prop_create(brz_world *world, const brz_prop_def *def, brz_prop *prop) {
@@ -111,7 +110,7 @@ brz_status brz_prop_apply_damage(brz_world *world, brz_prop prop, float amount, 
                                  brz_dvec3 impulse, brz_bool *killed) {
     Prop *found;
     TRY(find(world, prop, &found));
-    TRY(brz_require_say(&world->stage));
+    REQUIRE_SAY(world);
     TRY(brz_check_range(&world->context, "amount", amount, 0, HUGE_VALUE));
     TRY(brz_check_vector(&world->context, "point", point));
     TRY(brz_check_vector(&world->context, "impulse", impulse));
@@ -126,19 +125,19 @@ brz_status brz_prop_apply_damage(brz_world *world, brz_prop prop, float amount, 
 brz_status brz_prop_kill(brz_world *world, brz_prop prop) {
     Prop *found;
     TRY(find(world, prop, &found));
-    TRY(brz_require_say(&world->stage));
+    REQUIRE_SAY(world);
     if (found->phase == PROP_DEAD) {
         return BRZ_OK;
     }
-    Blow blow = {.cause = BRZ_CAUSE_CALL,
-                 .point = brz_read_body_pose(world->physics, found->body).position};
+    DeathBlow blow = {.cause = BRZ_CAUSE_CALL,
+                      .point = brz_read_body_pose(world->physics, found->body).position};
     return brz_kill_prop(found, &blow);
 }
 
 brz_status brz_prop_reset(brz_world *world, brz_prop prop) {
     Prop *found;
     TRY(find(world, prop, &found));
-    TRY(brz_require_say(&world->stage));
+    REQUIRE_SAY(world);
     return brz_reset_prop(found);
 }
 

@@ -1,9 +1,6 @@
-/* Roles, and the way of a record from its bytes to its subject. */
 #include "base/def.h"
-#include "prop/replay.h"
-#include "rigid/follower.h"
-#include "structure/replay.h"
-#include "vehicle/replay.h"
+#include "replication/dispatch.h"
+#include "replication/journal.h"
 #include "world/world.h"
 
 static const brz_replication_def replication_defaults = {.max_waiting_bytes = 1U << 24};
@@ -63,90 +60,13 @@ static brz_status require_role(brz_world *world, bool has_it, const char *role) 
     return BRZ_OK;
 }
 
-/* Leaves `is_found` false if the world lacks the subject. */
-static brz_status hand_to_subject(brz_world *world, const Record *record, bool *is_found) {
-    switch (brz_subject_of_record(record->kind)) {
-    case ABOUT_RIGID: {
-        Rigid *rigid;
-        TRY(brz_find_rigid(&world->stage, record->id, &rigid));
-        *is_found = rigid != NULL;
-        return rigid ? brz_replay_on_rigid(rigid, record) : BRZ_OK;
-    }
-    case ABOUT_STRUCTURE:
-        return brz_replay_on_structures(world->components[COMPONENT_STRUCTURES].state, record,
-                                        is_found);
-    case ABOUT_PROP:
-        return brz_replay_on_props(world->components[COMPONENT_PROPS].state, record, is_found);
-    default:
-        return brz_replay_on_vehicles(world->components[COMPONENT_VEHICLES].state, record,
-                                      is_found);
-    }
-}
-
-typedef struct Arrival {
-    brz_world *world;
-    Record record;
-    Reader body;
-} Arrival;
-
-static brz_status replay(Arena *arena, void *data) {
-    Arrival *arrival = data;
-    Stage *stage = &arrival->world->stage;
-    Record *record = &arrival->record;
-    if (brz_subject_of_record(record->kind) == ABOUT_NOTHING) {
-        return record->kind >= RECORD_FIRST_OPTIONAL
-                   ? BRZ_OK
-                   : FAIL(stage->context, BRZ_ERROR_FORMAT,
-                          "the record is damaged: its version has no kind %u",
-                          (unsigned)record->kind);
-    }
-    TRY(brz_read_record(arena, &arrival->body, record));
-    bool is_found = false;
-    TRY(hand_to_subject(arrival->world, record, &is_found));
-    if (is_found || record->kind == RECORD_DESTRUCTION || stage->follower->skips_unknown) {
-        return BRZ_OK;
-    }
-    return brz_refuse_record(stage, record,
-                             "nothing has that id; make it here too, with the same key");
-}
-
-/* Poses from before such a record would undo it. */
-static bool puts_things_back(RecordKind kind) {
-    return kind == RECORD_RIGID_RESET || kind == RECORD_STRUCTURE_RESET ||
-           kind == RECORD_PROP_RESET || kind == RECORD_REPAIR_END || kind == RECORD_PART_REPAIR;
-}
-
 brz_status brz_world_apply_record(brz_world *world, const void *data, size_t size) {
     REQUIRE_WORLD(world);
-    Stage *stage = &world->stage;
-    TRY(require_role(world, is_follower(stage), "follower"));
-    Arrival arrival = {.world = world};
-    TRY(brz_open_record(&world->context, "record", data, size, &arrival.record, &arrival.body));
-    if (arrival.record.kind == RECORD_POSES) {
-        return FAIL(&world->context, BRZ_ERROR_FORMAT,
-                    "data holds poses, not a record: give it to brz_world_apply_poses()");
-    }
-    uint32_t ahead = arrival.record.number - (uint32_t)stage->next_record;
-    if (ahead > INT32_MAX) {
-        stage->follower->repeats++;
-        return BRZ_OK;
-    }
-    if (ahead > 0) {
-        return FAIL(&world->context, BRZ_ERROR_GAP,
-                    "there is a gap: record %llu came, but %llu is next; apply the missing ones "
-                    "first, or load a snapshot",
-                    (unsigned long long)(stage->next_record + ahead),
-                    (unsigned long long)stage->next_record);
-    }
-    brz_begin_batch(world->physics);
-    brz_status status = brz_arena_run(&world->context.scratch, replay, &arrival);
-    brz_end_batch(world->physics);
-    TRY(status);
-    stage->next_record++;
-    if (puts_things_back(arrival.record.kind)) {
-        stage->follower->restored_at = stage->next_record;
-    }
-    return BRZ_OK;
+    TRY(require_role(world, world->stage.follower != NULL, "follower"));
+    Subjects subjects = {&world->stage, world->components[COMPONENT_STRUCTURES].state,
+                         world->components[COMPONENT_PROPS].state,
+                         world->components[COMPONENT_VEHICLES].state};
+    return brz_apply_record(&subjects, data, size);
 }
 
 brz_status brz_world_pack_poses(brz_world *world, const brz_poses_def *def) {
@@ -162,6 +82,6 @@ brz_status brz_world_pack_poses(brz_world *world, const brz_poses_def *def) {
 
 brz_status brz_world_apply_poses(brz_world *world, const void *data, size_t size) {
     REQUIRE_WORLD(world);
-    TRY(require_role(world, is_follower(&world->stage), "follower"));
+    TRY(require_role(world, world->stage.follower != NULL, "follower"));
     return brz_apply_poses(&world->stage, data, size);
 }

@@ -1,3 +1,8 @@
+#include "geometry/model/model.h"
+#include "rigid/create.h"
+#include "rigid/embody.h"
+#include "rigid/form.h"
+#include "rigid/judge.h"
 #include "rigid/rigids.h"
 #include "world/world.h"
 
@@ -32,19 +37,16 @@ brz_status brz_rigid_set_def(brz_world *world, brz_rigid rigid, const brz_rigid_
 brz_status brz_rigid_initialize(brz_world *world, brz_rigid rigid) {
     Rigid *found;
     TRY(find(world, rigid, &found));
-    TRY(brz_initialize_rigid(found, true));
-    brz_note_rigid(found, RECORD_INITIALIZATION, BRZ_CAUSE_CALL);
-    return BRZ_OK;
+    return brz_command_rigid(found, COMMAND_INITIALIZATION, BRZ_CAUSE_CALL);
 }
 
 brz_status brz_rigid_destroy(brz_world *world, brz_rigid rigid) {
     Rigid *found;
     TRY(find(world, rigid, &found));
-    brz_note_rigid(found, RECORD_DESTRUCTION, BRZ_CAUSE_CALL);
     brz_begin_batch(world->physics);
-    brz_destroy_rigid(found);
+    brz_status status = brz_command_rigid(found, COMMAND_DESTRUCTION, BRZ_CAUSE_CALL);
     brz_end_batch(world->physics);
-    return BRZ_OK;
+    return status;
 }
 
 static const char *name_of(const Rigid *rigid) {
@@ -59,7 +61,7 @@ static brz_rigid_state state_of(const Rigid *rigid) {
         root = root->parent;
     }
     Velocity velocity = brz_velocity_of_rigid(rigid);
-    const RigidExtras *extras = rigid->extras;
+
     return (brz_rigid_state){.id = rigid->visual.id,
                              .parent = {rigid->parent ? rigid->parent->handle : 0},
                              .root = {root->handle},
@@ -80,8 +82,7 @@ static brz_rigid_state state_of(const Rigid *rigid) {
                              .generation = rigid->generation,
                              .child_count = brz_count_children(rigid),
                              .is_unyielding = rigid->is_unyielding,
-                             .is_prepared =
-                                 extras && (extras->prepared || extras->spares.count > 0)};
+                             .is_prepared = brz_is_prepared(rigid)};
 }
 
 brz_status brz_rigid_get_state_sized(brz_world *world, brz_rigid rigid, brz_rigid_state *state,
@@ -162,8 +163,8 @@ brz_status brz_rigid_set_clip(brz_world *world, brz_rigid rigid, uint32_t clip, 
 typedef brz_status Action(Rigid *rigid, const void *arguments);
 
 /* On a root it succeeds if it does on any child; otherwise the last child's failure stands. */
-static brz_status act(Rigid *rigid, Action *action, const void *arguments) {
-    TRY(brz_require_say(stage_of(rigid)));
+static brz_status act(brz_world *world, Rigid *rigid, Action *action, const void *arguments) {
+    REQUIRE_SAY(world);
     Physics *physics = stage_of(rigid)->physics;
     brz_begin_batch(physics);
     bool is_group = is_root(rigid) && brz_count_children(rigid) > 0;
@@ -202,7 +203,7 @@ static brz_status activate(Rigid *rigid, const void *unused) {
 brz_status brz_rigid_activate(brz_world *world, brz_rigid rigid) {
     Rigid *found;
     TRY(find(world, rigid, &found));
-    return act(found, activate, NULL);
+    return act(world, found, activate, NULL);
 }
 
 static brz_status demolish(Rigid *rigid, const void *point) {
@@ -216,7 +217,7 @@ brz_status brz_rigid_demolish(brz_world *world, brz_rigid rigid, const brz_dvec3
     if (point) {
         TRY(brz_check_vector(&world->context, "point", *point));
     }
-    return act(found, demolish, point);
+    return act(world, found, demolish, point);
 }
 
 typedef struct Slicing {
@@ -237,7 +238,7 @@ brz_status brz_rigid_slice(brz_world *world, brz_rigid rigid, const brz_plane *p
     TRY(find(world, rigid, &found));
     TRY(brz_check_range(&world->context, "count", count, 1, 100000));
     TRY(brz_check_planes(&world->context, planes, count));
-    return act(found, slice, &(Slicing){planes, count});
+    return act(world, found, slice, &(Slicing){planes, count});
 }
 
 typedef struct Damage {
@@ -267,7 +268,7 @@ brz_status brz_rigid_apply_damage(brz_world *world, brz_rigid rigid, float amoun
     TRY(brz_check_range(&world->context, "amount", amount, 0, HUGE_VALUE));
     TRY(brz_check_vector(&world->context, "point", point));
     brz_bool result = false;
-    TRY(act(found, damage, &(Damage){amount, point, &result}));
+    TRY(act(world, found, damage, &(Damage){amount, point, &result}));
     if (demolished) {
         *demolished = result;
     }
@@ -278,6 +279,6 @@ brz_status brz_rigid_reset(brz_world *world, brz_rigid rigid, uint32_t keep) {
     Rigid *found;
     TRY(find(world, rigid, &found));
     TRY(brz_check_range(&world->context, "keep", keep, 0, ALL_RESET_FLAGS));
-    TRY(brz_require_say(&world->stage));
+    REQUIRE_SAY(world);
     return brz_reset_rigid(found, keep);
 }

@@ -2,7 +2,10 @@
 #include "world/save.h"
 
 #include "prop/save.h"
+#include "replication/journal.h"
+#include "rigid/embody.h"
 #include "rigid/save.h"
+#include "stage/gate.h"
 #include "structure/save.h"
 #include "trigger/save.h"
 #include "vehicle/save.h"
@@ -12,6 +15,7 @@ enum { TAG_SIZE = 4, LENGTH_SIZE = 8 };
 
 typedef struct WorldPlan {
     brz_world *world;
+    Archive *archive;
     StagePlan stage;
     PhysicsPlan physics;
     void *states[COMPONENT_COUNT]; /* that a load has made */
@@ -185,6 +189,7 @@ static void archive_world(Archive *archive, void *data) {
     }
     archive->subject = "objects";
     brz_check_archived_visuals(archive);
+    brz_finish_archived_lives(archive);
     brz_resolve_archived_handles(archive);
 }
 
@@ -210,10 +215,12 @@ static void replace_objects(const WorldPlan *plan) {
 }
 
 /* Nothing here can fail. */
-static void carry_out(Archive *archive, WorldPlan *plan) {
+static brz_status carry_out(void *data) {
+    WorldPlan *plan = data;
+    Archive *archive = plan->archive;
     Stage *stage = &plan->world->stage;
     Physics *physics = plan->world->physics;
-    mute_journal(stage);
+
     brz_clear_stage(&plan->stage);
     brz_reserve_archived_handles(archive);
     if (physics) {
@@ -228,8 +235,8 @@ static void carry_out(Archive *archive, WorldPlan *plan) {
     if (physics) {
         brz_restore_physics(&plan->physics);
     }
-    unmute_journal(stage);
     brz_resume_journal(stage, plan->next_record);
+    return BRZ_OK;
 }
 
 brz_status brz_load_chunks(brz_world *world, Reader bytes, uint32_t version) {
@@ -241,7 +248,8 @@ brz_status brz_load_chunks(brz_world *world, Reader bytes, uint32_t version) {
         status = brz_run_archive(&archive, ARCHIVE_LOAD, archive_world, &plan);
     }
     if (status == BRZ_OK) {
-        carry_out(&archive, &plan);
+        plan.archive = &archive;
+        status = brz_obey(&world->stage, carry_out, &plan);
     }
     brz_close_archive(&archive, status == BRZ_OK);
     return status;

@@ -2,7 +2,7 @@
 #ifndef BRZ_WORLD_SCENERY_H
 #define BRZ_WORLD_SCENERY_H
 
-#include "rigid/visual.h"
+#include "stage/visual.h"
 
 typedef struct Scenery {
     Stage *stage;

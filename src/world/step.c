@@ -12,6 +12,15 @@ static double clock_ms(void) {
     return (double)(now.tv_sec % 86400) * 1e3 + (double)now.tv_nsec / 1e6;
 }
 
+static void run_phase(const Stage *stage, Phase phase, const Component *type, void *state) {
+    if (type && type->phases[phase]) {
+        type->phases[phase](state, stage->time_step);
+    }
+    if (type && type->decisions[phase] && !stage->gate.is_follower) {
+        type->decisions[phase](state, stage->time_step);
+    }
+}
+
 static void end_substep(void *user, double time_step) {
     brz_world *world = user;
     Stage *stage = &world->stage;
@@ -19,12 +28,9 @@ static void end_substep(void *user, double time_step) {
     stage->time_step = time_step;
     double start = clock_ms();
     for (Phase phase = 0; phase < PHASE_COUNT; phase++) {
-        brz_step_rigids(stage, phase);
+        run_phase(stage, phase, &brz_rigids_component, stage);
         for (int i = 0; i < COMPONENT_COUNT; i++) {
-            const Component *type = world->components[i].type;
-            if (type && type->phases[phase]) {
-                type->phases[phase](world->components[i].state, time_step);
-            }
+            run_phase(stage, phase, world->components[i].type, world->components[i].state);
         }
         double end = clock_ms();
         world->phase_ms[phase] = larger(end - start, 0);

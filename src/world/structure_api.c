@@ -1,6 +1,5 @@
 /* Making, changing and breaking structures. */
 #include "world/structure_api.h"
-#include "rigid/journal.h"
 
 void brz_cluster_def_init(brz_cluster_def *def, size_t size) {
     brz_def_fill(&brz_cluster_def_type, def, size);
@@ -100,7 +99,7 @@ brz_status brz_structure_clear(brz_world *world, brz_structure structure) {
 brz_status brz_structure_reset(brz_world *world, brz_structure structure, uint32_t keep) {
     Structure *found;
     TRY(resolve_structure(world, structure, &found));
-    TRY(brz_require_say(&world->stage));
+    REQUIRE_SAY(world);
     TRY(brz_check_range(&world->context, "keep", keep, 0,
                         BRZ_RESET_KEEP_POSE | BRZ_RESET_KEEP_DAMAGE | BRZ_RESET_KEEP_BONDS));
     return brz_reset_structure(found, keep);
@@ -109,7 +108,7 @@ brz_status brz_structure_reset(brz_world *world, brz_structure structure, uint32
 brz_status brz_structure_demolish(brz_world *world, brz_structure structure, brz_dvec3 point) {
     Structure *found;
     TRY(resolve_structure(world, structure, &found));
-    TRY(brz_require_say(&world->stage));
+    REQUIRE_SAY(world);
     TRY(brz_check_vector(&world->context, "point", point));
     return brz_demolish_structure(found, point);
 }
@@ -117,7 +116,7 @@ brz_status brz_structure_demolish(brz_world *world, brz_structure structure, brz
 brz_status brz_structure_break_bond(brz_world *world, brz_structure structure, uint32_t index) {
     Structure *found;
     TRY(resolve_structure(world, structure, &found));
-    TRY(brz_require_say(&world->stage));
+    REQUIRE_SAY(world);
     TRY(brz_check_bonds(found));
     TRY(brz_check_index(&world->context, "index", index, found->graph.bond_count));
     brz_sever_bond(found, index, BRZ_CAUSE_CALL);
@@ -128,7 +127,7 @@ brz_status brz_structure_collapse(brz_world *world, brz_structure structure, brz
                                   float threshold) {
     Structure *found;
     TRY(resolve_structure(world, structure, &found));
-    TRY(brz_require_say(&world->stage));
+    REQUIRE_SAY(world);
     TRY(brz_check_range(&world->context, "kind", kind, 0, BRZ_COLLAPSE_RANDOM));
     TRY(brz_check_range(&world->context, "threshold", threshold, 0,
                         kind == BRZ_COLLAPSE_RANDOM ? 100 : HUGE_VALUE));
@@ -139,7 +138,7 @@ brz_status brz_structure_collapse_share(brz_world *world, brz_structure structur
                                         brz_collapse_kind kind, float share) {
     Structure *found;
     TRY(resolve_structure(world, structure, &found));
-    TRY(brz_require_say(&world->stage));
+    REQUIRE_SAY(world);
     TRY(brz_check_range(&world->context, "kind", kind, 0, BRZ_COLLAPSE_RANDOM));
     TRY(brz_check_range(&world->context, "share", share, 0, 1));
     return brz_collapse_structure(found, kind, share, true);
@@ -149,7 +148,7 @@ brz_status brz_structure_start_collapse(brz_world *world, brz_structure structur
                                         const brz_collapse_def *def) {
     Structure *found;
     TRY(resolve_structure(world, structure, &found));
-    TRY(brz_require_say(&world->stage));
+    REQUIRE_SAY(world);
     TimedCollapse collapse = {.start_time = world->stage.time, .is_running = true};
     TRY(brz_def_read_optional(&world->context, &brz_collapse_def_type, def, &collapse.def));
     if (collapse.def.end < collapse.def.start) {

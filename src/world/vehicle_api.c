@@ -2,7 +2,6 @@
 
 #include "base/def.h"
 #include "geometry/model/model.h"
-#include "rigid/journal.h"
 
 brz_status brz_open_vehicle(brz_world *world, brz_vehicle handle, Vehicle **vehicle) {
     REQUIRE_PHYSICS(world);
@@ -90,7 +89,7 @@ brz_status brz_vehicle_hit(brz_world *world, brz_vehicle vehicle, brz_dvec3 poin
                            brz_dvec3 direction, float strength) {
     Vehicle *found = NULL;
     TRY(open_present(world, vehicle, &found));
-    TRY(brz_require_say(&world->stage));
+    REQUIRE_SAY(world);
     TRY(brz_check_vector(&world->context, "point", point));
     TRY(brz_check_vector(&world->context, "direction", direction));
     TRY(brz_check_range(&world->context, "strength", strength, 0, HUGE_VALUE));
@@ -107,7 +106,7 @@ brz_status brz_vehicle_hit(brz_world *world, brz_vehicle vehicle, brz_dvec3 poin
 brz_status brz_vehicle_deflate(brz_world *world, brz_vehicle vehicle, uint32_t wheel) {
     Vehicle *found = NULL;
     TRY(open_present(world, vehicle, &found));
-    TRY(brz_require_say(&world->stage));
+    REQUIRE_SAY(world);
     TRY(brz_check_index(&world->context, "wheel", wheel, found->wheels.count));
     brz_deflate_wheel(found, wheel);
     return BRZ_OK;
@@ -116,7 +115,7 @@ brz_status brz_vehicle_deflate(brz_world *world, brz_vehicle vehicle, uint32_t w
 brz_status brz_vehicle_repair(brz_world *world, brz_vehicle vehicle) {
     Vehicle *found = NULL;
     TRY(open_present(world, vehicle, &found));
-    TRY(brz_require_say(&world->stage));
+    REQUIRE_SAY(world);
     return brz_begin_repair(found);
 }
 

@@ -32,7 +32,8 @@ static void free_scenery(void *state) {
     ARRAY_FREE(scenery->stage->context, &scenery->visuals);
 }
 
-const Component brz_scenery_component = {sizeof(Scenery), init_scenery, free_scenery, {NULL}};
+const Component brz_scenery_component = {
+    .size = sizeof(Scenery), .init = init_scenery, .free = free_scenery};
 
 void brz_remove_scenery_on(brz_world *world, const Body *body) {
     Scenery *scenery = world->components[COMPONENT_SCENERY].state;

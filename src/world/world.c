@@ -1,6 +1,7 @@
 #include "world/world.h"
 
 #include "physics/physics.h"
+#include "replication/journal.h"
 #include "rigid/rigids.h"
 
 static const brz_world_def world_defaults = {.workers = 1, .max_events = 1U << 17};

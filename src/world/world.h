@@ -2,7 +2,7 @@
 #ifndef BRZ_WORLD_WORLD_H
 #define BRZ_WORLD_WORLD_H
 
-#include "rigid/stage.h"
+#include "stage/stage.h"
 
 #include <brisance/fracture.h>
 
@@ -53,6 +53,16 @@ struct brz_world {
             return FAIL(&(world)->context, BRZ_ERROR_STATE,                                        \
                         "the world has no physics: make it with brz::attach or "                   \
                         "brz_bullet_world_create");                                                \
+        }                                                                                          \
+    } while (0)
+
+/* Opens every public function that breaks or mends something. */
+#define REQUIRE_SAY(world)                                                                         \
+    do {                                                                                           \
+        if ((world)->stage.gate.is_follower) {                                                     \
+            return FAIL(                                                                           \
+                &(world)->context, BRZ_ERROR_STATE,                                                \
+                "the world is a follower, and decides nothing: make this call on the authority");  \
         }                                                                                          \
     } while (0)
 

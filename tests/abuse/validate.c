@@ -2,6 +2,8 @@
 #include "abuse/player.h"
 
 #include "physics/physics.h"
+#include "rigid/embody.h"
+#include "rigid/internal.h"
 #include "rigid/rigids.h"
 #include "support/structure_check.h"
 #include "world/world.h"

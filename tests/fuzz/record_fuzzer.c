@@ -7,7 +7,7 @@
 #include "support/structure_check.h"
 #include "support/yard.h"
 
-#include "rigid/record.h"
+#include "replication/record.h"
 
 #include <stdlib.h>
 
@@ -28,7 +28,7 @@ static void mend(brz_world *world, uint8_t *bytes, size_t size) {
 static void apply(brz_world *world, const uint8_t *bytes, size_t size) {
     uint64_t ids = hash_of_ids(world);
     uint64_t next = replication_of(world).next_record;
-    brz_status status = size > KIND && bytes[KIND] == RECORD_POSES
+    brz_status status = size > KIND && bytes[KIND] == COMMAND_POSES
                             ? brz_world_apply_poses(world, bytes, size)
                             : brz_world_apply_record(world, bytes, size);
     if (status != BRZ_OK) {

@@ -10,3 +10,10 @@ if(CMAKE_C_COMPILER_ID MATCHES "GNU|Clang")
     add_test(NAME layout_headers_c99 COMMAND ${CMAKE_C_COMPILER} -x c -std=c99 -Wpadded ${flags} ${headers})
     add_test(NAME layout_headers_cxx COMMAND ${CMAKE_CXX_COMPILER} -x c++ -std=c++11 ${flags} ${headers})
 endif()
+
+# The check itself, on a tree that breaks the rule.
+file(WRITE ${CMAKE_CURRENT_BINARY_DIR}/prying/world/step.c "#include \"rigid/internal.h\"\n")
+file(WRITE ${CMAKE_CURRENT_BINARY_DIR}/prying/include/brisance/brisance.h "")
+add_test(NAME layout_private_header COMMAND ${CMAKE_COMMAND}
+    -DSOURCE=${CMAKE_CURRENT_BINARY_DIR}/prying -P ${CMAKE_CURRENT_SOURCE_DIR}/floors.cmake)
+set_tests_properties(layout_private_header PROPERTIES PASS_REGULAR_EXPRESSION "private header of rigid")

@@ -1,7 +1,7 @@
 cmake_minimum_required(VERSION 3.21)
 
-# Fails if a folder of SOURCE includes one that is not on a lower floor, or if brisance.h leaves
-# out a header of the core.
+# Fails if a folder of SOURCE includes one that is not on a lower floor, or another folder's
+# private header (a name that ends in internal.h), or if brisance.h leaves out a header of the core.
 set(floor_base 1)
 set(floor_geometry 2)
 set(floor_graph 2)
@@ -34,6 +34,9 @@ foreach(file ${files})
         string(REGEX REPLACE "^#include \"([a-z.]+)/.*" "\\1" other "${line}")
         if(NOT other STREQUAL own AND NOT "${floor_${other}}" LESS "${floor_${own}}")
             message(SEND_ERROR "src/${file} includes ${other}/, which is not on a lower floor")
+        endif()
+        if(NOT other STREQUAL own AND line MATCHES "internal\\.h\"")
+            message(SEND_ERROR "src/${file} includes a private header of ${other}/")
         endif()
     endforeach()
 endforeach()

@@ -5,7 +5,7 @@
 #include "support/check.h"
 
 #include "app/render/render.h"
-#include "rigid/visual.h"
+#include "stage/visual.h"
 
 #include <brisance/rigid.h>
 

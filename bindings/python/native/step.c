@@ -4,6 +4,7 @@
 #include "engine.h"
 
 #include "physics/records.h"
+#include "rigid/embody.h"
 #include "rigid/rigid.h"
 
 /* Of its thickness, in a step. */

@@ -2,7 +2,7 @@
  * it is made, and keeps them: so ours are made only now, and made again if their shape changes. */
 #include "engine.h"
 
-#include "rigid/visual.h"
+#include "stage/visual.h"
 #include "world/world.h"
 
 /* A body has one colour for each link, and pybullet allows 128 links. */

@@ -1,0 +1,1 @@
+brz_add_tests(BULLET)
