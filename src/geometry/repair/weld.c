@@ -108,10 +108,19 @@ static bool is_balanced(const Repair *repair, uint32_t first) {
     return balance == 0;
 }
 
+/* Whether so little of the surface is not doubled that it must be a sheet drawn from both sides. */
+static bool is_two_sided(const Repair *repair, const bool *doubled) {
+    double areas[2] = {0, 0};
+    for (uint32_t t = 0; t < triangle_count_of(repair); t++) {
+        areas[doubled[t]] += v3_length(normal_at(repair, t));
+    }
+    return areas[false] < 0.1 * areas[true];
+}
+
 /* Marks the later of two triangles on the same points. Two solids that touch or cross may well have
  * a face in common, so where other triangles border on the pair, it stays: always if it is back to
  * back, and otherwise if the surface is closed with it. */
-static void mark_copies(const Repair *repair, bool same_way, bool *dropped) {
+static void mark_copies(Repair *repair, bool same_way, bool *dropped) {
     uint32_t count = triangle_count_of(repair);
     bool *doubled = SCRATCH_ZEROED(repair->arena, bool, count);
     bool any = false;
@@ -143,9 +152,14 @@ static void mark_copies(const Repair *repair, bool same_way, bool *dropped) {
             unbalanced[root] = unbalanced[root] || (same_way && !is_balanced(repair, edge));
         }
     }
+    bool is_sheet = !same_way && is_two_sided(repair, doubled);
     for (uint32_t t = 0; t < count; t++) {
         uint32_t root = sets_root(sets, t);
-        dropped[t] &= !bordered[root] || unbalanced[root];
+        dropped[t] &= !bordered[root] || unbalanced[root] || is_sheet;
+        /* Its few single faces close what the artist meant to be closed. */
+        if (is_sheet && bordered[root] && repair->def.open_shells == BRZ_OPEN_SHELLS_AUTO) {
+            repair->def.open_shells = BRZ_OPEN_SHELLS_THICKEN;
+        }
     }
 }
 
