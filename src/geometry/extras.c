@@ -85,7 +85,7 @@ void brz_square_tangents(Mesh *mesh, const Mesh *rest, size_t first, size_t end)
 }
 
 /* From the first triangle at the vertex whose UVs have an area: cut faces are mapped flat, so the
- * others agree with it. */
+ * others agree with it. As in glTF, the bitangent points up the image, which is the way v falls. */
 static void derive_tangent(Mesh *mesh, size_t vertex, size_t b, size_t c) {
     const float *uvs = mesh->uvs;
     Vec3 origin = v3_widen(mesh->positions[vertex]);
@@ -96,7 +96,7 @@ static void derive_tangent(Mesh *mesh, size_t vertex, size_t b, size_t c) {
     double area = bu * cv - cu * bv, sign = area < 0 ? -1 : 1;
     if (fabs(area) > 1e-4 * (bu * bu + bv * bv + cu * cu + cv * cv)) {
         Vec3 along = v3_normalize(v3_sub(v3_scale(to_b, cv * sign), v3_scale(to_c, bv * sign)));
-        const float tangent[4] = {(float)along.x, (float)along.y, (float)along.z, (float)sign};
+        const float tangent[4] = {(float)along.x, (float)along.y, (float)along.z, (float)-sign};
         memcpy(&mesh->tangents[4 * vertex], tangent, sizeof tangent);
     }
 }

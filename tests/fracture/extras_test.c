@@ -36,7 +36,7 @@ static brz_mesh marked_box(brz_world *world, uint32_t dropped) {
     return marked;
 }
 
-/* Along any edge, u grows with the tangent and v with the bitangent. */
+/* Along any edge, u grows with the tangent and v falls with the bitangent. */
 static void assert_tangents_follow_uvs(const brz_mesh_view *view) {
     for (uint32_t i = 0; i < view->index_count; i++) {
         size_t a = view->indices[i], b = view->indices[i - i % 3 + (i + 1) % 3];
@@ -48,7 +48,7 @@ static void assert_tangents_follow_uvs(const brz_mesh_view *view) {
         Vec3 edge = v3_sub(v3_widen(view->positions[b]), v3_widen(view->positions[a]));
         Vec3 bitangent = v3_scale(v3_cross(normal, tangent), t[3]);
         assert_true(v3_dot(edge, tangent) * (view->uvs[2 * b] - view->uvs[2 * a]) > -1e-5);
-        assert_true(v3_dot(edge, bitangent) * (view->uvs[2 * b + 1] - view->uvs[2 * a + 1]) >
+        assert_true(v3_dot(edge, bitangent) * (view->uvs[2 * a + 1] - view->uvs[2 * b + 1]) >
                     -1e-5);
     }
 }
