@@ -1,6 +1,7 @@
 #include "vehicle/install.h"
 
 #include "physics/material.h"
+#include "vehicle/joined_wheels.h"
 
 #include <stdio.h>
 
@@ -176,6 +177,26 @@ static brz_status install_wheel(const Install *install, uint32_t index, const Fi
     return BRZ_OK;
 }
 
+/* Each wheel is named after the node, with a number. What lies in none of them is a panel. */
+static brz_status install_joined_wheels(const Install *install, uint32_t index,
+                                        const Fitting *whole) {
+    Box wheels[MOST_JOINED_WHEELS];
+    uint32_t count = brz_find_joined_wheels(install->model, install->uses, index, wheels);
+    for (uint32_t i = 0; i <= count; i++) {
+        char name[256];
+        (void)snprintf(name, sizeof name, "%.240s.%03u", whole->name, i + 1);
+        Fitting fitting = *whole;
+        fitting.name = i < count ? name : whole->name;
+        TRY(brz_take_joined_wheel(install->arena, whole->mesh, wheels, count, i, &fitting.mesh));
+        brz_status status = !fitting.mesh ? BRZ_OK
+                            : i < count   ? brz_add_wheel(install->vehicle, &fitting, 0)
+                                          : brz_add_panel(install->vehicle, &fitting);
+        brz_release_mesh(install->arena->context, fitting.mesh);
+        TRY(status);
+    }
+    return BRZ_OK;
+}
+
 static brz_status install_group(Install *install, uint32_t index, const Fitting *fitting,
                                 Collider **collider) {
     const NodeUse *use = &install->uses[index];
@@ -183,7 +204,8 @@ static brz_status install_group(Install *install, uint32_t index, const Fitting 
         return install_part(install, index, fitting, collider);
     }
     if (use->role == ROLE_WHEEL) {
-        return install_wheel(install, index, fitting);
+        return use->wheel_count > 0 ? install_joined_wheels(install, index, fitting)
+                                    : install_wheel(install, index, fitting);
     }
     if (use->role == ROLE_LIGHT || (use->role == ROLE_PANE && install->def->panes)) {
         return install_light(install, index, fitting);
@@ -196,7 +218,7 @@ static brz_status install_node(Install *install, uint32_t index) {
     NodeRole role = install->uses[index].role;
     bool is_copied = role == ROLE_WHEEL && first_with_role(install, ROLE_HUB) != NONE;
     Fitting fitting = {0};
-    TRY(place_group(install, index, is_copied, &fitting));
+    TRY(place_group(install, index, is_copied || install->uses[index].wheel_count > 0, &fitting));
     /* Running out of scratch memory jumps past us, so the mesh is left where it can be found. */
     install->held = fitting.mesh;
     Collider *collider = NULL;

@@ -1,10 +1,18 @@
 /* Names and properties come first, then the tree, then where things lie. */
 #include "vehicle/survey.h"
 
+#include "geometry/triangles.h"
+#include "vehicle/joined_wheels.h"
+
 #define NONE BRZ_NODE_NONE
 
 /* The property that overrides a node's name. */
 #define ROLE_PROPERTY "vehicle"
+
+/* Shares of the bodywork's size. A coach's wheel is a tenth of it; a thing half its size that lies
+ * apart is no spare part. */
+#define LEAST_FITTING 0.05
+#define LEAST_BUILDING 0.5
 
 typedef struct Survey {
     const Model *model;
@@ -99,7 +107,7 @@ static void read_node(const Survey *survey, uint32_t index, double whole_size) {
         use->role = node->use == BRZ_NODE_COLLIDER ? ROLE_COLLIDER : name.role;
         /* "four_door_sedan" is no door. */
         bool is_piece = use->role > ROLE_BODY && use->role < ROLE_COLLIDER;
-        if (is_piece && (node->mesh || !name.is_plural) &&
+        if (is_piece && !(name.is_plural && (!node->mesh || use->role == ROLE_WHEEL)) &&
             size_of(brz_subtree_bounds(survey->model, index)) > 0.7 * whole_size) {
             use->role = ROLE_BODY;
         }
@@ -129,7 +137,7 @@ static void settle_empty_nodes(const Survey *survey) {
         if (size_of(use->bounds) > 0) {
             use->role = use->role == ROLE_NONE ? ROLE_BODY : use->role;
         } else if (node->mesh) {
-            *use = (NodeUse){ROLE_SKIPPED, i, NONE, box_empty(), "its mesh has no extent"};
+            *use = (NodeUse){ROLE_SKIPPED, i, NONE, 0, box_empty(), "its mesh has no extent"};
         } else if (is_marker &&
                    (use->role == ROLE_LIGHT || use->role == ROLE_WHEEL || use->role == ROLE_HUB)) {
             use->role = use->role == ROLE_WHEEL ? ROLE_HUB : use->role;
@@ -210,13 +218,6 @@ static void find_owners(const Survey *survey) {
     }
 }
 
-static bool is_round(Box box) {
-    Vec3 side = box_extent(box);
-    double longest = larger(larger(side.x, side.y), side.z);
-    double shortest = smaller(smaller(side.x, side.y), side.z);
-    return side.x + side.y + side.z - longest - shortest > 0.8 * longest;
-}
-
 static void demote(const Survey *survey, uint32_t leader, const char *note) {
     for (uint32_t i = 0; i < survey->count; i++) {
         NodeUse *use = &survey->uses[i];
@@ -229,19 +230,38 @@ static void demote(const Survey *survey, uint32_t leader, const char *note) {
     }
 }
 
+/* Whether there is bodywork well beyond it on all six sides, as there is for a steering wheel. */
+static bool is_in_cabin(Box wheel, Box bodywork) {
+    return box_holds(bodywork, box_expand(wheel, 0.15 * size_of(wheel)));
+}
+
 /* Hubs count only where there is a wheel to copy, and fewer wheels than hubs. */
 static void check_wheels(const Survey *survey) {
+    Box bodywork = brz_bodywork_bounds(survey->model, survey->uses);
     uint32_t wheels = 0;
     uint32_t hubs = 0;
+    bool has_set = false;
     for (uint32_t i = 0; i < survey->count; i++) {
-        const NodeUse *use = &survey->uses[i];
-        if (use->role == ROLE_WHEEL && is_leader(survey, i) && !is_round(use->bounds)) {
-            demote(survey, i, "it is not round, so it is no single wheel");
-        }
-        wheels += use->role == ROLE_WHEEL && is_leader(survey, i);
+        NodeUse *use = &survey->uses[i];
         hubs += use->role == ROLE_HUB;
+        if (use->role != ROLE_WHEEL || !is_leader(survey, i)) {
+            continue;
+        }
+        Box set[MOST_JOINED_WHEELS];
+        const ModelNode *node = &survey->model->nodes.items[i];
+        use->wheel_count = brz_find_joined_wheels(survey->model, survey->uses, i, set);
+        has_set |= use->wheel_count > 0;
+        if (use->wheel_count > 0) {
+            wheels += use->wheel_count;
+        } else if (!brz_is_round(use->bounds)) {
+            demote(survey, i, "it is not round, so it is no single wheel");
+        } else if (is_in_cabin(use->bounds, bodywork) && !brz_find_property(node, ROLE_PROPERTY)) {
+            demote(survey, i, "it lies inside the body, so it is no road wheel");
+        } else {
+            wheels++;
+        }
     }
-    for (uint32_t i = 0; (wheels == 0 || wheels >= hubs) && i < survey->count; i++) {
+    for (uint32_t i = 0; (has_set || wheels == 0 || wheels >= hubs) && i < survey->count; i++) {
         if (survey->uses[i].role == ROLE_HUB) {
             demote(survey, i, NULL);
         }
@@ -250,6 +270,16 @@ static void check_wheels(const Survey *survey) {
 
 static bool is_bodywork(NodeRole role) {
     return role == ROLE_BODY || role == ROLE_PANE || role_is_part(role);
+}
+
+/* Whether the box touches the core, or is a large panel that lies squarely on it with a small gap,
+ * as a roof does on its windows. */
+static bool rests_on(Box core, Box box) {
+    Vec3 centre = box_centre(box);
+    Vec3 nearest = box_nearest(core, centre);
+    int within = (nearest.x == centre.x) + (nearest.y == centre.y) + (nearest.z == centre.z);
+    return box_overlaps(core, box) || (within >= 2 && size_of(box) > 0.2 * size_of(core) &&
+                                       box_overlaps(box_expand(core, 0.02 * size_of(core)), box));
 }
 
 /* Files for games keep spare bits beside the vehicle. */
@@ -264,7 +294,7 @@ static void skip_strays(const Survey *survey) {
         size = size_of(core);
         for (uint32_t i = 0; i < survey->count; i++) {
             const NodeUse *use = &survey->uses[i];
-            if (is_bodywork(use->role) && box_overlaps(core, use->bounds)) {
+            if (is_bodywork(use->role) && rests_on(core, use->bounds)) {
                 core = box_union(core, use->bounds);
             }
         }
@@ -282,6 +312,33 @@ static void skip_strays(const Survey *survey) {
     }
 }
 
+/* A town has doors, lamps and even wheels too, but they are tiny beside it, or it is in many parts
+ * that lie apart. A mill has one wheel, and a house a door and a hatch. */
+static bool looks_like_vehicle(const Survey *survey) {
+    double size = size_of(brz_bodywork_bounds(survey->model, survey->uses));
+    uint32_t seen[ROLE_SKIPPED + 1] = {0};
+    Box wheels = box_empty();
+    for (uint32_t i = 0; i < survey->count; i++) {
+        const NodeUse *use = &survey->uses[i];
+        bool is_stray =
+            use->role == ROLE_SKIPPED && survey->model->nodes.items[i].use == BRZ_NODE_DRAWN;
+        double least = is_stray ? LEAST_BUILDING : use->role == ROLE_HUB ? 0 : LEAST_FITTING;
+        if (is_leader(survey, i) && (is_stray || use->role != ROLE_SKIPPED) &&
+            size_of(use->bounds) >= least * size) {
+            seen[use->role] += use->wheel_count > 0 ? use->wheel_count : 1;
+            wheels = use->role == ROLE_WHEEL || use->role == ROLE_HUB
+                         ? box_union(wheels, use->bounds)
+                         : wheels;
+        }
+    }
+    int kinds = !!seen[ROLE_HOOD] + !!seen[ROLE_TRUNK] + !!seen[ROLE_DOOR] + !!seen[ROLE_BUMPER];
+    bool has_panel = seen[ROLE_HOOD] + seen[ROLE_BUMPER] > 0;
+    bool rolls =
+        seen[ROLE_WHEEL] > 0 &&
+        (has_panel || (seen[ROLE_WHEEL] + seen[ROLE_HUB] >= 2 && size_of(wheels) > 0.25 * size));
+    return seen[ROLE_BODY] > 0 && seen[ROLE_SKIPPED] < 2 && (rolls || (has_panel && kinds >= 2));
+}
+
 bool brz_survey_vehicle(const Model *model, NodeUse *uses) {
     Survey survey = {model, uses, model->nodes.count};
     double whole_size = size_of(brz_subtree_bounds(model, NONE));
@@ -290,15 +347,11 @@ bool brz_survey_vehicle(const Model *model, NodeUse *uses) {
     }
     settle_empty_nodes(&survey);
     join_by_place(&survey);
+    skip_strays(&survey);
     check_wheels(&survey);
     find_owners(&survey);
-    skip_strays(&survey);
-    bool seen[ROLE_SKIPPED + 1] = {false};
-    for (uint32_t i = 0; i < survey.count; i++) {
-        seen[uses[i].role] = true;
-    }
-    int kinds = seen[ROLE_HOOD] + seen[ROLE_TRUNK] + seen[ROLE_DOOR] + seen[ROLE_BUMPER];
-    return seen[ROLE_BODY] && (seen[ROLE_WHEEL] || kinds >= 2);
+    skip_strays(&survey); /* what was no wheel may be one */
+    return looks_like_vehicle(&survey);
 }
 
 Box brz_bodywork_bounds(const Model *model, const NodeUse *uses) {

@@ -12,12 +12,13 @@ typedef struct NodeUse {
     uint32_t leader;
     /* The leader of the part that a collider, light or pane belongs to, or BRZ_NODE_NONE. */
     uint32_t part;
-    Box bounds;       /* in the model; a leader's take in its followers */
-    const char *note; /* why it is skipped, or is not what its name says; or null */
+    uint32_t wheel_count; /* 2 or 4 for the leader of joined wheels, else 0 */
+    Box bounds;           /* in the model; a leader's take in its followers */
+    const char *note;     /* why it is skipped, or is not what its name says; or null */
 } NodeUse;
 
-/* Fills one NodeUse for each node. Returns whether the model looks like a vehicle, that is, has a
- * body and a wheel or two kinds of part. */
+/* Fills one NodeUse for each node. Returns whether the model looks like a vehicle, that is, is
+ * mostly one body, with wheels or panels of a size to suit it. */
 BRZ_API bool brz_survey_vehicle(const Model *model, NodeUse *uses);
 
 /* "body", "wheel", "hood", "collider" and so on; "none" for a node with nothing to use. */
