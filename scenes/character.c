@@ -2,6 +2,9 @@
 #include "common/lathe.h"
 #include "common/rubble.h"
 
+#include <stdio.h>
+#include <string.h>
+
 #define SECONDS 3.5
 #define SHATTER_TIME 1.05
 #define HEIGHT 1.8       /* m */
@@ -12,7 +15,8 @@
 enum { LIMBS = 4, JOINTS = 1 + 2 * LIMBS, KEYS = 25 };
 
 typedef struct Character {
-    const char *model;
+    const char *model, *clip_name;
+    uint32_t clip;
     double pieces;
     brz_rigid figure;
 } Character;
@@ -129,6 +133,29 @@ static brz_pose pose_at_time(double time) {
     return (brz_pose){{0, 0, WALK_SPEED * (time - SHATTER_TIME)}, {0, 0, 0, 1}};
 }
 
+/* By its number, its name, or else the start of its name. */
+static uint32_t find_clip(brz_scene *scene, brz_model model, uint32_t count, const char *name) {
+    char known[400] = "";
+    uint32_t found = count;
+    for (uint32_t i = count; i-- > 0;) {
+        brz_model_clip clip;
+        char number[16];
+        BRZ_MUST(scene, brz_model_get_clip(brz_scene_world(scene), model, i, &clip));
+        (void)snprintf(number, sizeof number, "%u", i);
+        if (strcmp(name, number) == 0 || strcmp(name, clip.name) == 0) {
+            return i;
+        }
+        found = strncmp(name, clip.name, strlen(name)) == 0 ? i : found;
+        size_t length = strlen(known);
+        (void)snprintf(known + length, sizeof known - length, "%s%s", length ? ", " : "",
+                       clip.name);
+    }
+    if (found == count) {
+        brz_scene_reject(scene, "there is no clip '%s'; the model has %s", name, known);
+    }
+    return found;
+}
+
 static void set_up(brz_scene *scene, void *user) {
     Character *run = user;
     brz_world *world = brz_scene_world(scene);
@@ -145,6 +172,7 @@ static void set_up(brz_scene *scene, void *user) {
         brz_scene_reject(scene, "%s needs a skin and an animation, and has no %s", run->model,
                          model.joint_count ? "animation" : "skin");
     }
+    run->clip = find_clip(scene, def.model, model.clip_count, run->clip_name);
     float scale = (float)(HEIGHT / model.high.y);
     def.scale = (brz_vec3){scale, scale, scale};
     def.pose = pose_at_time(0);
@@ -154,7 +182,7 @@ static void set_up(brz_scene *scene, void *user) {
     def.demolition = BRZ_DEMOLITION_RUNTIME;
     def.fracture = &fracture;
     BRZ_MUST(scene, brz_rigid_create(world, &def, &run->figure));
-    BRZ_MUST(scene, brz_rigid_set_clip(world, run->figure, 0, 0));
+    BRZ_MUST(scene, brz_rigid_set_clip(world, run->figure, run->clip, 0));
 }
 
 static void walk(brz_scene *scene, void *user) {
@@ -163,7 +191,7 @@ static void walk(brz_scene *scene, void *user) {
     if (state_of(scene, run->figure).phase == BRZ_RIGID_WHOLE) {
         double time = brz_scene_time(scene) + brz_scene_step_time(scene);
         BRZ_MUST(scene, brz_rigid_set_pose(world, run->figure, pose_at_time(time)));
-        BRZ_MUST(scene, brz_rigid_set_clip(world, run->figure, 0, time));
+        BRZ_MUST(scene, brz_rigid_set_clip(world, run->figure, run->clip, time));
     }
 }
 
@@ -191,10 +219,12 @@ static void shatter(brz_scene *scene, void *user) {
         slowest = fmin(slowest, piece_of(scene, run->figure, i).velocity.z);
         fastest = fmax(fastest, piece_of(scene, run->figure, i).velocity.z);
     }
-    /* One foot swings forward while the other stays behind. */
-    BRZ_EXPECT(scene, fastest, >, WALK_SPEED + 0.2);
-    BRZ_EXPECT(scene, slowest, <, WALK_SPEED - 0.2);
-    BRZ_EXPECT_NEAR(scene, survey_rubble(scene, run->figure).mean_speed, WALK_SPEED, 0.5);
+    /* One foot swings forward while the other stays behind. A user's clip may be of anything. */
+    if (!*run->model) {
+        BRZ_EXPECT(scene, fastest, >, WALK_SPEED + 0.2);
+        BRZ_EXPECT(scene, slowest, <, WALK_SPEED - 0.2);
+        BRZ_EXPECT_NEAR(scene, survey_rubble(scene, run->figure).mean_speed, WALK_SPEED, 0.5);
+    }
     brz_scene_metric(scene, "fastest_piece", fastest, 0.3);
     burst(scene, run->figure);
 }
@@ -204,13 +234,16 @@ static void check_rubble(brz_scene *scene, void *user) {
     Rubble rubble = expect_sound_rubble(scene, run->figure, state_of(scene, run->figure).mass);
     BRZ_EXPECT(scene, rubble.pieces, >=, 0.8 * run->pieces);
     BRZ_EXPECT(scene, rubble.centre.y, <, 0.3);
-    BRZ_EXPECT(scene, rubble.centre.z, >, 0.3);
+    if (!*run->model) {
+        BRZ_EXPECT(scene, rubble.centre.z, >, 0.3);
+    }
 }
 
 BRZ_SCENE(scene) {
     Character *run = brz_scene_allocate(scene, sizeof *run);
     brz_scene_describe(scene, "A skinned figure shatters in mid-stride", SECONDS);
-    run->model = brz_scene_text(scene, "model", "", "a skinned model that walks along Z");
+    run->model = brz_scene_text(scene, "model", "", "a skinned model that faces along Z");
+    run->clip_name = brz_scene_text(scene, "clip", "0", "the name or number of its animation");
     run->pieces = floor(brz_scene_number(scene, "pieces", 70, 20, 2000, "that it breaks into"));
     brz_scene_set_camera(scene, (brz_dvec3){4.1, 1.7, 2.2}, (brz_dvec3){0, 0.9, 0.4}, 0);
     brz_scene_on_start(scene, set_up, run);

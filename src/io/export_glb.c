@@ -1,6 +1,7 @@
 /* A model as binary glTF. Properties and bonds go into the nodes' extras. */
 #include "io/export.h"
-#include "io/glb.h"
+#include "io/gltf/writer.h"
+#include "io/text.h"
 
 typedef struct Export {
     Glb glb;
@@ -22,13 +23,7 @@ static uint32_t material_of(Export *export, uint32_t id) {
     }
     uint32_t *material = &export->materials[look - export->model->looks.items];
     if (*material == GLB_NONE) {
-        GlbMaterial made = {.name = look->name,
-                            .texture = look->texture,
-                            .texture_size = look->texture_size,
-                            .color = {look->color.x, look->color.y, look->color.z, look->opacity},
-                            .roughness = look->roughness,
-                            .metallic = look->metallic};
-        *material = brz_glb_add_material(&export->glb, &made);
+        *material = brz_glb_add_material(&export->glb, look);
     }
     return *material;
 }
@@ -43,6 +38,9 @@ static uint32_t add_mesh(Arena *arena, Export *export, const char *name, const M
                           .normals = mesh->normals,
                           .uvs = mesh->uvs,
                           .colors = mesh->colors,
+                          .tangents = mesh->tangents,
+                          .second_uvs = mesh->second_uvs,
+                          .user_floats = mesh->user_floats,
                           .indices = mesh->indices,
                           .ranges = mesh->ranges,
                           .vertex_count = mesh->vertex_count,
@@ -103,9 +101,11 @@ static brz_status add_node(Arena *arena, Export *export, uint32_t index) {
         brz_glb_set(glb, made, "mesh", json_integer(add_mesh(arena, export, node->name, mesh)));
     }
     for (uint32_t i = 0; i < node->properties.count; i++) {
-        json_t *key = brz_json_text(node->properties.items[i].key);
+        const ModelProperty *property = &node->properties.items[i];
+        json_t *key = brz_json_text(property->key);
         brz_glb_set(glb, member(export, made, "extras"), json_string_value(key),
-                    brz_json_text(node->properties.items[i].value));
+                    property->is_json ? json_loads(property->value, JSON_DECODE_ANY, NULL)
+                                      : brz_json_text(property->value));
         json_decref(key);
     }
     bool is_root = is_loose || node->parent == BRZ_NODE_NONE;

@@ -2,10 +2,19 @@
  * is put in place, and the OBJ goes last. */
 #include "io/export.h"
 #include "io/file.h"
-#include "io/glb.h"
+#include "io/images.h"
 
 #include <locale.h>
 #include <string.h>
+
+/* MTL says glass as a low opacity, which must leave it something to show. */
+#define CLEAREST 0.75
+
+/* An image that has been written. */
+typedef struct ImageFile {
+    const LookImage *image;
+    const char *name;
+} ImageFile;
 
 typedef struct Export {
     Context *context;
@@ -13,6 +22,7 @@ typedef struct Export {
     const char *path;
     OutputFile *files; /* the OBJ, then those beside it */
     uint32_t file_count;
+    ARRAY(ImageFile) images;
     bool has_colors;
     size_t vertices, uvs; /* written so far */
 } Export;
@@ -58,33 +68,50 @@ static brz_status open_beside(Arena *arena, Export *export, const char *ending, 
     return BRZ_OK;
 }
 
-/* Looks with equal textures share a file. */
-static brz_status write_texture(Arena *arena, Export *export, uint32_t index, const char **names) {
-    const ModelLook *looks = export->model->looks.items;
-    const ModelLook *look = &looks[index];
-    for (uint32_t i = 0; i < index; i++) {
-        if (looks[i].texture_size == look->texture_size &&
-            memcmp(looks[i].texture, look->texture, look->texture_size) == 0) {
-            names[index] = names[i];
+/* Equal images share a file. WebP becomes PNG, since few readers of OBJ take it. */
+static brz_status write_image(Arena *arena, Export *export, LookImage *image, const char **name) {
+    for (uint32_t i = 0; i < export->images.count; i++) {
+        const LookImage *old = export->images.items[i].image;
+        if (old->size == image->size && memcmp(old->bytes, image->bytes, image->size) == 0) {
+            *name = export->images.items[i].name;
             return BRZ_OK;
         }
     }
-    const char *type = brz_image_type(look->texture, look->texture_size);
-    const char *other = look->texture_path ? brz_file_extension(look->texture_path) : ".image";
+    const char *type = brz_image_type(image->bytes, image->size);
+    bool converts = type && strstr(type, "webp") && brz_reads_webp();
+    const char *other = image->path ? brz_file_extension(image->path) : ".image";
     char ending[32];
-    (void)snprintf(ending, sizeof ending, "_%u%.8s", index + 1,
-                   !type                 ? other
-                   : strstr(type, "png") ? ".png"
-                                         : ".jpg");
+    (void)snprintf(ending, sizeof ending, "_%u%.8s", export->images.count + 1,
+                   converts || (type && strstr(type, "png")) ? ".png"
+                   : type && strstr(type, "jpeg")            ? ".jpg"
+                                                             : other);
     FILE *stream;
-    TRY(open_beside(arena, export, ending, &stream, &names[index]));
-    (void)fwrite(look->texture, 1, look->texture_size, stream);
+    TRY(open_beside(arena, export, ending, &stream, name));
+    SCRATCH_PUSH(arena, &export->images, (ImageFile){image, *name});
+    LookImage *png = NULL;
+    TRY(converts ? brz_make_common_image(export->context, image, &png) : BRZ_OK);
+    (void)fwrite((png ? png : image)->bytes, 1, (png ? png : image)->size, stream);
+    brz_release_image(png);
+    return BRZ_OK;
+}
+
+/* MTL has no place for occlusion, or for metal and roughness in one image. */
+static brz_status write_maps(Arena *arena, Export *export, const ModelLook *look, FILE *stream) {
+    static const char *const keywords[MAP_KINDS] = {
+        [BRZ_MAP_COLOR] = "map_Kd", [BRZ_MAP_NORMAL] = "norm", [BRZ_MAP_EMISSION] = "map_Ke"};
+    for (brz_map_kind kind = 0; kind <= BRZ_MAP_EMISSION; kind++) {
+        const LookMap *map = &look->maps[kind];
+        const char *name;
+        if (keywords[kind] && look_image(look, kind) && map->uv_set == 0) {
+            TRY(write_image(arena, export, map->image, &name));
+            (void)fprintf(stream, "%s %s\n", keywords[kind], name);
+        }
+    }
     return BRZ_OK;
 }
 
 static brz_status write_looks(Arena *arena, Export *export) {
     const Model *model = export->model;
-    const char **textures = SCRATCH_ZEROED(arena, const char *, model->looks.count);
     FILE *stream;
     const char *name;
     TRY(open_beside(arena, export, ".mtl", &stream, &name));
@@ -94,17 +121,41 @@ static brz_status write_looks(Arena *arena, Export *export) {
         (void)fputs("newmtl ", stream);
         write_look_name(stream, model, i);
         (void)fprintf(stream, "Kd %.6g %.6g %.6g\nd %.6g\n", look->color.x, look->color.y,
-                      look->color.z, look->opacity);
-        if (look->texture) {
-            TRY(write_texture(arena, export, i, textures));
-            (void)fprintf(stream, "map_Kd %s\n", textures[i]);
+                      look->color.z, look->opacity * (1 - CLEAREST * look->transmission));
+        (void)fprintf(stream, "Ke %.6g %.6g %.6g\n", look->emission.x, look->emission.y,
+                      look->emission.z);
+        if (!look_image(look, BRZ_MAP_METAL_ROUGHNESS)) {
+            (void)fprintf(stream, "Pr %.6g\nPm %.6g\n", look->roughness, look->metallic);
         }
+        TRY(write_maps(arena, export, look, stream));
         (void)fputc('\n', stream);
     }
     return BRZ_OK;
 }
 
-static void write_vertices(const Export *export, const Mesh *mesh, Pose pose) {
+/* MTL's own options for tiling are seldom read, so the colour map's transform goes into the UVs.
+ * A vertex that two looks share takes that of the later. */
+static void write_uvs(Arena *arena, const Export *export, const Mesh *mesh) {
+    const float **transforms = SCRATCH_ZEROED(arena, const float *, mesh->vertex_count);
+    for (uint32_t r = 0; r < mesh->range_count; r++) {
+        brz_mesh_range range = mesh->ranges[r];
+        const ModelLook *look = brz_find_look(export->model, range.material);
+        for (uint32_t i = 0; look && look->maps[BRZ_MAP_COLOR].image && i < range.index_count;
+             i++) {
+            transforms[mesh->indices[range.first_index + i]] = look->maps[BRZ_MAP_COLOR].transform;
+        }
+    }
+    const LookMap plain = brz_plain_map(NULL);
+    for (size_t i = 0; i < mesh->vertex_count; i++) {
+        const float *t = transforms[i] ? transforms[i] : plain.transform;
+        float u = mesh->uvs[2 * i];
+        float v = mesh->uvs[2 * i + 1];
+        (void)fprintf(export->files[0].stream, "vt %.9g %.9g\n", t[0] * u + t[2] * v + t[4],
+                      1 - (t[1] * u + t[3] * v + t[5]));
+    }
+}
+
+static void write_vertices(Arena *arena, const Export *export, const Mesh *mesh, Pose pose) {
     static const uint8_t white[] = {255, 255, 255};
     FILE *stream = export->files[0].stream;
     for (size_t v = 0; v < mesh->vertex_count; v++) {
@@ -116,8 +167,8 @@ static void write_vertices(const Export *export, const Mesh *mesh, Pose pose) {
         }
         (void)fputc('\n', stream);
     }
-    for (size_t v = 0; mesh->uvs && v < mesh->vertex_count; v++) {
-        (void)fprintf(stream, "vt %.9g %.9g\n", mesh->uvs[2 * v], 1 - mesh->uvs[2 * v + 1]);
+    if (mesh->uvs) {
+        write_uvs(arena, export, mesh);
     }
     for (size_t v = 0; v < mesh->vertex_count; v++) {
         Vec3 n = quat_rotate(pose.rotation, v3_widen(mesh->normals[v]));
@@ -166,7 +217,7 @@ static brz_status write_files(Arena *arena, void *data) {
         (void)fputs("o ", stream);
         write_name(stream, node->name, "node", i);
         (void)fputc('\n', stream);
-        write_vertices(export, mesh, node->model_pose);
+        write_vertices(arena, export, mesh, node->model_pose);
         for (uint32_t r = 0; r < mesh->range_count; r++) {
             write_faces(export, mesh, mesh->ranges[r]);
         }
@@ -187,7 +238,7 @@ static brz_status write_files(Arena *arena, void *data) {
 
 brz_status brz_export_obj(Context *context, Model *model, const char *path) {
     Export export = {.context = context, .model = model, .path = path};
-    export.files = NEW_ARRAY(context, OutputFile, model->looks.count + 2);
+    export.files = NEW_ARRAY(context, OutputFile, MAP_KINDS * (size_t)model->looks.count + 2);
     locale_t plain = export.files ? newlocale(LC_ALL_MASK, "C", (locale_t)0) : (locale_t)0;
     if (!plain) {
         brz_free(context, export.files);

@@ -1,110 +1,92 @@
-/* What the stages of an import share. Assimp parses; the stages tidy its input and its output. */
+/* What the readers of all formats share. gltf/ reads glTF, and assimp/ the rest. */
 #ifndef BRZ_IO_IMPORT_H
 #define BRZ_IO_IMPORT_H
 
 #include "geometry/model/skin.h"
+#include "io/source.h"
 
-#include <assimp/cfileio.h>
-#include <assimp/scene.h>
 #include <jansson.h>
-
-typedef enum Format {
-    FORMAT_OBJ,
-    FORMAT_GLTF,
-    FORMAT_GLB,
-    FORMAT_FBX,
-    FORMAT_STL,
-    FORMAT_PLY
-} Format;
-
-typedef struct Bytes {
-    char *data; /* followed by a zero */
-    size_t size;
-} Bytes;
-
-enum { PATH_SIZE = 4096 };
-
-/* A model file in memory, in the form that Assimp reads best. */
-typedef struct Source {
-    Context *context;
-    const char *path;
-    Format format;
-    Bytes bytes;
-    char name[1024];   /* under which Assimp asks for `bytes` */
-    char missing[256]; /* the last file beside it that Assimp asked for in vain */
-    json_t *gltf;      /* the screened JSON, with its names and extras, or null */
-    bool ran_out;      /* of memory, inside a call from Assimp */
-    struct aiFileIO files;
-} Source;
 
 typedef struct Import {
     Context *context;
     Source *source;
-    const struct aiScene *scene;
     Model *model;
     double scale;
-    uint32_t *looks;                      /* for each of the scene's materials */
-    ARRAY(const struct aiNode *) origins; /* for each of the model's nodes */
+    uint32_t top; /* the node that turns the model upright, or BRZ_NODE_NONE */
+    ARRAY(LookImage *) images;
 } Import;
 
-/* Fails with the file's name and a cause. */
-#define REFUSE(source, ...) (brz_refuse_source(source, __VA_ARGS__), (brz_status)BRZ_ERROR_FORMAT)
-void brz_refuse_source(const Source *source, const char *format, ...) PRINTF_LIKE(2);
+/* Each fills import->model, below import->top. */
+brz_status brz_read_gltf(Import *import);
+brz_status brz_read_with_assimp(Import *import);
 
-/* source.c */
+#define WARN(import, ...) brz_add_warning((import)->context, (import)->model, __VA_ARGS__)
 
-/* Free it with brz_close_source(), also after a failure. */
-brz_status brz_open_source(Context *context, const char *path, Source *source);
-void brz_close_source(Source *source);
-/* Looks for a file that the model names, forgiving backslashes, case, URI escapes and the folders
- * of the artist's machine. `found` has PATH_SIZE bytes. */
-bool brz_find_beside(const char *model_path, const char *name, char *found);
+/* import.c */
 
-/* These fail if the count is outside what is read. */
-brz_status brz_check_file_triangles(const Source *source, uint64_t count);
-brz_status brz_check_file_corners(const Source *source, uint32_t count);
-
-/* screen_*.c: what is checked, or put right, before Assimp gets a file. Text has been tidied. */
-
-brz_status brz_screen_obj(Source *source);
-brz_status brz_screen_mtl(const Source *source, Bytes *bytes);
-brz_status brz_screen_text_stl(const Source *source);
-brz_status brz_screen_binary_stl(Source *source);
-brz_status brz_screen_ply(Source *source);
-brz_status brz_screen_gltf(Source *source);
-/* The triangles that a primitive should have; 0 if it is null. */
-size_t brz_gltf_triangle_count(const Source *source, const json_t *primitive);
-/* Whether an animation's channel is of a kind that we read. */
-bool brz_gltf_moves_a_node(const json_t *channel);
-
-/* gltf_extras.c */
-
-/* Parses and screens the JSON, and gives Assimp only what it needs, with nodes named by number. */
-brz_status brz_prepare_gltf(Source *source);
-/* The entry of one of the file's lists, or null. */
-json_t *brz_gltf_item(const Source *source, const char *list, const json_t *index);
-/* The JSON of a node, or null if the file is not glTF or Assimp made the node up. */
-json_t *brz_gltf_node(const Source *source, const struct aiNode *node);
-json_t *brz_gltf_mesh(const Source *source, const struct aiNode *node);
-
-/* import_*.c */
-
-brz_status brz_import_properties(Arena *arena, Import *import, uint32_t node);
-brz_status brz_import_looks(Arena *arena, Import *import);
-brz_status brz_import_meshes(Arena *arena, Import *import);
-/* Adds the mesh's bones as joints, and fills an influence for each vertex. */
-brz_status brz_import_bones(Import *import, const struct aiMesh *mesh, Influence *influences);
-brz_status brz_import_clips(Arena *arena, Import *import);
-brz_status brz_import_bonds(Arena *arena, Import *import);
-
-static inline Affine import_matrix(const Import *import, const struct aiMatrix4x4 *m) {
-    Affine affine = {{{m->a1, m->b1, m->c1}, {m->a2, m->b2, m->c2}, {m->a3, m->b3, m->c3}},
-                     v3_scale(v3(m->a4, m->b4, m->c4), import->scale)};
-    return affine;
-}
+/* The node is the last in the model's list. */
+brz_status brz_import_node(Import *import, const char *name, uint32_t parent, const Affine *local);
+/* Puts the file's and a node's name before the message of a failure. */
+brz_status brz_blame_node(const Import *import, uint32_t node, brz_status status);
+/* The import holds the image until it ends. */
+brz_status brz_import_image(Import *import, const char *name, const char *path, const void *bytes,
+                            size_t size, LookImage **image);
+/* An image that the model names. One that is not found keeps its path, and has no bytes. */
+brz_status brz_import_image_file(Import *import, const char *name, const char *path,
+                                 LookImage **image);
 
 static inline bool affine_is_finite(const Affine *affine) {
     return v3_is_finite(affine->origin) && isfinite(affine_determinant(affine));
 }
+
+/* mesh_builder.c */
+
+/* Triangles of one look, in the file's units. All arrays but the positions may be null. */
+typedef struct MeshPart {
+    const float *positions, *normals;             /* three a vertex */
+    const float *uvs, *second_uvs;                /* two */
+    const float *tangents, *colors, *user_floats; /* four */
+    const Influence *influences;
+    const uint32_t *indices; /* all in range */
+    uint32_t vertex_count, index_count;
+    uint32_t look;
+    bool is_cut;
+} MeshPart;
+
+/* Gives the node one mesh of the parts, or none if they have no triangles. */
+brz_status brz_build_mesh(Arena *arena, Import *import, uint32_t node, const MeshPart *parts,
+                          size_t count);
+
+/* skeleton.c */
+
+/* The joint of a node and a matrix, which is added if it is new. */
+brz_status brz_import_joint(Import *import, uint32_t node, const Affine *inverse_bind,
+                            uint16_t *joint);
+/* Keeps the four strongest. */
+void brz_add_weight(Influence *influence, uint16_t joint, float weight);
+
+typedef enum TrackKind { TRACK_POSITIONS, TRACK_ROTATIONS, TRACK_SCALES } TrackKind;
+
+/* Keys that are joined by straight lines, in the file's units. */
+typedef struct Key {
+    double time; /* s */
+    float value[4];
+} Key;
+
+/* The name, or if another clip has it, the name with `number` after it. */
+const char *brz_name_clip(Arena *arena, const Model *model, const char *name, size_t number);
+/* Keys that are not finite are left out. Those before the start, or out of order, are moved up. */
+brz_status brz_import_track(Arena *arena, Import *import, const char *clip, uint32_t node,
+                            TrackKind kind, const Key *keys, size_t count);
+
+/* properties.c */
+
+/* glTF's extras: an object, or a block of text. Null does nothing. */
+brz_status brz_import_extras(Arena *arena, ModelNode *node, json_t *extras);
+/* Real numbers are spelled with `digits` digits. */
+brz_status brz_import_property(Arena *arena, ModelNode *node, const char *key, const json_t *value,
+                               size_t digits);
+brz_status brz_import_text_property(Arena *arena, ModelNode *node, const char *key,
+                                    const char *text);
 
 #endif

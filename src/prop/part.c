@@ -181,7 +181,7 @@ static brz_status choose_surface(Kit *kit, KitPart *part, const Model *model) {
             most = range;
         }
     }
-    const ModelLook *look = brz_find_look(model, most->material);
+    const ModelLook *look = brz_outer_look(model, brz_find_look(model, most->material));
     KitSurface surface = {part->traits.surface, look ? look->name : NULL};
     for (part->surface = 0; part->surface < kit->surfaces.count; part->surface++) {
         const KitSurface *old = &kit->surfaces.items[part->surface];

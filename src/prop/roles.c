@@ -246,7 +246,8 @@ static brz_status check_names(Kit *kit) {
         const char *name = node->source->name;
         bool is_plain =
             is_piece(node) || (node->role == BRZ_PROP_UNUSED && node->source->joint == NONE);
-        const char *meant = is_plain ? meant_name(node, has_main, has_remain) : NULL;
+        bool is_baked = strstr(name, "_piece_"); /* and so named after its source */
+        const char *meant = is_plain && !is_baked ? meant_name(node, has_main, has_remain) : NULL;
         if (meant) {
             TRY(brz_add_fault(kit, BRZ_PROP_FAULT_NAME, i, "rename it, if that is what it is",
                               "has a name that is close to '%s'", meant));

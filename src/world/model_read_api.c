@@ -3,6 +3,8 @@
 #include "geometry/model/skin.h"
 #include "world/world.h"
 
+#include <string.h>
+
 /* Resolves the model, and checks that there is a place for the result. */
 static brz_status find(brz_world *world, brz_model handle, const void *result, Model **model) {
     REQUIRE_WORLD(world);
@@ -21,7 +23,8 @@ brz_status brz_model_get_state_sized(brz_world *world, brz_model model, brz_mode
                               .joint_count = found->joints.count,
                               .clip_count = found->clips.count,
                               .bond_count = found->bonds.count,
-                              .first_material = found->first_material};
+                              .first_material = found->first_material,
+                              .warning_count = found->warnings.count};
     for (uint32_t i = 0; i < found->nodes.count; i++) {
         const Mesh *mesh = found->nodes.items[i].mesh;
         result.triangle_count += mesh ? mesh->index_count / 3 : 0;
@@ -62,9 +65,51 @@ brz_status brz_model_get_look_sized(brz_world *world, brz_model model, uint32_t 
     TRY(find(world, model, look, &found));
     TRY(brz_check_index(&world->context, "index", index, found->looks.count));
     const ModelLook *own = &found->looks.items[index];
-    brz_model_look result = {own->name,  own->texture_path, own->texture,   own->texture_size,
-                             own->color, own->opacity,      own->roughness, own->metallic};
+    const LookImage *image = own->maps[BRZ_MAP_COLOR].image;
+    brz_model_look result = {.name = own->name,
+                             .texture_path = image ? image->path : NULL,
+                             .texture = image ? image->bytes : NULL,
+                             .texture_size = image ? image->size : 0,
+                             .color = own->color,
+                             .opacity = own->opacity,
+                             .roughness = own->roughness,
+                             .metallic = own->metallic,
+                             .emission = own->emission,
+                             .transmission = own->transmission,
+                             .alpha_cutoff = own->alpha_cutoff,
+                             .alpha_mode = own->alpha_mode,
+                             .is_double_sided = own->is_double_sided};
     brz_copy_result(look, size, &result, sizeof result);
+    return BRZ_OK;
+}
+
+brz_status brz_model_get_map_sized(brz_world *world, brz_model model, uint32_t look,
+                                   brz_map_kind kind, brz_model_map *map, size_t size) {
+    Model *found;
+    TRY(find(world, model, map, &found));
+    TRY(brz_check_index(&world->context, "look", look, found->looks.count));
+    TRY(brz_check_index(&world->context, "kind", (uint32_t)kind, MAP_KINDS));
+    LookMap own = found->looks.items[look].maps[kind];
+    own = own.image ? own : brz_plain_map(NULL);
+    brz_model_map result = {.path = own.image ? own.image->path : NULL,
+                            .bytes = own.image ? own.image->bytes : NULL,
+                            .size = own.image ? own.image->size : 0,
+                            .strength = own.strength,
+                            .uv_set = own.uv_set,
+                            .wrap_u = own.wrap_u,
+                            .wrap_v = own.wrap_v,
+                            .is_nearest = own.is_nearest};
+    memcpy(result.transform, own.transform, sizeof own.transform);
+    brz_copy_result(map, size, &result, sizeof result);
+    return BRZ_OK;
+}
+
+brz_status brz_model_get_warning(brz_world *world, brz_model model, uint32_t index,
+                                 const char **text) {
+    Model *found;
+    TRY(find(world, model, text, &found));
+    TRY(brz_check_index(&world->context, "index", index, found->warnings.count));
+    *text = found->warnings.items[index];
     return BRZ_OK;
 }
 

@@ -1,4 +1,4 @@
-/* Files that are damaged, too large, or in a form that Assimp alone would misread. */
+/* Files that are damaged, too large, or in a form that a parser alone would misread. */
 #include "io/models.h"
 
 #include <jansson.h>
@@ -122,12 +122,19 @@ static void damaged_gltf_is_refused_with_the_cause(void **state) {
         {"meshes/2/primitives/0/mode", "9", "unknown mode"},
         {"meshes/2/primitives/0/attributes/POSITION", "99", "POSITION data is damaged"},
         {"scenes/0/nodes", "[3]", "a node that is not in the file"},
-        {"extensionsUsed", "[\"EXT_mesh_gpu_instancing\"]", "each copy as a node"},
+        {"nodes/2/mesh", "7", "a mesh that is not in the file"},
+        {"meshes/2/primitives/0/material", "7", "a material that is not in the file"},
+        {"nodes/2/mesh", "null", "nodes[2].mesh is null, where a whole number belongs"},
+        {"nodes/2/skin", "0.5", "nodes[2].skin is 0.5"},
+        {"accessors/1/count", "\"36\"", "accessors[1].count is \"36\""},
+        {"nodes/1/translation", "[0, \"1\", 0]", "nodes[1].translation[1] is \"1\""},
+        {"nodes/1/rotation", "[0, 0, 1]", "where a list of 4 numbers belongs"},
+        {"materials", "[{\"normalTexture\": {\"index\": null}}]",
+         "materials[0].normalTexture.index is null"},
         {"meshes/2/primitives/0/attributes/JOINTS_0", NULL, "WEIGHTS with no JOINTS"},
         {"accessors/0/byteOffset", "999999", "damaged or cut short"},
         {"accessors/0/sparse", "{\"count\": 1}", "damaged or cut short"},
         {"animations/0/samplers/0/interpolation", "\"CUBICSPLINE\"", "fewer values than times"},
-        {"extensionsRequired", "[\"EXT_meshopt_compression\"]", "export it uncompressed"},
         {"nodes/2/extras", "{\"brisance\": {\"version\": 2}}", "baked in format 2"},
         {"nodes/2/extras", "{\"brisance\": {\"version\": 1, \"id\": -1}}", "bake the file again"}};
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
@@ -138,12 +145,15 @@ static void damaged_gltf_is_refused_with_the_cause(void **state) {
     }
 }
 
-static void what_gltf_allows_and_assimp_does_not_is_read(void **state) {
+static void what_gltf_allows_and_parsers_refuse_is_read(void **state) {
     brz_world *world = *state;
     static const char *const cases[][2] = {{"skins/0/inverseBindMatrices", NULL},
                                            {"meshes/2/extras", "\"text\""},
                                            {"scenes/0/extras", "[1]"},
                                            {"scenes", NULL},
+                                           {"nodes/2/mesh", "2.0"},
+                                           {"skins/0/joints", "[0.0, 1e0]"},
+                                           {"cameras", "[{}]"},
                                            {"scenes/0/nodes", "[0, 1, 2, 2]"},
                                            {"meshes/2/primitives/0/attributes/TEXCOORD_1", "1"},
                                            {"meshes/2/primitives/0/attributes/TANGENT", "1"},
@@ -241,13 +251,11 @@ static const char *triangle_gltf(int component_type, const char *indices) {
     return write_scratch_text("triangle.gltf", text);
 }
 
-static void colours_with_no_alpha_are_opaque_and_quantized_data_is_refused(void **state) {
+static void colours_with_no_alpha_are_opaque(void **state) {
     brz_world *world = *state;
     brz_model model = imported(world, triangle_gltf(5126, ""));
     brz_mesh_view view = view_of(world, node_named(world, model, "a").mesh);
     assert_memory_equal(view.colors + 4, "\xff\0\0\xff", 4);
-    assert_fails(world, brz_model_import(world, triangle_gltf(5123, ""), NULL, &model),
-                 BRZ_ERROR_FORMAT, "without quantization");
 }
 
 static void too_many_triangles_are_refused_before_they_are_read(void **state) {
@@ -304,11 +312,11 @@ int main(void) {
         WORLD_TEST(a_file_that_is_cut_anywhere_is_refused),
         WORLD_TEST(bytes_after_the_last_facet_do_no_harm),
         WORLD_TEST(damaged_gltf_is_refused_with_the_cause),
-        WORLD_TEST(what_gltf_allows_and_assimp_does_not_is_read),
+        WORLD_TEST(what_gltf_allows_and_parsers_refuse_is_read),
         WORLD_TEST(interleaved_data_is_read_and_lines_are_left_out),
         WORLD_TEST(obj_is_read_in_all_its_spellings),
         WORLD_TEST(mtl_is_read_in_all_its_spellings),
-        WORLD_TEST(colours_with_no_alpha_are_opaque_and_quantized_data_is_refused),
+        WORLD_TEST(colours_with_no_alpha_are_opaque),
         WORLD_TEST(too_many_triangles_are_refused_before_they_are_read),
         WORLD_TEST(the_other_limits_are_named),
     };

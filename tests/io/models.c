@@ -59,3 +59,13 @@ SolidCheck solid_of(brz_world *world, brz_model model) {
     assert_ok(world, brz_mesh_destroy(world, mesh));
     return check;
 }
+
+void assert_warns(brz_world *world, brz_model model, const char *words) {
+    const char *text;
+    for (uint32_t i = 0; brz_model_get_warning(world, model, i, &text) == BRZ_OK; i++) {
+        if (strstr(text, words)) {
+            return;
+        }
+    }
+    fail_msg("no warning holds \"%s\"", words);
+}

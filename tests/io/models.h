@@ -25,6 +25,8 @@ uint32_t index_of(brz_world *world, brz_model model, const char *name);
 brz_model_node node_named(brz_world *world, brz_model model, const char *name);
 /* The value, or "(none)". */
 const char *property_of(brz_world *world, brz_model model, const char *name, const char *key);
+/* That one of the model's warnings holds the words. */
+void assert_warns(brz_world *world, brz_model model, const char *words);
 /* Of the merged model. */
 SolidCheck solid_of(brz_world *world, brz_model model);
 

@@ -39,8 +39,19 @@ static bool find_look(void *user, uint32_t material, Appearance *appearance) {
     *appearance = (Appearance){.roughness = material == GLASS ? 0.05F : 0.9F};
     memcpy(appearance->color, colors[material], sizeof colors[material]);
     if (material >= FLAG) {
-        appearance->image = flag;
-        appearance->image_size = material == FLAG ? make_flag(flag) : 2;
+        static ModelLook looks[2];
+        static LookImage images[2];
+        static LookImage *held[2] = {&images[0], &images[1]};
+        size_t i = material - FLAG;
+        images[i].bytes = flag;
+        images[i].size = material == FLAG ? make_flag(flag) : 2;
+        images[i].references++; /* so that it is never freed */
+        looks[i] = brz_plain_look();
+        looks[i].color = material == FLAG ? looks[i].color : (brz_vec3){0.01F, 0.6F, 0.01F};
+        looks[i].maps[BRZ_MAP_COLOR] = brz_plain_map(&images[i]);
+        looks[i].images.items = &held[i];
+        looks[i].images.count = 1;
+        appearance->surface = &looks[i];
     }
     return true;
 }

@@ -5,7 +5,7 @@
 #define BRZ_APP_COMMAND_COMMAND_H
 
 #include "base/context.h"
-#include "io/glb.h"
+#include "io/text.h"
 
 #include <jansson.h>
 
@@ -33,6 +33,8 @@ typedef enum FlagKind {
     FLAG_COUNT,  /* uint32_t, from `low` to `high` */
     FLAG_SEED,   /* uint64_t */
     FLAG_NUMBER, /* double, from `low` to `high` */
+    FLAG_AXIS,   /* brz_axis, written x, y or z */
+    FLAG_COLOR,  /* brz_vec3, linear; written in sRGB, as RRGGBB or R,G,B from 0 to 1 */
     FLAG_POINT   /* brz_dvec3, written X,Y,Z */
 } FlagKind;
 

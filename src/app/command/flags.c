@@ -1,9 +1,12 @@
 /* Reads a command's flags from its table, and writes its help from the same table. */
 #include "app/command/command.h"
 #include "app/render/render.h"
+#include "app/scene/model_file.h"
 #include "app/text.h"
+#include "io/images.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 static void print_flag(const char *alias, const char *name, const char *placeholder,
@@ -36,6 +39,21 @@ static bool read_point(Arena *arena, const char *text, brz_dvec3 *point) {
            brz_read_number(third, &point->z);
 }
 
+static bool read_color(Arena *arena, const char *text, brz_vec3 *color) {
+    const char *digits = text + (*text == '#');
+    brz_dvec3 srgb;
+    if (strlen(digits) == 6 && strspn(digits, "0123456789abcdefABCDEF") == 6) {
+        unsigned long bits = strtoul(digits, NULL, 16);
+        srgb = (brz_dvec3){(double)(bits >> 16) / 255, (double)(bits >> 8 & 255) / 255,
+                           (double)(bits & 255) / 255};
+    } else if (!read_point(arena, text, &srgb)) {
+        return false;
+    }
+    *color = (brz_vec3){linear_from_srgb((float)srgb.x), linear_from_srgb((float)srgb.y),
+                        linear_from_srgb((float)srgb.z)};
+    return fmin(srgb.x, fmin(srgb.y, srgb.z)) >= 0 && fmax(srgb.x, fmax(srgb.y, srgb.z)) <= 1;
+}
+
 /* Returns what the flag takes if `text` is not that, and otherwise null. */
 static const char *store_value(Invocation *invocation, const Flag *flag, const char *text) {
     Arena *arena = &invocation->context.scratch;
@@ -66,6 +84,12 @@ static const char *store_value(Invocation *invocation, const Flag *flag, const c
         }
         *(double *)flag->value = number;
         return NULL;
+    case FLAG_AXIS:
+        return brz_read_axis(text, flag->value) ? NULL : "x, y or z";
+    case FLAG_COLOR:
+        return read_color(arena, text, flag->value)
+                   ? NULL
+                   : "a colour such as b08050, or R,G,B from 0 to 1";
     case FLAG_POINT:
         return read_point(arena, text, flag->value) ? NULL : "three numbers, as X,Y,Z";
     }

@@ -1,12 +1,14 @@
 /* brisance fracture: a model file in, a file of pieces out. */
+#include "app/command/bake_warnings.h"
 #include "app/command/command.h"
 #include "app/command/fracture_report.h"
-#include "app/scene/model_file.h"
+#include "app/command/model_flags.h"
 #include "io/file.h"
-#include "io/glb.h"
+#include "io/images.h"
 
 #include <brisance/io.h>
 
+#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 #include <sys/stat.h>
@@ -17,6 +19,9 @@ static const char *const patterns[] = {"voronoi", "splinters", "slabs",   "radia
 
 typedef struct Job {
     const char *input, *output, *pattern, *open_shells;
+    ModelOptions options;
+    brz_model_look_def inner; /* counts if it has a colour or a texture */
+    bool has_inner_color;
     brz_fracture_def def;
     brz_repair_def repair;
     uint32_t depth;
@@ -39,6 +44,7 @@ static bool read_job(Invocation *invocation, Job *job) {
     brz_fracture_def *def = &job->def;
     double bias = 0;
     double thickness = 0;
+    double mapping_scale = def->mapping_scale;
     bool has_impact = false;
     const Flag flags[] = {
         {"--output", "OUT", "the .obj or .glb file to write", FLAG_TEXT, &job->output,
@@ -59,12 +65,20 @@ static bool read_job(Invocation *invocation, Job *job) {
         {"--open-shells", "HOW", "auto, cap or thicken", FLAG_TEXT, .value = &job->open_shells},
         {"--thickness", "T", "of thickened shells [1% of their size]", FLAG_NUMBER, &thickness,
          .low = 0, .high = 1e6},
+        {"--inner-color", "RRGGBB", "of cut faces [the mean colour of the surface]", FLAG_COLOR,
+         &job->inner.color, .is_given = &job->has_inner_color},
+        {"--inner-texture", "FILE", "an image for cut faces", FLAG_TEXT,
+         .value = &job->inner.texture_path},
+        {"--mapping-scale", "S", "how often that image repeats in a unit of length [1]",
+         FLAG_NUMBER, &mapping_scale, .low = 1e-6, .high = 1e6},
+        MODEL_FLAGS(&job->options),
     };
     if (!brz_read_flags(invocation, flags, COUNT_OF(flags))) {
         return false;
     }
     job->input = invocation->operands.items[0];
     job->repair.thickness = (float)thickness;
+    def->mapping_scale = (float)mapping_scale;
     def->has_impact = has_impact;
     def->colliders = false;
     *(has_impact ? &def->contact_bias : &def->centre_bias) = (float)bias;
@@ -121,10 +135,43 @@ static Exit check_job(const Invocation *invocation, Job *job) {
     return EXIT_DONE;
 }
 
-static brz_status run_job(Job *job) {
+/* The bytes last as long as the arena. */
+static brz_status read_inner_texture(Arena *arena, Job *job) {
+    Context *context = context_of(job->world);
+    const char *path = job->inner.texture_path;
+    LookImage image = {0};
+    char *bytes;
+    TRY(brz_read_file(context, path, &bytes, &image.size));
+    job->inner.texture = image.bytes =
+        memcpy(SCRATCH(arena, char, image.size + 1), bytes, image.size);
+    job->inner.texture_size = image.size;
+    brz_free(context, bytes);
+    Pixels pixels = brz_decode_image(&image);
+    bool is_image = pixels.data;
+    free(pixels.data);
+    return is_image
+               ? BRZ_OK
+               : FAIL(context, BRZ_ERROR_FORMAT,
+                      "cannot read '%s': --inner-texture takes PNG, JPEG, WebP, TGA or BMP", path);
+}
+
+static brz_status write_pieces(Job *job, brz_pieces pieces) {
+    brz_world *world = job->world;
+    Context *context = context_of(world);
+    bool has_inner = job->has_inner_color || job->inner.texture;
+    brz_model baked;
+    job->inner.name = "inside";
+    TRY(brz_model_bake(world, pieces, job->source, has_inner ? &job->inner : NULL, &baked));
+    TRY(brz_note_bake_losses(context, brz_resolve_model(context, job->source, "source"),
+                             brz_has_extension(job->output, ".glb")));
+    return brz_model_export(world, baked, job->output);
+}
+
+static brz_status run_job(Arena *arena, Job *job) {
     brz_world *world = job->world;
     brz_mesh mesh;
-    TRY(brz_open_model_file(world, job->input, NULL, &job->source));
+    TRY(job->inner.texture_path ? read_inner_texture(arena, job) : BRZ_OK);
+    TRY(brz_open_model_file(world, job->input, job->options, 0, &job->source));
     TRY(brz_model_merge(world, job->source, BRZ_NODE_NONE, &mesh));
     if (job->repair.open_shells != BRZ_OPEN_SHELLS_AUTO || job->repair.thickness > 0) {
         TRY(brz_mesh_repair(world, mesh, &job->repair, &mesh));
@@ -141,19 +188,18 @@ static brz_status run_job(Job *job) {
         TRY(brz_pieces_destroy(world, coarse));
     }
     TRY(brz_pieces_get_state(world, pieces, &job->result));
-    brz_model baked;
-    TRY(brz_model_create_from_pieces(world, pieces, job->source, &baked));
-    return brz_model_export(world, baked, job->output);
+    return write_pieces(job, pieces);
 }
 
 static void report(const Invocation *invocation, const Job *job) {
-    brz_warn_of_textures(job->world, job->source, brz_has_extension(job->output, ".glb"));
+    brz_print_model_warnings(job->world, job->source);
     if (invocation->wants_json) {
-        brz_print_json(json_pack(
-            "{so so ss si si so so}", "model", brz_json_text(job->input), "output",
-            brz_json_text(job->output), "pattern", patterns[job->def.pattern], "pieces",
-            (int)job->result.piece_count, "bonds", (int)job->result.bond_count, "volume",
-            brz_json_number(job->result.volume), "repair", brz_repair_json(&job->report)));
+        brz_print_json(
+            json_pack("{so so ss si si so so so}", "model", brz_json_text(job->input), "output",
+                      brz_json_text(job->output), "pattern", patterns[job->def.pattern], "pieces",
+                      (int)job->result.piece_count, "bonds", (int)job->result.bond_count, "volume",
+                      brz_json_number(job->result.volume), "repair", brz_repair_json(&job->report),
+                      "warnings", brz_warnings_json(job->world, job->source)));
         return;
     }
     printf("Wrote %s: %u pieces, %u bonds, volume %.7g\n", job->output, job->result.piece_count,
@@ -164,6 +210,7 @@ static void report(const Invocation *invocation, const Job *job) {
 static Exit run(Invocation *invocation) {
     Job job = {.pattern = patterns[0],
                .open_shells = "auto",
+               .inner = brz_model_look_def_default(),
                .def = brz_fracture_def_default(),
                .repair = brz_repair_def_default(),
                .depth = 1};
@@ -178,7 +225,7 @@ static Exit run(Invocation *invocation) {
     if (brz_world_create(NULL, &job.world, &error) != BRZ_OK) {
         return brz_complain(invocation, "%s", error.message);
     }
-    if (run_job(&job) == BRZ_OK) {
+    if (run_job(&invocation->context.scratch, &job) == BRZ_OK) {
         report(invocation, &job);
     } else {
         exit = brz_complain(invocation, "%s", brz_world_error(job.world));

@@ -1,7 +1,6 @@
 #include "app/command/fracture_report.h"
 
 #include "app/command/command.h"
-#include "io/glb.h"
 
 #include <stdio.h>
 
@@ -56,15 +55,12 @@ json_t *brz_repair_json(const brz_mesh_report *report) {
     return object;
 }
 
-void brz_warn_of_textures(brz_world *world, brz_model model, bool for_gltf) {
-    brz_model_look look;
-    for (uint32_t i = 0; brz_model_get_look(world, model, i, &look) == BRZ_OK; i++) {
-        if (look.texture_path && !look.texture) {
-            brz_print_warning("texture '%s' was not found: put it beside the model",
-                              look.texture_path);
-        } else if (for_gltf && look.texture && !brz_image_type(look.texture, look.texture_size)) {
-            brz_print_warning("the texture of '%s' is left out: glTF takes only PNG and JPEG",
-                              look.name);
-        }
+json_t *brz_warnings_json(brz_world *world, brz_model model) {
+    json_t *list = json_array();
+    const char *text;
+    while (list &&
+           brz_model_get_warning(world, model, (uint32_t)json_array_size(list), &text) == BRZ_OK &&
+           json_array_append_new(list, brz_json_text(text)) == 0) {
     }
+    return list;
 }

@@ -11,7 +11,6 @@
 void brz_print_repair(const brz_mesh_report *report);
 json_t *brz_repair_json(const brz_mesh_report *report);
 
-/* Names the textures that were not found and, with `for_gltf`, those that glTF cannot hold. */
-void brz_warn_of_textures(brz_world *world, brz_model model, bool for_gltf);
+json_t *brz_warnings_json(brz_world *world, brz_model model);
 
 #endif

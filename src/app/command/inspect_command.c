@@ -1,8 +1,8 @@
 /* brisance inspect: what a model file holds, and what props and vehicles make of it. */
 #include "app/command/command.h"
 #include "app/command/fracture_report.h"
-#include "app/scene/model_file.h"
-#include "io/glb.h"
+#include "app/command/model_flags.h"
+#include "app/text.h"
 #include "vehicle/survey.h"
 
 #include <brisance/bullet.h>
@@ -24,48 +24,84 @@ enum { MOST_NODES = 120, MOST_FAULTS_OF_A_KIND = 5 };
 typedef struct Inspection {
     brz_world *world;
     const char *path;
+    ModelOptions options;
+    brz_model handle;
     Model *model;
     brz_model_state state;
     brz_mesh_report solid;
     NodeUse *uses;        /* null unless it is a vehicle */
-    brz_prop_check check; /* null if it is one */
+    brz_prop_check check; /* null if it is one, or cannot be a prop */
     brz_prop_check_state checked;
+    const char *failure; /* why it cannot be a prop or a solid, or null */
 } Inspection;
 
-static brz_status inspect(Invocation *invocation, Inspection *found, Words dead) {
-    brz_world *world = found->world;
-    Context *context = context_of(world);
-    brz_prop_def def = brz_prop_def_default();
-    TRY(brz_open_model_file(world, found->path, NULL, &def.model));
-    brz_warn_of_textures(world, def.model, false);
-    TRY(brz_model_get_state(world, def.model, &found->state));
-    found->model = brz_resolve_model(context, def.model, "model");
-    found->uses = SCRATCH(&invocation->context.scratch, NodeUse, found->state.node_count);
-    if (dead.count > 0 || brz_find_node(found->model, "main") != BRZ_NODE_NONE ||
-        !brz_survey_vehicle(found->model, found->uses)) {
-        brz_model *models = SCRATCH(&invocation->context.scratch, brz_model, dead.count + 1);
-        for (size_t i = 0; i < dead.count; i++) {
-            TRY(brz_open_model_file(world, dead.items[i], NULL, &models[i]));
-        }
-        def.dead_models = models;
-        def.dead_model_count = (uint32_t)dead.count;
-        found->uses = NULL;
-        TRY(brz_prop_check_create(world, &def, &found->check));
-        TRY(brz_prop_check_get_state(world, found->check, &found->checked));
+#define FAILURE_REMEDY "give it a mesh with some extent; until then it can only be drawn"
+
+/* A model that was read can always be shown, so what is wrong with it is a finding. */
+static brz_status note_failure(Invocation *invocation, Inspection *found, brz_status status) {
+    if (status != BRZ_OK && !found->failure) {
+        found->failure =
+            brz_format(&invocation->context.scratch, "%s", brz_world_error(found->world));
     }
-    /* A prop's pieces lie inside its main, and would only confuse the figures of the solid. */
+    return status == BRZ_ERROR_MEMORY ? status : BRZ_OK;
+}
+
+/* A prop's pieces lie inside its main, and would only confuse the figures of the solid. */
+static brz_status measure_solid(Inspection *found) {
+    brz_world *world = found->world;
     uint32_t main = BRZ_NODE_NONE;
     brz_prop_node node;
-    for (uint32_t i = 0, count = 0; !found->uses && i < found->state.node_count; i++) {
+    for (uint32_t i = 0, count = 0; found->check.bits && i < found->state.node_count; i++) {
         TRY(brz_prop_check_get_node(world, found->check, i, &node));
         if (node.role == BRZ_PROP_MAIN && found->model->nodes.items[i].mesh) {
             main = count++ == 0 && brz_names_match(node.name, "main") ? i : BRZ_NODE_NONE;
         }
     }
     brz_mesh mesh;
-    TRY(main == BRZ_NODE_NONE ? brz_model_merge(world, def.model, main, &mesh)
-                              : brz_model_get_node_mesh(world, def.model, main, &mesh));
+    TRY(main == BRZ_NODE_NONE ? brz_model_merge(world, found->handle, main, &mesh)
+                              : brz_model_get_node_mesh(world, found->handle, main, &mesh));
     return brz_mesh_get_report(world, mesh, &found->solid);
+}
+
+/* Blender leaves custom properties out unless it is told otherwise. Null if there is no hint. */
+static const char *find_hint(const Inspection *found) {
+    const Model *model = found->model;
+    bool expects_properties =
+        brz_find_node(model, "main") != BRZ_NODE_NONE && model->nodes.count > 1;
+    for (uint32_t i = 0; i < model->nodes.count; i++) {
+        expects_properties &= model->nodes.items[i].properties.count == 0;
+    }
+    return model->is_from_blender && expects_properties
+               ? "no node has a property. If you set some, the Custom Properties box of Blender's "
+                 "exporter was probably not ticked"
+               : NULL;
+}
+
+static brz_status inspect(Invocation *invocation, Inspection *found, Words dead) {
+    brz_world *world = found->world;
+    Context *context = context_of(world);
+    brz_prop_def def = brz_prop_def_default();
+    TRY(brz_open_model_file(world, found->path, found->options, 0, &def.model));
+    found->handle = def.model;
+    brz_print_model_warnings(world, def.model);
+    TRY(brz_model_get_state(world, def.model, &found->state));
+    found->model = brz_resolve_model(context, def.model, "model");
+    found->uses = SCRATCH(&invocation->context.scratch, NodeUse, found->state.node_count);
+    if (dead.count > 0 || found->state.bond_count > 0 ||
+        brz_find_node(found->model, "main") != BRZ_NODE_NONE ||
+        !brz_survey_vehicle(found->model, found->uses)) {
+        brz_model *models = SCRATCH(&invocation->context.scratch, brz_model, dead.count + 1);
+        for (size_t i = 0; i < dead.count; i++) {
+            TRY(brz_open_model_file(world, dead.items[i], found->options, 0, &models[i]));
+        }
+        def.dead_models = models;
+        def.dead_model_count = (uint32_t)dead.count;
+        found->uses = NULL;
+        TRY(note_failure(invocation, found, brz_prop_check_create(world, &def, &found->check)));
+        TRY(found->check.bits ? brz_prop_check_get_state(world, found->check, &found->checked)
+                              : BRZ_OK);
+    }
+    return note_failure(invocation, found, measure_solid(found));
 }
 
 /* What a node is taken for. */
@@ -80,12 +116,16 @@ static Reading read_node(const Inspection *found, uint32_t index) {
     if (found->uses) {
         const NodeUse *use = &found->uses[index];
         const ModelNode *nodes = found->model->nodes.items;
-        Reading reading = {nodes[index].name, brz_node_role_name(use->role), .note = use->note};
+        Reading reading = {nodes[index].name, brz_node_role_name(use->role), .note = use->note,
+                           .copies = use->wheel_count};
         if (use->leader != index || use->part != BRZ_NODE_NONE) {
             reading.relation = use->leader != index ? "with" : "on";
             reading.other = nodes[use->leader != index ? use->leader : use->part].name;
         }
         return reading;
+    }
+    if (!found->check.bits) {
+        return (Reading){found->model->nodes.items[index].name, .role = roles[BRZ_PROP_UNUSED]};
     }
     brz_prop_node node = {0};
     brz_prop_node other;
@@ -104,7 +144,7 @@ static Reading read_node(const Inspection *found, uint32_t index) {
 }
 
 static uint32_t count_nodes(const Inspection *found) {
-    return found->uses ? found->state.node_count : found->checked.node_count;
+    return found->check.bits ? found->checked.node_count : found->state.node_count;
 }
 
 /* A name cannot start a line of its own, or steer the terminal. */
@@ -127,6 +167,9 @@ static void print_node(const Inspection *found, uint32_t index) {
     }
     width += print_text(*reading.name ? reading.name : "(no name)");
     printf("%*s %s", width < 36 ? 36 - width : 0, "", reading.role);
+    if (found->uses && reading.copies > 0) {
+        printf(" (a set of %u)", reading.copies);
+    }
     if (reading.relation) {
         printf(" %s ", reading.relation);
         print_text(reading.other);
@@ -145,8 +188,13 @@ static void print_node(const Inspection *found, uint32_t index) {
 }
 
 static void print_faults(const Inspection *found) {
-    printf("\nErrors: %u. Warnings: %u.\n", found->checked.error_count,
+    printf("\nErrors: %u. Warnings: %u.\n", found->checked.error_count + (found->failure != NULL),
            found->checked.fault_count - found->checked.error_count);
+    if (found->failure) {
+        printf("  error: ");
+        print_text(found->failure);
+        printf("\n      %s\n", FAILURE_REMEDY);
+    }
     for (uint32_t kind = 0; kind < COUNT_OF(faults); kind++) {
         uint32_t count = 0;
         brz_prop_fault fault;
@@ -181,8 +229,11 @@ static void print_report(const Inspection *found) {
     if (count_nodes(found) > MOST_NODES) {
         printf("  and %u more (--json lists all)\n", count_nodes(found) - MOST_NODES);
     }
-    if (!found->uses) {
+    if (!found->uses || found->failure) {
         print_faults(found);
+    }
+    if (find_hint(found)) {
+        printf("\nHint: %s.\n", find_hint(found));
     }
 }
 
@@ -231,14 +282,20 @@ static json_t *json_report(const Inspection *found) {
         json_array_append_new(nodes, json_node(found, i));
     }
     for (uint32_t i = 0; i < model->looks.count; i++) {
-        json_array_append_new(looks, json_pack("{so sb}", "name",
-                                               brz_json_text(model->looks.items[i].name),
-                                               "textured", model->looks.items[i].texture != NULL));
+        json_array_append_new(looks,
+                              json_pack("{so sb}", "name",
+                                        brz_json_text(model->looks.items[i].name), "textured",
+                                        look_image(&model->looks.items[i], BRZ_MAP_COLOR) != NULL));
     }
     for (uint32_t i = 0; i < model->clips.count; i++) {
         json_array_append_new(clips, json_pack("{so sf}", "name",
                                                brz_json_text(model->clips.items[i].name), "seconds",
                                                model->clips.items[i].duration));
+    }
+    if (found->failure) {
+        json_array_append_new(listed, json_pack("{ss sb sn so ss}", "kind", "unusable", "error", 1,
+                                                "node", "message", brz_json_text(found->failure),
+                                                "remedy", FAILURE_REMEDY));
     }
     brz_prop_fault fault;
     for (uint32_t i = 0; brz_prop_check_get_fault(found->world, found->check, i, &fault) == BRZ_OK;
@@ -248,23 +305,27 @@ static json_t *json_report(const Inspection *found) {
                               (int)fault.is_error, "node", json_index(fault.node), "message",
                               brz_json_text(fault.message), "remedy", fault.remedy));
     }
-    return json_pack("{so ss sI si si so so so so so so so}", "model", brz_json_text(found->path),
-                     "kind", found->uses ? "vehicle" : "prop", "triangles",
-                     (json_int_t)found->state.triangle_count, "joints", (int)model->joints.count,
-                     "bonds", (int)model->bonds.count, "low", json_point(found->state.low), "high",
-                     json_point(found->state.high), "repair", brz_repair_json(&found->solid),
-                     "materials", looks, "clips", clips, "nodes", nodes, "faults", listed);
+    return json_pack("{so ss sI si si so so so so so so so so ss*}", "model",
+                     brz_json_text(found->path), "kind", found->uses ? "vehicle" : "prop",
+                     "triangles", (json_int_t)found->state.triangle_count, "joints",
+                     (int)model->joints.count, "bonds", (int)model->bonds.count, "low",
+                     json_point(found->state.low), "high", json_point(found->state.high), "repair",
+                     brz_repair_json(&found->solid), "materials", looks, "clips", clips, "nodes",
+                     nodes, "faults", listed, "warnings",
+                     brz_warnings_json(found->world, found->handle), "hint", find_hint(found));
 }
 
 static Exit run(Invocation *invocation) {
     Words dead = {0};
+    Inspection found = {0};
     const Flag flags[] = {{"--dead", "FILE",
                            "a prop's dead model, or one of its pieces; may be repeated", FLAG_LIST,
-                           .value = &dead}};
+                           .value = &dead},
+                          MODEL_FLAGS(&found.options)};
     if (!brz_read_flags(invocation, flags, COUNT_OF(flags))) {
         return invocation->exit;
     }
-    Inspection found = {.path = invocation->operands.items[0]};
+    found.path = invocation->operands.items[0];
     brz_error error;
     if (brz_bullet_world_create(NULL, &found.world, &error) != BRZ_OK) {
         return brz_complain(invocation, "%s", error.message);

@@ -2,6 +2,7 @@
 #ifndef BRZ_APP_COMMAND_PLAN_FLAGS_H
 #define BRZ_APP_COMMAND_PLAN_FLAGS_H
 
+#include "app/command/model_flags.h"
 #include "app/scene/runner.h"
 
 /* clang-format off */

@@ -75,6 +75,7 @@ static Exit run_command(Invocation *invocation) {
                           HZ_FLAG(&common),
                           SEED_FLAG(&common),
                           SET_FLAG(&common),
+                          MODEL_FLAGS(&common.model),
                           WORKERS_FLAG(&common),
                           BATCH_FLAGS(&batch)};
     if (!brz_read_flags(invocation, flags, COUNT_OF(flags))) {

@@ -183,6 +183,7 @@ static Exit run_command(Invocation *invocation) {
         HZ_FLAG(&plan),
         SEED_FLAG(&plan),
         SET_FLAG(&plan),
+        MODEL_FLAGS(&plan.model),
         WORKERS_FLAG(&plan),
         file_flag("--load", "go on from a snapshot of this scene", &run.load_path),
         file_flag("--save", "write a snapshot of the last moment", &run.save_path),

@@ -118,6 +118,7 @@ static Exit run_command(Invocation *invocation) {
                           SECONDS_FLAG(&sweep.plan),
                           HZ_FLAG(&sweep.plan),
                           SET_FLAG(&sweep.plan),
+                          MODEL_FLAGS(&sweep.plan.model),
                           WORKERS_FLAG(&sweep.plan),
                           BATCH_FLAGS(&batch)};
     if (!brz_read_flags(invocation, flags, COUNT_OF(flags))) {

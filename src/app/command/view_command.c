@@ -70,7 +70,8 @@ static Exit run_command(Invocation *invocation) {
     RunPlan *plan = &viewing.plan;
     PictureOptions picture = {0};
     invocation->picture = &picture;
-    const Flag flags[] = {HZ_FLAG(plan), SEED_FLAG(plan), SET_FLAG(plan), WORKERS_FLAG(plan)};
+    const Flag flags[] = {HZ_FLAG(plan), SEED_FLAG(plan), SET_FLAG(plan), MODEL_FLAGS(&plan->model),
+                          WORKERS_FLAG(plan)};
     if (!brz_read_flags(invocation, flags, COUNT_OF(flags))) {
         return invocation->exit;
     }

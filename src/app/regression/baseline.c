@@ -57,8 +57,10 @@ static json_t *describe_plan(const RunPlan *plan) {
     for (size_t i = 0; i < plan->settings.count; i++) {
         json_array_append_new(given, brz_json_text(plan->settings.items[i]));
     }
-    return json_pack("{so si so* so}", "seed", brz_json_seed(plan->seed), "hz", (int)plan->hz,
-                     "seconds", plan->has_seconds ? json_real(plan->seconds) : NULL, "set", given);
+    return json_pack("{so si so* ss* so* so}", "seed", brz_json_seed(plan->seed), "hz",
+                     (int)plan->hz, "seconds", plan->has_seconds ? json_real(plan->seconds) : NULL,
+                     "up", plan->model.has_up ? axis_name(plan->model.up) : NULL, "scale",
+                     plan->model.scale > 0 ? json_real(plan->model.scale) : NULL, "set", given);
 }
 
 static void print_member(FILE *file, const char *key, const json_t *value) {
@@ -198,6 +200,15 @@ static brz_status read_plan(Context *context, json_t *run, RunPlan *plan) {
     plan->seconds = json_number_value(seconds);
     if (seconds && (!json_is_number(seconds) || plan->seconds < 0 || plan->seconds > LONGEST_RUN)) {
         return MALFORMED(context, "\"seconds\" must be from 0 to %d", LONGEST_RUN);
+    }
+    json_t *scale = json_object_get(run, "scale");
+    ModelOptions *model = &plan->model;
+    *model =
+        (ModelOptions){.has_up = json_object_get(run, "up"), .scale = json_number_value(scale)};
+    if ((scale && (model->scale < LEAST_SCALE || model->scale > 1 / LEAST_SCALE)) ||
+        (model->has_up && !brz_read_axis(brz_text_in(run, "up"), &model->up))) {
+        return MALFORMED(context, "\"up\" must be x, y or z, and \"scale\" from %g to %g",
+                         LEAST_SCALE, 1 / LEAST_SCALE);
     }
     plan->settings = (Words){0};
     for (size_t i = 0; i < json_array_size(given); i++) {

@@ -120,6 +120,14 @@ const char *brz_command_for_plan(const Invocation *invocation, Arena *arena, con
         brz_add_word(arena, &words, "--seconds");
         brz_add_word(arena, &words, brz_format(arena, "%.15g", plan->seconds));
     }
+    if (plan->model.has_up) {
+        brz_add_word(arena, &words, "--up");
+        brz_add_word(arena, &words, axis_name(plan->model.up));
+    }
+    if (plan->model.scale > 0) {
+        brz_add_word(arena, &words, "--scale");
+        brz_add_word(arena, &words, brz_format(arena, "%.15g", plan->model.scale));
+    }
     for (size_t i = 0; i < plan->settings.count; i++) {
         brz_add_word(arena, &words, "--set");
         brz_add_word(arena, &words, plan->settings.items[i]);

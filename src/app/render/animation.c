@@ -2,7 +2,8 @@
 #include "app/render/animation.h"
 
 #include "app/render/camera.h"
-#include "io/glb.h"
+#include "io/gltf/writer.h"
+#include "io/text.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -29,25 +30,12 @@ static json_t *json_rotation(brz_quat q) {
     return json_pack("[ffff]", q.x, q.y, q.z, q.w);
 }
 
-static uint32_t add_material(Glb *glb, const char *name, Appearance look) {
-    GlbMaterial material = {
-        name,          look.image, look.image_size, {0, 0, 0, look.color[3]}, look.roughness,
-        look.metallic, true};
-    for (int i = 0; i < 3; i++) {
-        material.color[i] = fminf(linear_from_srgb(look.color[i]), 1);
-    }
-    return brz_glb_add_material(glb, &material);
-}
-
 static uint32_t find_material(Export *export, uint32_t paint_index, bool is_cut) {
     const Paint *paint = &export->gallery->palette.items[paint_index];
-    is_cut &= brz_cut_needs_own_color(paint);
-    uint32_t *known = &export->materials[2 * paint_index + is_cut];
+    const ModelLook *look = brz_face_look(paint, is_cut);
+    uint32_t *known = &export->materials[2 * paint_index + (look == &paint->inner)];
     if (!*known) {
-        char name[40];
-        snprintf(name, sizeof name, "material %u%s", paint->material, is_cut ? " cut" : "");
-        Appearance look = paint->appearance;
-        *known = 1 + add_material(&export->glb, name, is_cut ? brz_cut_appearance(look) : look);
+        *known = 1 + brz_glb_add_material(&export->glb, look);
     }
     return *known - 1;
 }
@@ -140,8 +128,12 @@ static void add_ground(Export *export) {
                             .vertex_count = 4,
                             .index_count = 6,
                             .range_count = 1};
-    uint32_t material = add_material(
-        &export->glb, "ground", (Appearance){.color = {0.5F, 0.51F, 0.52F, 1}, .roughness = 1});
+    ModelLook look = brz_plain_look();
+    look.name = "ground";
+    look.color = (brz_vec3){0.214F, 0.223F, 0.233F};
+    look.roughness = 1;
+    look.is_double_sided = true;
+    uint32_t material = brz_glb_add_material(&export->glb, &look);
     json_int_t mesh = brz_glb_add_mesh(&export->glb, "ground", &square, &material);
     Vec3 centre = export->camera.target;
     centre.y = export->tracks->ends[0].ground;

@@ -1,7 +1,5 @@
 #include "app/render/frame.h"
 
-#include "base/floats.h"
-
 #include <string.h>
 
 /* Copies an array to `*next`, and moves that on. Every size here is a multiple of four. */
@@ -17,12 +15,16 @@ static void *append_copy(char **next, const void *items, size_t size) {
 Figure *brz_copy_figure(Context *context, const brz_mesh_view *mesh) {
     size_t vectors = mesh->vertex_count * sizeof(brz_vec3);
     size_t uvs = mesh->uvs ? mesh->vertex_count * sizeof(float[2]) : 0;
+    size_t second_uvs = mesh->second_uvs ? mesh->vertex_count * sizeof(float[2]) : 0;
+    size_t tangents = mesh->tangents ? mesh->vertex_count * sizeof(float[4]) : 0;
+    size_t user_floats = mesh->user_floats ? mesh->vertex_count * sizeof(float[4]) : 0;
     size_t colors = mesh->colors ? mesh->vertex_count * sizeof(uint8_t[4]) : 0;
     size_t indices = mesh->index_count * sizeof(uint32_t);
     size_t ranges = mesh->range_count * sizeof(brz_mesh_range);
     size_t paints = mesh->range_count * sizeof(uint32_t);
-    Figure *figure = brz_allocate(
-        context, 1, sizeof(Figure) + 2 * vectors + uvs + colors + indices + ranges + paints);
+    Figure *figure = brz_allocate(context, 1,
+                                  sizeof(Figure) + 2 * vectors + uvs + second_uvs + tangents +
+                                      user_floats + colors + indices + ranges + paints);
     if (!figure) {
         return NULL;
     }
@@ -31,6 +33,9 @@ Figure *brz_copy_figure(Context *context, const brz_mesh_view *mesh) {
     figure->mesh.positions = append_copy(&next, mesh->positions, vectors);
     figure->mesh.normals = append_copy(&next, mesh->normals, vectors);
     figure->mesh.uvs = append_copy(&next, mesh->uvs, uvs);
+    figure->mesh.second_uvs = append_copy(&next, mesh->second_uvs, second_uvs);
+    figure->mesh.tangents = append_copy(&next, mesh->tangents, tangents);
+    figure->mesh.user_floats = append_copy(&next, mesh->user_floats, user_floats);
     figure->mesh.colors = append_copy(&next, mesh->colors, colors);
     figure->mesh.indices = append_copy(&next, mesh->indices, indices);
     figure->mesh.ranges = append_copy(&next, mesh->ranges, ranges);
@@ -84,16 +89,7 @@ Box brz_item_bounds(const Item *item) {
     return box_transform((Box){v3_min(low, high), v3_max(low, high)}, item->pose);
 }
 
-bool brz_cut_needs_own_color(const Paint *paint) {
-    return paint->is_seen_outside || !paint->has_look;
-}
-
-Appearance brz_cut_appearance(Appearance surface) {
-    vec3 stone = {0.96F, 0.78F, 0.55F};
-    vec3 glass = {0.62F, 0.95F, 0.88F};
-    bool is_glass = surface.color[3] < 1;
-    Appearance cut = {.color = {0, 0, 0, is_glass ? 0.6F + 0.35F * surface.color[3] : 1},
-                      .roughness = is_glass ? surface.roughness : 1};
-    glm_vec3_lerp(surface.color, is_glass ? glass : stone, 0.6F, cut.color);
-    return cut;
+const ModelLook *brz_face_look(const Paint *paint, bool is_cut) {
+    bool shares = paint->is_seen_outside || !paint->has_look || paint->is_from_model;
+    return is_cut && shares ? &paint->inner : &paint->surface;
 }

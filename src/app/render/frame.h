@@ -12,9 +12,10 @@
 /* The look of one render material. */
 typedef struct Paint {
     uint32_t material;
-    Appearance appearance; /* owns its image */
-    bool is_seen_outside;  /* some face that was not made by breaking uses it */
-    bool has_look;         /* the scene chose the appearance */
+    ModelLook surface, inner; /* see brz_face_look() */
+    bool is_seen_outside;     /* some face that was not made by breaking uses it */
+    bool has_look;            /* the scene chose the appearance */
+    bool is_from_model;
 } Paint;
 
 typedef ARRAY(Paint) Palette;
@@ -75,13 +76,8 @@ void brz_level_ground(Frame *frames, uint32_t count);
 
 Box brz_item_bounds(const Item *item);
 
-/* Cut faces that share a material with the surface are drawn paler and warmer than it, and without
- * its texture, which was not laid out for them. */
-bool brz_cut_needs_own_color(const Paint *paint);
-Appearance brz_cut_appearance(Appearance surface);
-
-static inline float linear_from_srgb(float value) {
-    return value <= 0.04045F ? value / 12.92F : powf((value + 0.055F) / 1.055F, 2.4F);
-}
+/* Cut faces that share a material with the surface get the paint's inner look, since the surface's
+ * textures were not laid out for them. */
+const ModelLook *brz_face_look(const Paint *paint, bool is_cut);
 
 #endif

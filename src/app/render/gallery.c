@@ -1,10 +1,12 @@
 #include "app/render/gallery.h"
 
+#include "base/floats.h"
 #include "base/random.h"
+#include "io/images.h"
 
 #include <brisance/visual.h>
 
-#include <string.h>
+#include <stdio.h>
 
 #define GROUND_WIDTH 100.0   /* m: the least that counts as endless */
 #define GROUND_FLATNESS 20.0 /* width over thickness */
@@ -39,7 +41,8 @@ void brz_close_gallery(Gallery *gallery) {
         return;
     }
     for (uint32_t i = 0; i < gallery->palette.count; i++) {
-        brz_free(context, (void *)gallery->palette.items[i].appearance.image);
+        brz_free_look(context, &gallery->palette.items[i].surface);
+        brz_free_look(context, &gallery->palette.items[i].inner);
     }
     ARRAY_FREE(context, &gallery->palette);
     release_figures(context, &gallery->figures);
@@ -58,29 +61,49 @@ static Appearance plain_appearance(uint32_t material) {
     return (Appearance){.color = {color[0], color[1], color[2], 1}, .roughness = 0.8F};
 }
 
+/* Paler and warmer than the surface. */
+static Appearance cut_appearance(Appearance surface) {
+    vec3 stone = {0.96F, 0.78F, 0.55F};
+    vec3 glass = {0.62F, 0.95F, 0.88F};
+    bool is_glass = surface.color[3] < 1;
+    Appearance cut = {.color = {0, 0, 0, is_glass ? 0.6F + 0.35F * surface.color[3] : 1},
+                      .roughness = is_glass ? surface.roughness : 1};
+    glm_vec3_lerp(surface.color, is_glass ? glass : stone, 0.6F, cut.color);
+    return cut;
+}
+
+static ModelLook look_of(Appearance appearance, char *name) {
+    ModelLook look = brz_plain_look();
+    look.name = name;
+    look.color =
+        (brz_vec3){linear_from_srgb(appearance.color[0]), linear_from_srgb(appearance.color[1]),
+                   linear_from_srgb(appearance.color[2])};
+    look.opacity = appearance.color[3];
+    look.alpha_mode = look.opacity < 1 ? BRZ_ALPHA_BLEND : BRZ_ALPHA_OPAQUE;
+    look.roughness = appearance.roughness;
+    look.metallic = appearance.metallic;
+    look.is_double_sided = true;
+    return look;
+}
+
 static brz_status add_paint(Gallery *gallery, uint32_t material) {
     const Subject *subject = &gallery->subject;
-    Paint paint = {.material = material};
-    Appearance *look = &paint.appearance;
-    paint.has_look =
-        subject->find_appearance && subject->find_appearance(subject->user, material, look);
-    if (!paint.has_look) {
-        *look = plain_appearance(material);
-    }
-    if (!ARRAY_RESERVE(gallery->context, &gallery->palette, 1)) {
+    Appearance given;
+    bool has_look =
+        subject->find_appearance && subject->find_appearance(subject->user, material, &given);
+    given = has_look ? given : plain_appearance(material);
+    char names[2][32];
+    (void)snprintf(names[0], sizeof names[0], "material %u", material);
+    (void)snprintf(names[1], sizeof names[1], "material %u cut", material);
+    ModelLook surface = given.surface ? *given.surface : look_of(given, names[0]);
+    ModelLook inner = given.inner ? *given.inner : look_of(cut_appearance(given), names[1]);
+    Paint added = {.material = material, .has_look = has_look, .is_from_model = given.surface};
+    if (!ARRAY_PUSH(gallery->context, &gallery->palette, added)) {
         return BRZ_ERROR_MEMORY;
     }
-    uint8_t *image = NULL;
-    if (look->image && look->image_size > 0) {
-        image = brz_allocate(gallery->context, 1, look->image_size);
-        if (!image) {
-            return BRZ_ERROR_MEMORY;
-        }
-        memcpy(image, look->image, look->image_size);
-    }
-    look->image = image;
-    ARRAY_APPEND(&gallery->palette, paint);
-    return BRZ_OK;
+    Paint *paint = &gallery->palette.items[gallery->palette.count - 1];
+    TRY(brz_clone_look(gallery->context, &surface, &paint->surface));
+    return brz_clone_look(gallery->context, &inner, &paint->inner);
 }
 
 static brz_status assign_paints(Gallery *gallery, Figure *figure) {

@@ -5,17 +5,19 @@
 #ifndef BRZ_APP_RENDER_H
 #define BRZ_APP_RENDER_H
 
+#include "geometry/model/look.h"
+
 #include <brisance/event.h>
 
 #include <stdbool.h>
 
 /* How the faces of one render material are drawn. */
 typedef struct Appearance {
-    float color[4];       /* sRGB from 0 to 1, and opacity: under 1 is drawn as glass */
-    float roughness;      /* 0 (polished) to 1 */
-    float metallic;       /* 0 to 1 */
-    const uint8_t *image; /* the bytes of an image file (PNG, JPEG, ...), or null */
-    size_t image_size;
+    float color[4];  /* sRGB from 0 to 1, and opacity: under 1 is drawn as glass */
+    float roughness; /* 0 (polished) to 1 */
+    float metallic;  /* 0 to 1 */
+    /* For a model's material, these replace the rest: its look, and that of its cut faces. */
+    const ModelLook *surface, *inner;
 } Appearance;
 
 typedef struct Viewpoint {
@@ -31,7 +33,7 @@ typedef struct Subject {
     brz_dvec3 up; /* against gravity, of any length; zero stands for +Y */
     Viewpoint viewpoint;
     void *user;
-    /* False if the material has no look, and it then gets a plain colour. The image is copied. */
+    /* False if the material has no look, and it then gets a plain colour. Looks are copied. */
     bool (*find_appearance)(void *user, uint32_t material, Appearance *appearance);
     /* A second world to draw beside the first, moved by *offset, or null. */
     brz_world *(*companion)(void *user, brz_dvec3 *offset);

@@ -155,6 +155,11 @@ static void start(brz_scene *scene, void *data) {
     subscription.user = scene;
     brz_insist(scene, "events", brz_subscription_create(scene->world, &subscription, NULL));
     run_cues(scene, CUE_START);
+    ModelOptions options = scene->plan.model;
+    if ((options.has_up || options.scale > 0) && !scene->has_loaded_model &&
+        !scene->plan.allows_unknown_settings) {
+        brz_scene_reject(scene, "--up and --scale are for a model file, and the scene loaded none");
+    }
     observe(scene);
     scene->phase = PHASE_RUNNING;
 }
@@ -251,6 +256,7 @@ void brz_end_scene(brz_scene *scene) {
         brz_world_destroy(scene->companion);
         brz_world_destroy(scene->world);
         brz_stop_workers(scene->workers);
+        brz_free_scene_looks(scene);
         brz_context_free(&scene->context);
         free(scene);
     }

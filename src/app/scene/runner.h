@@ -7,6 +7,7 @@
 
 #include "app/render/render.h"
 #include "app/scene/catalog.h"
+#include "app/scene/model_file.h"
 #include "app/scene/state_hash.h"
 #include "app/scene/workers.h"
 #include "base/array.h"
@@ -23,7 +24,8 @@
 
 typedef struct RunPlan {
     SceneProgram program;
-    Words settings; /* each KEY=VALUE; the last for a key counts */
+    Words settings;     /* each KEY=VALUE; the last for a key counts */
+    ModelOptions model; /* for the models that the scene loads */
     uint64_t seed;
     uint32_t hz;
     uint32_t workers;
@@ -82,7 +84,8 @@ struct brz_scene {
     double duration;
     ARRAY(Setting) settings;
     ARRAY(Cue) cues;
-    ARRAY(Appearance) looks; /* by material id */
+    ARRAY(Appearance) looks; /* by material id; those of models own their looks */
+    bool has_loaded_model;
     uint64_t held_keys;
     Viewpoint viewpoint;
     Random random;
@@ -159,5 +162,6 @@ void brz_insist_on_range(brz_scene *scene, const char *what, double value, doubl
 const char *brz_keep_name(brz_scene *scene, const char *what, const char *name);
 void brz_check_given_settings(brz_scene *scene);
 void brz_add_standard_looks(brz_scene *scene);
+void brz_free_scene_looks(brz_scene *scene);
 
 #endif

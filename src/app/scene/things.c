@@ -1,6 +1,7 @@
 /* The part of scene.h that puts floors, boxes, balls and users' models into a scene. */
 #include "app/scene/model_file.h"
 #include "app/scene/runner.h"
+#include "io/inner_look.h"
 
 #include <brisance/io.h>
 #include <brisance/material.h>
@@ -58,39 +59,38 @@ brz_rigid brz_scene_add_ball(brz_scene *scene, brz_dvec3 centre, double radius,
     return add_rigid(scene, __func__, &def, mesh, centre);
 }
 
-static float srgb_from_linear(float value) {
-    return value <= 0.0031308F ? 12.92F * value : 1.055F * powf(value, 1 / 2.4F) - 0.055F;
+/* The look is copied, since the scene may destroy the model and keep its meshes. */
+static brz_status add_model_look(brz_scene *scene, const Model *model, uint32_t index) {
+    ModelLook *looks = SCRATCH_ZEROED(&scene->context.scratch, ModelLook, 2);
+    SCRATCH_PUSH(&scene->context.scratch, &scene->looks,
+                 (Appearance){.surface = looks, .inner = looks + 1});
+    TRY(brz_clone_look(&scene->context, &model->looks.items[index], &looks[0]));
+    return brz_make_inner_look(&scene->context, model, index, &looks[1]);
 }
 
-/* The texture is copied, since the scene may destroy the model and keep its meshes. */
-static void add_model_look(brz_scene *scene, const brz_model_look *look) {
-    Appearance appearance = {.color = {srgb_from_linear(look->color.x),
-                                       srgb_from_linear(look->color.y),
-                                       srgb_from_linear(look->color.z), look->opacity},
-                             .roughness = look->roughness,
-                             .metallic = look->metallic};
-    if (look->texture) {
-        size_t size = look->texture_size;
-        appearance.image = memcpy(brz_scene_allocate(scene, size), look->texture, size);
-        appearance.image_size = size;
+void brz_free_scene_looks(brz_scene *scene) {
+    for (uint32_t i = 0; i < scene->looks.count; i++) {
+        Appearance *look = &scene->looks.items[i];
+        if (look->surface) {
+            brz_free_look(&scene->context, (ModelLook *)look->surface);
+            brz_free_look(&scene->context, (ModelLook *)look->inner);
+        }
     }
-    SCRATCH_PUSH(&scene->context.scratch, &scene->looks, appearance);
 }
 
 brz_model brz_scene_load_model(brz_scene *scene, const char *path) {
     brz_world *world = brz_scene_world(scene);
-    brz_import_def def = brz_import_def_default();
-    def.first_material = scene->looks.count;
     brz_model model;
-    if (brz_open_model_file(world, path, &def, &model) != BRZ_OK) {
+    if (brz_open_model_file(world, path, scene->plan.model, scene->looks.count, &model) != BRZ_OK) {
         brz_scene_reject(scene, "%s", brz_world_error(world));
     }
-    brz_model_state state;
-    brz_insist(scene, __func__, brz_model_get_state(world, model, &state));
-    for (uint32_t i = 0; i < state.look_count; i++) {
-        brz_model_look look;
-        brz_insist(scene, __func__, brz_model_get_look(world, model, i, &look));
-        add_model_look(scene, &look);
+    scene->has_loaded_model = true;
+    brz_print_model_warnings(world, model);
+    const Model *found = brz_resolve_model(context_of(world), model, "model");
+    for (uint32_t i = 0; i < found->looks.count; i++) {
+        if (add_model_look(scene, found, i) != BRZ_OK) {
+            brz_halt_scene(scene, "out of memory");
+        }
     }
     return model;
 }
@@ -99,6 +99,9 @@ brz_mesh brz_scene_load_mesh(brz_scene *scene, const char *path, double size) {
     brz_insist_on_range(scene, "brz_scene_load_mesh: size", size, 1e-4, 1e4);
     brz_world *world = brz_scene_world(scene);
     brz_model model = brz_scene_load_model(scene, path);
+    if (scene->plan.model.scale > 0) {
+        brz_print_warning("--scale changes nothing here: the scene makes %s %g m long", path, size);
+    }
     brz_mesh whole;
     brz_mesh_view view;
     brz_insist(scene, path, brz_model_merge(world, model, BRZ_NODE_NONE, &whole));

@@ -1,5 +1,7 @@
 #include "geometry/model/model.h"
 
+#include <stdarg.h>
+#include <stdio.h>
 #include <string.h>
 
 static void abandon_model(Context *context, void *model) {
@@ -33,12 +35,6 @@ static void free_node(Context *context, ModelNode *node) {
     brz_free(context, node->name);
 }
 
-static void free_look(Context *context, ModelLook *look) {
-    brz_free(context, look->name);
-    brz_free(context, look->texture_path);
-    brz_free(context, look->texture);
-}
-
 void brz_release_model(Context *context, Model *model) {
     if (!model || --model->references > 0) {
         return;
@@ -47,7 +43,10 @@ void brz_release_model(Context *context, Model *model) {
         free_node(context, &model->nodes.items[i]);
     }
     for (uint32_t i = 0; i < model->looks.count; i++) {
-        free_look(context, &model->looks.items[i]);
+        brz_free_look(context, &model->looks.items[i]);
+    }
+    for (uint32_t i = 0; i < model->warnings.count; i++) {
+        brz_free(context, model->warnings.items[i]);
     }
     for (uint32_t i = 0; i < model->clips.count; i++) {
         brz_free(context, model->clips.items[i].name);
@@ -61,6 +60,7 @@ void brz_release_model(Context *context, Model *model) {
     ARRAY_FREE(context, &model->clips);
     ARRAY_FREE(context, &model->tracks);
     ARRAY_FREE(context, &model->bonds);
+    ARRAY_FREE(context, &model->warnings);
     brz_release_mesh(context, model->merged);
     brz_free(context, model->name);
     brz_free(context, model);
@@ -104,39 +104,57 @@ brz_status brz_add_node(Context *context, Model *model, const char *name, uint32
 }
 
 brz_status brz_add_look(Context *context, Model *model, const brz_model_look_def *def) {
-    ModelLook look = {.color = def->color,
-                      .opacity = def->opacity,
-                      .roughness = def->roughness,
-                      .metallic = def->metallic};
-    look.name = brz_copy_string(context, def->name ? def->name : "");
-    if (def->texture_path) {
-        look.texture_path = brz_copy_string(context, def->texture_path);
+    ModelLook look = brz_plain_look();
+    look.name = (char *)def->name;
+    look.color = def->color;
+    look.opacity = def->opacity;
+    look.roughness = def->roughness;
+    look.metallic = def->metallic;
+    look.alpha_mode = def->opacity < 1 ? BRZ_ALPHA_BLEND : BRZ_ALPHA_OPAQUE;
+    LookImage *image = NULL;
+    if (def->texture_path || def->texture) {
+        image = brz_new_image(context, NULL, def->texture_path, def->texture,
+                              (size_t)def->texture_size);
+        if (!image) {
+            return BRZ_ERROR_MEMORY;
+        }
+        look.maps[BRZ_MAP_COLOR] = brz_plain_map(image);
+        look.images.items = &image;
+        look.images.count = 1;
     }
-    if (def->texture_size > 0) {
-        look.texture_size = (size_t)def->texture_size;
-        look.texture = brz_allocate(context, look.texture_size, 1);
-    }
-    if (!look.name || (def->texture_path && !look.texture_path) ||
-        (look.texture_size > 0 && !look.texture) || !ARRAY_PUSH(context, &model->looks, look)) {
-        free_look(context, &look);
+    brz_status status = brz_copy_look(context, model, &look);
+    brz_release_image(image);
+    return status;
+}
+
+brz_status brz_copy_look(Context *context, Model *model, const ModelLook *look) {
+    ModelLook copy;
+    TRY(brz_clone_look(context, look, &copy));
+    if (!ARRAY_PUSH(context, &model->looks, copy)) {
+        brz_free_look(context, &copy);
         return BRZ_ERROR_MEMORY;
-    }
-    if (look.texture) {
-        memcpy(look.texture, def->texture, look.texture_size);
     }
     return BRZ_OK;
 }
 
-brz_status brz_copy_look(Context *context, Model *model, const ModelLook *look) {
-    brz_model_look_def def = {.name = look->name,
-                              .texture_path = look->texture_path,
-                              .texture = look->texture,
-                              .texture_size = look->texture_size,
-                              .color = look->color,
-                              .opacity = look->opacity,
-                              .roughness = look->roughness,
-                              .metallic = look->metallic};
-    return brz_add_look(context, model, &def);
+brz_status brz_add_warning(Context *context, Model *model, const char *format, ...) {
+    char text[512];
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(text, sizeof text, format, arguments);
+    va_end(arguments);
+    for (uint32_t i = 0; i < model->warnings.count; i++) {
+        if (strcmp(model->warnings.items[i], text) == 0) {
+            return BRZ_OK;
+        }
+    }
+    char *copy =
+        ARRAY_RESERVE(context, &model->warnings, 1) ? brz_copy_string(context, text) : NULL;
+    if (!copy) {
+        return BRZ_ERROR_MEMORY;
+    }
+    ARRAY_APPEND(&model->warnings, copy);
+    return BRZ_OK;
 }
 
 brz_model_bond brz_transform_bond(brz_model_bond bond, const Affine *transform) {
@@ -163,4 +181,16 @@ bool brz_node_is_under(const Model *model, uint32_t node, uint32_t ancestor) {
 const ModelLook *brz_find_look(const Model *model, uint32_t material) {
     uint32_t index = material - model->first_material;
     return index < model->looks.count ? &model->looks.items[index] : NULL;
+}
+
+const ModelLook *brz_outer_look(const Model *model, const ModelLook *look) {
+    for (uint32_t i = 0; look && i < model->looks.count; i++) {
+        const ModelLook *other = &model->looks.items[i];
+        size_t length = strlen(other->name);
+        if (strncmp(look->name, other->name, length) == 0 &&
+            strcmp(look->name + length, INNER_LOOK_ENDING) == 0) {
+            return other;
+        }
+    }
+    return look;
 }

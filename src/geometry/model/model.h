@@ -6,11 +6,13 @@
 #include "base/array.h"
 #include "geometry/affine.h"
 #include "geometry/mesh.h"
+#include "geometry/model/look.h"
 
 #include <brisance/model.h>
 
 typedef struct ModelProperty {
     char *key, *value;
+    bool is_json; /* its file had a number, a flag or a list, which `value` spells as JSON */
 } ModelProperty;
 
 /* How one vertex follows the joints. The weights add up to 1, or are all 0. */
@@ -34,15 +36,6 @@ typedef struct ModelNode {
     Influence *influences; /* one for each vertex of `mesh`, or null */
     ARRAY(ModelProperty) properties;
 } ModelNode;
-
-typedef struct ModelLook {
-    char *name;
-    char *texture_path; /* or null */
-    void *texture;      /* or null */
-    size_t texture_size;
-    brz_vec3 color;
-    float opacity, roughness, metallic;
-} ModelLook;
 
 typedef struct ModelJoint {
     uint32_t node;
@@ -72,10 +65,12 @@ typedef struct Model {
     ARRAY(ModelClip) clips;
     ARRAY(ModelTrack) tracks;
     ARRAY(brz_model_bond) bonds; /* between nodes, in the model's coordinates */
+    ARRAY(char *) warnings;      /* what its file had that it could not keep */
     Mesh *merged;                /* see brz_merge_model() */
     uint64_t key;                /* the user's name for it in snapshots, or 0 */
     uint32_t first_material;
     uint32_t references;
+    bool is_from_blender; /* its file says so */
 } Model;
 
 extern const HandleKind brz_model_kind;
@@ -103,9 +98,15 @@ BRZ_API Model *brz_resolve_model(Context *context, brz_model handle, const char 
 BRZ_API brz_status brz_add_node(Context *context, Model *model, const char *name, uint32_t parent,
                                 const Affine *local, Mesh *mesh);
 BRZ_API brz_status brz_add_look(Context *context, Model *model, const brz_model_look_def *def);
-brz_status brz_copy_look(Context *context, Model *model, const ModelLook *look);
+BRZ_API brz_status brz_copy_look(Context *context, Model *model, const ModelLook *look);
 BRZ_API brz_status brz_set_property(Context *context, ModelNode *node, const char *key,
                                     const char *value);
+/* The same, for a value that may be JSON. */
+BRZ_API brz_status brz_set_typed_property(Context *context, ModelNode *node, const char *key,
+                                          const char *value, bool is_json);
+/* A warning that the model has already is not added again. */
+BRZ_API brz_status brz_add_warning(Context *context, Model *model, const char *format, ...)
+    PRINTF_LIKE(3);
 
 /* Queries: model.c */
 
@@ -114,6 +115,8 @@ BRZ_API bool brz_node_is_under(const Model *model, uint32_t node, uint32_t ances
 BRZ_API brz_model_bond brz_transform_bond(brz_model_bond bond, const Affine *transform);
 /* The look of a mesh range's material, or null. */
 BRZ_API const ModelLook *brz_find_look(const Model *model, uint32_t material);
+/* For the look of baked cut faces, that of their surface; else `look` itself, which may be null. */
+const ModelLook *brz_outer_look(const Model *model, const ModelLook *look);
 
 /* Meshes: model_mesh.c. A skinned mesh is taken in the pose of the model's own nodes. */
 

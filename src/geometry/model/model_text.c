@@ -151,8 +151,13 @@ static char *copy_trimmed(Context *context, const char *text) {
 }
 
 brz_status brz_set_property(Context *context, ModelNode *node, const char *key, const char *value) {
+    return brz_set_typed_property(context, node, key, value, false);
+}
+
+brz_status brz_set_typed_property(Context *context, ModelNode *node, const char *key,
+                                  const char *value, bool is_json) {
     ModelProperty *old = property_of(node, key);
-    ModelProperty made = {copy_trimmed(context, key), copy_trimmed(context, value)};
+    ModelProperty made = {copy_trimmed(context, key), copy_trimmed(context, value), is_json};
     if (!made.key || !made.value || (!old && !ARRAY_PUSH(context, &node->properties, made))) {
         brz_free(context, made.key);
         brz_free(context, made.value);

@@ -110,7 +110,7 @@ static void sample_track(const ModelTrack *track, double time, LocalTransform *l
         *(track->times[middle] <= time ? &a : &b) = middle;
     }
     double span = (double)track->times[b] - track->times[a];
-    double t = span > 0 ? clamp((time - track->times[a]) / span, 0, 1) : 0;
+    double t = span > 0 ? clamp((time - track->times[a]) / span, 0, 1) : time >= track->times[b];
     if (track->positions) {
         local->pose.position =
             v3_lerp(v3_widen(track->positions[a]), v3_widen(track->positions[b]), t);

@@ -156,6 +156,8 @@ typedef struct brz_model_state {
     uint32_t node_count, look_count, joint_count, clip_count, bond_count;
     uint32_t first_material;
     uint64_t triangle_count;
+    uint32_t warning_count; /* see brz_model_get_warning() */
+    uint32_t reserved;
 } brz_model_state;
 
 typedef struct brz_model_node {
@@ -175,6 +177,13 @@ typedef struct brz_model_property {
     const char *key, *value;
 } brz_model_property;
 
+/* What the alpha of a look's colour map does. */
+typedef enum brz_alpha_mode {
+    BRZ_ALPHA_OPAQUE = 0, /* nothing */
+    BRZ_ALPHA_MASK = 1,   /* where it is under alpha_cutoff there is a hole */
+    BRZ_ALPHA_BLEND = 2   /* it multiplies the opacity */
+} brz_alpha_mode;
+
 typedef struct brz_model_look {
     const char *name;
     const char *texture_path; /* or null */
@@ -182,7 +191,37 @@ typedef struct brz_model_look {
     uint64_t texture_size;
     brz_vec3 color;
     float opacity, roughness, metallic;
+    brz_vec3 emission;  /* linear light, 0 or more */
+    float transmission; /* 0 to 1: the share of light that passes through, as through glass */
+    float alpha_cutoff;
+    brz_alpha_mode alpha_mode;
+    brz_bool is_double_sided;
+    uint32_t reserved;
 } brz_model_look;
+
+/* A look's textures, with the channels that glTF gives them. Each multiplies the look's value. */
+typedef enum brz_map_kind {
+    BRZ_MAP_COLOR = 0,           /* sRGB and alpha: the look's `texture` */
+    BRZ_MAP_METAL_ROUGHNESS = 1, /* roughness in green, metallic in blue */
+    BRZ_MAP_NORMAL = 2,          /* along the tangent, the bitangent and the normal */
+    BRZ_MAP_OCCLUSION = 3,       /* in red */
+    BRZ_MAP_EMISSION = 4         /* sRGB */
+} brz_map_kind;
+
+typedef enum brz_wrap { BRZ_WRAP_REPEAT = 0, BRZ_WRAP_CLAMP = 1, BRZ_WRAP_MIRROR = 2 } brz_wrap;
+
+typedef struct brz_model_map {
+    const char *path;  /* or null */
+    const void *bytes; /* of an image file; null if there is no such map, or it was not found */
+    uint64_t size;
+    /* A mesh's (u, v) is at (t[0] u + t[2] v + t[4], t[1] u + t[3] v + t[5]) in the image. */
+    float transform[6];
+    float strength;  /* of normals and occlusion; 1 for the rest */
+    uint32_t uv_set; /* 0 for the mesh's uvs, which the colour always uses; 1 for second_uvs */
+    brz_wrap wrap_u, wrap_v;
+    brz_bool is_nearest; /* its pixels are to be seen as squares */
+    uint32_t reserved;
+} brz_model_map;
 
 typedef struct brz_model_joint {
     float inverse_bind[16]; /* by columns */
@@ -223,6 +262,13 @@ static inline brz_status brz_model_get_look(brz_world *world, brz_model model, u
     return brz_model_get_look_sized(world, model, index, look, sizeof *look);
 }
 
+BRZ_API brz_status brz_model_get_map_sized(brz_world *world, brz_model model, uint32_t look,
+                                           brz_map_kind kind, brz_model_map *map, size_t size);
+static inline brz_status brz_model_get_map(brz_world *world, brz_model model, uint32_t look,
+                                           brz_map_kind kind, brz_model_map *map) {
+    return brz_model_get_map_sized(world, model, look, kind, map, sizeof *map);
+}
+
 BRZ_API brz_status brz_model_get_joint_sized(brz_world *world, brz_model model, uint32_t index,
                                              brz_model_joint *joint, size_t size);
 static inline brz_status brz_model_get_joint(brz_world *world, brz_model model, uint32_t index,
@@ -251,6 +297,10 @@ static inline brz_status brz_model_get_property(brz_world *world, brz_model mode
                                                 uint32_t index, brz_model_property *property) {
     return brz_model_get_property_sized(world, model, node, index, property, sizeof *property);
 }
+
+/* A sentence about something in the model's file that was left out, or may have been misread. */
+BRZ_API brz_status brz_model_get_warning(brz_world *world, brz_model model, uint32_t index,
+                                         const char **text);
 
 /* The node with exactly that name, or else the first whose name differs only in case or by an
  * ending such as Blender's ".001", or else BRZ_NODE_NONE. */

@@ -126,6 +126,67 @@ static void inspect_names_roles_and_faults(void **state) {
     assert_near(number_at(seen, "repair.volume"), 8, 1e-4);
 }
 
+static void inspect_shows_a_model_that_has_no_volume(void **state) {
+    (void)state;
+    write_text("line.obj", "o line\nv 0 0 0\nv 1 0 0\nv 2 0 0\nf 1 2 3\n");
+    assert_holds(assert_exit(brisance("inspect", "line.obj"), 0).out, "Errors: 1");
+    json_t *seen = assert_exit(brisance("inspect", "line.obj", "--json"), 0).json;
+    assert_string_equal(text_at(seen, "nodes.0.name"), "line");
+    assert_string_equal(text_at(seen, "faults.0.kind"), "unusable");
+}
+
+static double span_of_cut_uvs(brz_world *world, brz_model model) {
+    brz_mesh mesh;
+    assert_ok(world, brz_model_merge(world, model, BRZ_NODE_NONE, &mesh));
+    brz_mesh_view view = view_of(world, mesh);
+    const uint32_t *corners = view.indices + view.ranges[view.range_count - 1].first_index;
+    const float *a = view.uvs + 2 * corners[0], *b = view.uvs + 2 * corners[1];
+    return hypotf(a[0] - b[0], a[1] - b[1]) /
+           v3_distance(v3_widen(view.positions[corners[0]]), v3_widen(view.positions[corners[1]]));
+}
+
+static void cut_faces_take_a_colour_a_texture_and_its_scale(void **state) {
+    (void)state;
+    const char *texture = write_scratch_file("chalk.png", tiny_png, sizeof tiny_png);
+    const char *box = write_art(ART_GLTF, (ArtNode[]){{"box", .half = {1, 1, 1}}, {0}});
+    assert_exit(brisance("fracture", box, "-o", "out.glb", "--inner-color", "#ff8000",
+                         "--inner-texture", texture, "--mapping-scale", "4"),
+                0);
+    brz_world *world = new_bare_world(NULL);
+    brz_model model = imported(world, "out.glb");
+    brz_model_look look;
+    assert_ok(world, brz_model_get_look(world, model, 1, &look));
+    assert_near_vector(v3_widen(look.color), v3(1, 0.2159, 0), 1e-4);
+    assert_memory_equal(look.texture, tiny_png, sizeof tiny_png);
+    assert_near(span_of_cut_uvs(world, model), 4, 1e-3);
+    brz_world_destroy(world);
+    assert_refused(brisance("fracture", box, "-o", "a.glb", "--inner-color", "255,128,0"),
+                   "from 0 to 1");
+    assert_refused(brisance("fracture", box, "-o", "a.glb", "--inner-texture", box), "takes PNG");
+    assert_refused(brisance("fracture", box, "-o", "a.glb", "--inner-texture", "lost.png"),
+                   "lost.png");
+}
+
+static void scenes_and_their_baselines_take_up_and_scale(void **state) {
+    (void)state;
+    write_text("tub.obj", tub);
+    json_t *plain =
+        assert_exit(brisance("run", "prop", "--set", "model=tub.obj", "--seconds=0.1", "--json"), 0)
+            .json;
+    json_t *turned = assert_exit(brisance("run", "prop", "--set", "model=tub.obj", "--seconds=0.1",
+                                          "--up=z", "--json"),
+                                 0)
+                         .json;
+    assert_string_not_equal(text_at(plain, "hash"), text_at(turned, "hash"));
+    assert_exit(brisance("record", "prop", "--baselines=b", "--set", "model=tub.obj",
+                         "--seconds=0.1", "--up=z", "--scale=0.5"),
+                0);
+    assert_exit(brisance("check", "prop", "--baselines=b"), 0);
+    assert_refused(brisance("run", "wall", "--up=z"), "loaded none");
+    assert_refused(brisance("inspect", "tub.obj", "--up=w"), "x, y or z");
+    assert_refused(brisance("inspect", "tub.obj", "--scale=0"), "--scale");
+}
+
 static void real_models_break_into_sound_pieces(void **state) {
     (void)state;
     static const char *const names[] = {
@@ -151,6 +212,9 @@ int main(void) {
                                        user_test(bad_usage_is_refused_and_writes_nothing),
                                        user_test(a_file_that_stops_assimp_is_refused),
                                        user_test(inspect_names_roles_and_faults),
+                                       user_test(inspect_shows_a_model_that_has_no_volume),
+                                       user_test(cut_faces_take_a_colour_a_texture_and_its_scale),
+                                       user_test(scenes_and_their_baselines_take_up_and_scale),
                                        user_test(real_models_break_into_sound_pieces)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

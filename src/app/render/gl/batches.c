@@ -11,7 +11,7 @@
 
 typedef struct Vertex {
     brz_vec3 position, normal;
-    float uv[2];
+    float uvs[2][2], tangent[4];
     uint8_t color[4]; /* linear */
     int32_t slot;
 } Vertex;
@@ -42,10 +42,16 @@ static uint32_t kind_of(Member member, uint32_t range) {
 
 static void copy_vertices(const brz_mesh_view *mesh, int32_t slot, Vertex *vertices) {
     for (uint32_t i = 0; i < mesh->vertex_count; i++) {
-        vertices[i] =
-            (Vertex){mesh->positions[i], mesh->normals[i], {0}, {255, 255, 255, 255}, slot};
+        vertices[i] = (Vertex){mesh->positions[i], mesh->normals[i], .color = {255, 255, 255, 255},
+                               .slot = slot};
         if (mesh->uvs) {
-            memcpy(vertices[i].uv, mesh->uvs + 2 * i, sizeof vertices[i].uv);
+            memcpy(vertices[i].uvs[0], mesh->uvs + 2 * i, sizeof vertices[i].uvs[0]);
+        }
+        if (mesh->second_uvs) {
+            memcpy(vertices[i].uvs[1], mesh->second_uvs + 2 * i, sizeof vertices[i].uvs[1]);
+        }
+        if (mesh->tangents) {
+            memcpy(vertices[i].tangent, mesh->tangents + 4 * i, sizeof vertices[i].tangent);
         }
         if (mesh->colors) {
             memcpy(vertices[i].color, mesh->colors + 4 * i, sizeof vertices[i].color);
@@ -67,11 +73,12 @@ static void upload(Batch *batch, const Vertex *vertices, size_t vertex_count,
     GLsizei size = sizeof(Vertex);
     glVertexAttribPointer(0, 3, GL_FLOAT, false, size, buffer_offset(offsetof(Vertex, position)));
     glVertexAttribPointer(1, 3, GL_FLOAT, false, size, buffer_offset(offsetof(Vertex, normal)));
-    glVertexAttribPointer(2, 2, GL_FLOAT, false, size, buffer_offset(offsetof(Vertex, uv)));
+    glVertexAttribPointer(2, 4, GL_FLOAT, false, size, buffer_offset(offsetof(Vertex, uvs)));
     glVertexAttribPointer(3, 4, GL_UNSIGNED_BYTE, true, size,
                           buffer_offset(offsetof(Vertex, color)));
     glVertexAttribIPointer(4, 1, GL_INT, size, buffer_offset(offsetof(Vertex, slot)));
-    for (GLuint i = 0; i < 5; i++) {
+    glVertexAttribPointer(5, 4, GL_FLOAT, false, size, buffer_offset(offsetof(Vertex, tangent)));
+    for (GLuint i = 0; i < 6; i++) {
         glEnableVertexAttribArray(i);
     }
 }

@@ -1,4 +1,4 @@
-/* Paints, as the mesh shader takes them. */
+/* Looks, as the mesh shaders take them. */
 #ifndef BRZ_APP_RENDER_GL_FINISHES_H
 #define BRZ_APP_RENDER_GL_FINISHES_H
 
@@ -6,18 +6,30 @@
 #include "app/render/gl/programs.h"
 
 typedef struct Texture {
-    GLuint name;      /* 0 if the paint has no image, or one that cannot be decoded */
-    float average[3]; /* sRGB */
+    const LookImage *image; /* held by the palette */
+    bool is_srgb;
+    GLuint name; /* 0 if the image cannot be decoded */
 } Texture;
 
-/* One for each paint. */
-typedef ARRAY(Texture) Textures;
+typedef struct Textures {
+    ARRAY(Texture) all;
+    GLuint samplers[MAP_KINDS];
+    uint32_t paint_count; /* whose images are among them */
+} Textures;
 
 /* Adds those of the paints that are new. */
 brz_status brz_update_textures(Context *context, Textures *textures, const Palette *palette);
 void brz_free_textures(Context *context, Textures *textures);
 
-/* Sets the uniforms and the texture of the mesh program, which is in use. */
-void brz_apply_finish(GLuint program, const Paint *paint, const Texture *texture, bool is_cut);
+/* Whether it needs a program that reads maps. */
+bool brz_has_maps(const ModelLook *look);
+/* Whether some of it is drawn as solid, and whether some is drawn as glass. A blended texture is
+ * both, so that leaves and decals hide what is behind them. */
+bool brz_has_solid_parts(const ModelLook *look);
+bool brz_has_clear_parts(const ModelLook *look);
+
+/* Sets the uniforms and the textures of a program that draws meshes, and is in use. */
+void brz_apply_finish(GLuint program, const Textures *textures, const Paint *paint, bool is_cut,
+                      bool is_glass);
 
 #endif

@@ -2,17 +2,21 @@
 #ifndef BRZ_APP_RENDER_GL_PROGRAMS_H
 #define BRZ_APP_RENDER_GL_PROGRAMS_H
 
-#include "base/context.h"
+#include "geometry/model/look.h"
 
 #include <epoxy/gl.h>
 
 typedef enum Program {
+    /* Each that draws meshes is followed by its form for looks with maps. */
     PROGRAM_SHADOW,
+    PROGRAM_MAPPED_SHADOW,
     PROGRAM_SURFACE,
+    PROGRAM_MAPPED_SURFACE,
+    PROGRAM_MESH,
+    PROGRAM_MAPPED_MESH,
     PROGRAM_LIGHT,
     PROGRAM_BLUR,
     PROGRAM_BACKDROP,
-    PROGRAM_MESH,
     PROGRAM_DUST,
     PROGRAM_LINE,
     PROGRAM_CAPTION,
@@ -26,7 +30,8 @@ typedef enum Unit {
     UNIT_SURFACES,
     UNIT_LIGHT,
     UNIT_IMAGE,
-    UNIT_SPARE
+    UNIT_COLOR_MAP, /* and one for each other brz_map_kind */
+    UNIT_SPARE = UNIT_COLOR_MAP + MAP_KINDS
 } Unit;
 
 brz_status brz_compile_programs(Context *context, GLuint programs[PROGRAM_COUNT]);

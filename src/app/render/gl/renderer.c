@@ -84,11 +84,11 @@ static void cover_screen(const Renderer *renderer, Program program) {
     glDrawArrays(GL_TRIANGLES, 0, 3);
 }
 
-static void draw_meshes(const Renderer *renderer, GLuint program, const Palette *palette,
-                        MeshPass pass) {
+/* Those runs of the pass that need, or do not need, a program that reads maps. */
+static void draw_runs(const Renderer *renderer, GLuint program, const Palette *palette,
+                      MeshPass pass, bool reads_maps) {
     GLint first_slot = glGetUniformLocation(program, "first_slot");
-    glEnable(GL_DEPTH_TEST);
-    enable_if(GL_CLIP_DISTANCE0, pass != PASS_DEPTH);
+    bool is_glass = pass == PASS_GLASS;
     for (uint32_t i = 0; i < renderer->batches.draws.count; i++) {
         Draw draw = renderer->batches.draws.items[i];
         const Batch *batch = &renderer->batches.batches.items[draw.batch];
@@ -97,18 +97,28 @@ static void draw_meshes(const Renderer *renderer, GLuint program, const Palette 
         for (uint32_t k = 0; k < batch->runs.count; k++) {
             Run run = batch->runs.items[k];
             const Paint *paint = &palette->items[run.paint];
-            bool is_glass = paint->appearance.color[3] < 1;
-            if (is_glass != (pass == PASS_GLASS)) {
+            const ModelLook *look = brz_face_look(paint, run.is_cut);
+            bool has_holes = look->alpha_mode != BRZ_ALPHA_OPAQUE;
+            if (!(is_glass ? brz_has_clear_parts(look) : brz_has_solid_parts(look)) ||
+                reads_maps != (brz_has_maps(look) && (pass != PASS_DEPTH || has_holes))) {
                 continue;
             }
-            if (pass != PASS_DEPTH) {
-                brz_apply_finish(program, paint, &renderer->textures.items[run.paint], run.is_cut);
+            if (pass != PASS_DEPTH || reads_maps) {
+                brz_apply_finish(program, &renderer->textures, paint, run.is_cut, is_glass);
             }
-            enable_if(GL_CULL_FACE, run.is_closed && !is_glass);
+            enable_if(GL_CULL_FACE, run.is_closed && !is_glass && !has_holes);
             glDrawElements(GL_TRIANGLES, (GLsizei)run.index_count, GL_UNSIGNED_INT,
                            buffer_offset(run.first_index * sizeof(uint32_t)));
         }
     }
+}
+
+static void draw_meshes(const Renderer *renderer, Program program, mat4 projection,
+                        const Palette *palette, MeshPass pass) {
+    glEnable(GL_DEPTH_TEST);
+    enable_if(GL_CLIP_DISTANCE0, pass != PASS_DEPTH);
+    draw_runs(renderer, use_program(renderer, program, projection), palette, pass, false);
+    draw_runs(renderer, use_program(renderer, program + 1, projection), palette, pass, true);
     glDisable(GL_CLIP_DISTANCE0);
     glDisable(GL_CULL_FACE);
 }
@@ -119,16 +129,14 @@ static void draw_light(const Renderer *renderer, const Palette *palette, View *v
     for (int map = 0; map < 2 && view->shadow_texels[map] > 0; map++) {
         brz_use_target(targets, map ? TARGET_FAR_SHADOWS : TARGET_NEAR_SHADOWS);
         glClear(GL_DEPTH_BUFFER_BIT);
-        draw_meshes(renderer, use_program(renderer, PROGRAM_SHADOW, view->shadow_maps[map]),
-                    palette, PASS_DEPTH);
+        draw_meshes(renderer, PROGRAM_SHADOW, view->shadow_maps[map], palette, PASS_DEPTH);
     }
     glDisable(GL_DEPTH_CLAMP);
 
     brz_use_target(targets, TARGET_SURFACES);
     glClearBufferfv(GL_COLOR, 0, (float[]){0, 1, 0, NO_SURFACE});
     glClear(GL_DEPTH_BUFFER_BIT);
-    draw_meshes(renderer, use_program(renderer, PROGRAM_SURFACE, view->projection), palette,
-                PASS_DEPTH);
+    draw_meshes(renderer, PROGRAM_SURFACE, view->projection, palette, PASS_DEPTH);
 
     brz_use_target(targets, TARGET_RAW_LIGHT);
     bind_texture(UNIT_SURFACES, GL_TEXTURE_2D, targets->textures[TARGET_SURFACES]);
@@ -146,11 +154,10 @@ static brz_status draw_picture(const Renderer *renderer, const Frame *frame, con
     brz_use_target(&renderer->targets, TARGET_SAMPLES);
     glClear(GL_DEPTH_BUFFER_BIT);
     cover_screen(renderer, PROGRAM_BACKDROP);
-    GLuint program = use_program(renderer, PROGRAM_MESH, view->projection);
-    draw_meshes(renderer, program, palette, PASS_OPAQUE);
+    draw_meshes(renderer, PROGRAM_MESH, view->projection, palette, PASS_OPAQUE);
     glEnable(GL_BLEND);
     glDepthMask(false);
-    draw_meshes(renderer, program, palette, PASS_GLASS);
+    draw_meshes(renderer, PROGRAM_MESH, view->projection, palette, PASS_GLASS);
     if (frame->puffs.count > 0) {
         glDisable(GL_DEPTH_TEST);
         use_program(renderer, PROGRAM_DUST, view->projection);
@@ -158,7 +165,7 @@ static brz_status draw_picture(const Renderer *renderer, const Frame *frame, con
     }
     if (frame->lines.count > 0) {
         glEnable(GL_DEPTH_TEST);
-        program = use_program(renderer, PROGRAM_LINE, view->projection);
+        GLuint program = use_program(renderer, PROGRAM_LINE, view->projection);
         TRY(brz_draw_lines(renderer->context, program, frame, eye, view->focus));
     }
     return BRZ_OK;

@@ -1,2 +1,4 @@
 // Only depth is kept.
-void main() {}
+void main() {
+    color_or_hole();
+}

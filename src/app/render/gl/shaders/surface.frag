@@ -5,5 +5,6 @@ out vec4 result;
 
 void main() {
     vec3 across = cross(normalize(dFdx(position)), normalize(dFdy(position)));
+    color_or_hole();
     result = vec4(normalize(across), dot(position, forward.xyz));
 }

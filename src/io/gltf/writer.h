@@ -1,36 +1,36 @@
-/* Builds a binary glTF file. The caller adds nodes, scenes and animations to `root` with Jansson.
+/* Builds a binary glTF file. The caller adds nodes, scenes and animations to `root` with Jansson,
+ * which keeps the nulls, empty lists, long integers and order of keys that tinygltf would lose.
  *
  * No call reports failure: the first is remembered, and brz_glb_save() returns it. Indices that
  * come back are those of glTF's own lists. */
-#ifndef BRZ_IO_GLB_H
-#define BRZ_IO_GLB_H
+#ifndef BRZ_IO_GLTF_WRITER_H
+#define BRZ_IO_GLTF_WRITER_H
 
-#include "base/array.h"
+#include "geometry/model/look.h"
 
 #include <brisance/mesh.h>
 
 #include <jansson.h>
 
 typedef struct GlbImage {
-    uint32_t offset, size;
+    const LookImage *source;
+    bool is_converted; /* to PNG */
 } GlbImage;
+
+/* What a material needs of the primitives that use it. */
+typedef struct GlbMaterial {
+    bool uvs[2]; /* TEXCOORD_0 and TEXCOORD_1 */
+    bool swaps_uvs;
+} GlbMaterial;
 
 typedef struct Glb {
     Context *context;
     json_t *root;
     ARRAY(uint8_t) buffer;
     ARRAY(GlbImage) images;
+    ARRAY(GlbMaterial) materials;
     brz_status status;
 } Glb;
-
-typedef struct GlbMaterial {
-    const char *name;    /* or null */
-    const void *texture; /* a PNG or JPEG file's bytes; null and other formats are left out */
-    size_t texture_size;
-    float color[4]; /* linear; with alpha under 1 it is blended */
-    float roughness, metallic;
-    bool double_sided;
-} GlbMaterial;
 
 /* For a range that has no material. */
 #define GLB_NONE 0xffffffffU
@@ -39,6 +39,8 @@ typedef struct GlbMaterial {
 #define GLB_BAKED_KEY "brisance"
 #define GLB_CUT_KEY "brisance_cut"
 #define GLB_BAKED_VERSION 1
+/* The attribute of a mesh's user floats. */
+#define GLB_USER_ATTRIBUTE "_USER"
 
 BRZ_API void brz_glb_begin(Glb *glb, Context *context);
 BRZ_API brz_status brz_glb_save(Glb *glb, const char *path);
@@ -53,16 +55,14 @@ BRZ_API void brz_glb_set(Glb *glb, json_t *object, const char *key, json_t *valu
  * attributes and morph targets, and not for animations. */
 BRZ_API uint32_t brz_glb_add_floats(Glb *glb, const float *values, uint32_t count, uint32_t width,
                                     bool per_vertex);
-/* Equal textures are stored once. */
-BRZ_API uint32_t brz_glb_add_material(Glb *glb, const GlbMaterial *material);
+/* Null `bytes` stand for zeros. `target` is one of glTF's, or 0. */
+json_int_t brz_glb_add_view(Glb *glb, const void *bytes, size_t size, int target);
+/* Equal images are stored once, and must last as long as `glb`. A map is left out if its image is
+ * missing, or is of a kind that glTF does not take and that cannot be decoded. */
+BRZ_API uint32_t brz_glb_add_material(Glb *glb, const ModelLook *look);
 /* One primitive for each range that is not empty, drawn with materials[range]. The primitives
  * share their vertices. `name` may be null. */
 BRZ_API uint32_t brz_glb_add_mesh(Glb *glb, const char *name, const brz_mesh_view *mesh,
                                   const uint32_t *materials);
-
-/* A JSON string of any bytes: those that are not UTF-8 are taken for Latin-1. */
-BRZ_API json_t *brz_json_text(const char *text);
-/* "image/png", "image/jpeg" or null. */
-BRZ_API const char *brz_image_type(const void *bytes, size_t size);
 
 #endif

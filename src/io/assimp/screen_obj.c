@@ -2,7 +2,7 @@
  * such as
  * ".5 0 0", or one after a comment that ends in a backslash, and so shifts all later indices. It
  * reads the index 01 twice, and ends the name of an object, but not of a group, at a space. */
-#include "io/import.h"
+#include "io/assimp/reader.h"
 
 #include <string.h>
 
@@ -188,25 +188,40 @@ static void skip_options(Obj *obj) {
     obj->at = rest;
 }
 
+/* The keyword as Assimp spells it, or null. */
+static const char *find_keyword(const Obj *obj, const char *const *keywords) {
+    while (*keywords && !brz_keys_match(obj->word, *keywords)) {
+        keywords++;
+    }
+    return *keywords;
+}
+
 /* Assimp crashes on a statement that comes before the first material. One number is a grey. */
 static brz_status copy_mtl_line(Obj *obj) {
+    static const char *const maps[] = {"map_Kd", "map_Ke", "map_Pr",   "map_Pm", "map_d",
+                                       "map_Ks", "norm",   "map_bump", "bump",   NULL};
+    static const char *const colors[] = {"Kd", "Ke", NULL};
+    static const char *const numbers[] = {"d", "Tr", "Pr", "Pm", NULL};
     char *start = obj->out;
+    const char *keyword;
     if (brz_keys_match(obj->word, "newmtl")) {
         copy_name(obj, "newmtl");
         obj->has_material = obj->out > start;
-    } else if (obj->has_material && brz_keys_match(obj->word, "map_Kd")) {
+    } else if (!obj->has_material) {
+        return BRZ_OK;
+    } else if ((keyword = find_keyword(obj, maps))) {
         skip_options(obj);
-        copy_name(obj, "map_Kd");
-    } else if (obj->has_material && brz_keys_match(obj->word, "Kd")) {
-        put_text(obj, "Kd");
+        copy_name(obj, keyword);
+    } else if ((keyword = find_keyword(obj, colors))) {
+        put_text(obj, keyword);
         int count = copy_numbers(obj, 3);
         size_t length = (size_t)(obj->out - start) - 2;
         for (int i = 0; count == 1 && i < 2; i++) {
             put(obj, start + 2, length);
         }
         obj->out = count % 2 ? obj->out : start;
-    } else if (obj->has_material && (is_word(obj, "d") || is_word(obj, "Tr"))) {
-        put_text(obj, obj->word);
+    } else if ((keyword = find_keyword(obj, numbers))) {
+        put_text(obj, keyword);
         obj->out = copy_numbers(obj, 1) ? obj->out : start;
     }
     return BRZ_OK;

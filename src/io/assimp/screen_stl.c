@@ -1,6 +1,6 @@
 /* Refuses STL files that are too large or cut short, before Assimp spends memory on them. */
+#include "io/assimp/reader.h"
 #include "io/file.h"
-#include "io/import.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 /* Checks that a PLY file holds what its header promises, and writes the header again in the one
  * form that Assimp reads right. Assimp would loop on a header that is cut short, repeat the last
  * line of a body that is, and lose its place after an element with a name that it does not know. */
-#include "io/import.h"
+#include "io/assimp/reader.h"
 
 #include <stdio.h>
 #include <stdlib.h>

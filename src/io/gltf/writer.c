@@ -1,9 +1,9 @@
-#include "io/glb.h"
+#include "io/gltf/writer.h"
 
 #include "io/file.h"
+#include "io/text.h"
 
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 enum {
@@ -32,6 +32,7 @@ void brz_glb_free(Glb *glb) {
     glb->root = NULL;
     ARRAY_FREE(glb->context, &glb->buffer);
     ARRAY_FREE(glb->context, &glb->images);
+    ARRAY_FREE(glb->context, &glb->materials);
 }
 
 void brz_glb_set(Glb *glb, json_t *object, const char *key, json_t *value) {
@@ -52,8 +53,8 @@ uint32_t brz_glb_append(Glb *glb, json_t *object, const char *key, json_t *value
     return index;
 }
 
-/* Null `bytes` stand for zeros. Views start at multiples of four. */
-static json_int_t add_view(Glb *glb, const void *bytes, size_t size, int target) {
+/* Views start at multiples of four. */
+json_int_t brz_glb_add_view(Glb *glb, const void *bytes, size_t size, int target) {
     size_t padded = (size + 3) & ~(size_t)3;
     uint32_t offset = glb->buffer.count;
     if (glb->status == BRZ_OK && offset + padded > INT32_MAX) {
@@ -85,7 +86,7 @@ static json_t *new_accessor(json_int_t view, int component, uint32_t count, uint
 uint32_t brz_glb_add_floats(Glb *glb, const float *values, uint32_t count, uint32_t width,
                             bool per_vertex) {
     size_t size = (size_t)count * width * sizeof(float);
-    json_int_t view = add_view(glb, values, size, per_vertex ? VERTEX_TARGET : 0);
+    json_int_t view = brz_glb_add_view(glb, values, size, per_vertex ? VERTEX_TARGET : 0);
     json_t *accessor = new_accessor(view, FLOAT, count, width);
     for (size_t k = 0; values && count > 0 && k < width; k++) {
         float low = values[k];
@@ -104,74 +105,43 @@ uint32_t brz_glb_add_floats(Glb *glb, const float *values, uint32_t count, uint3
     return brz_glb_append(glb, glb->root, "accessors", accessor);
 }
 
-const char *brz_image_type(const void *bytes, size_t size) {
-    if (!bytes || size < 8) {
-        return NULL;
-    }
-    if (memcmp(bytes, "\x89PNG", 4) == 0) {
-        return "image/png";
-    }
-    return memcmp(bytes, "\xff\xd8\xff", 3) == 0 ? "image/jpeg" : NULL;
+static GlbMaterial needs_of(const Glb *glb, uint32_t material) {
+    return material < glb->materials.count ? glb->materials.items[material] : (GlbMaterial){0};
 }
 
-/* Image i is always the source of texture i. */
-static json_int_t add_texture(Glb *glb, const void *bytes, size_t size) {
-    for (uint32_t i = 0; i < glb->images.count; i++) {
-        GlbImage old = glb->images.items[i];
-        if (old.size == size && memcmp(glb->buffer.items + old.offset, bytes, size) == 0) {
-            return i;
-        }
-    }
-    GlbImage image = {glb->buffer.count, (uint32_t)size};
-    json_int_t view = add_view(glb, bytes, size, 0);
-    if (glb->status != BRZ_OK || !ARRAY_PUSH(glb->context, &glb->images, image)) {
-        run_out(glb);
-    }
-    json_t *source =
-        json_pack("{sI ss}", "bufferView", view, "mimeType", brz_image_type(bytes, size));
-    json_int_t index = brz_glb_append(glb, glb->root, "images", source);
-    return brz_glb_append(glb, glb->root, "textures", json_pack("{sI}", "source", index));
+static void add_attribute(Glb *glb, json_t *attributes, const char *name, const void *values,
+                          uint32_t count, uint32_t width) {
+    brz_glb_set(glb, attributes, name,
+                json_integer(brz_glb_add_floats(glb, values, count, width, true)));
 }
 
-uint32_t brz_glb_add_material(Glb *glb, const GlbMaterial *material) {
-    const float *color = material->color;
-    json_t *surface =
-        json_pack("{s[ffff] sf sf}", "baseColorFactor", color[0], color[1], color[2], color[3],
-                  "metallicFactor", material->metallic, "roughnessFactor", material->roughness);
-    if (brz_image_type(material->texture, material->texture_size)) {
-        json_int_t texture = add_texture(glb, material->texture, material->texture_size);
-        brz_glb_set(glb, surface, "baseColorTexture", json_pack("{sI}", "index", texture));
+/* UVs that a material needs and the mesh lacks are zeros. */
+static json_t *add_attributes(Glb *glb, const brz_mesh_view *mesh, const uint32_t *materials) {
+    bool has_second_uvs = mesh->second_uvs;
+    bool has_uvs = mesh->uvs;
+    for (uint32_t r = 0; r < mesh->range_count; r++) {
+        GlbMaterial needs = needs_of(glb, materials[r]);
+        has_second_uvs |= needs.uvs[1] || needs.swaps_uvs;
+        has_uvs |= needs.uvs[0];
     }
-    json_t *made = json_object();
-    if (material->name && *material->name) {
-        brz_glb_set(glb, made, "name", brz_json_text(material->name));
-    }
-    brz_glb_set(glb, made, "pbrMetallicRoughness", surface);
-    if (color[3] < 1) {
-        brz_glb_set(glb, made, "alphaMode", json_string("BLEND"));
-    }
-    if (material->double_sided) {
-        brz_glb_set(glb, made, "doubleSided", json_true());
-    }
-    return brz_glb_append(glb, glb->root, "materials", made);
-}
-
-static bool is_textured(const Glb *glb, uint32_t material) {
-    json_t *found = json_array_get(json_object_get(glb->root, "materials"), material);
-    return json_object_get(json_object_get(found, "pbrMetallicRoughness"), "baseColorTexture");
-}
-
-static json_t *add_attributes(Glb *glb, const brz_mesh_view *mesh, bool needs_uvs) {
     uint32_t count = mesh->vertex_count;
-    json_int_t positions = brz_glb_add_floats(glb, (const float *)mesh->positions, count, 3, true);
-    json_int_t normals = brz_glb_add_floats(glb, (const float *)mesh->normals, count, 3, true);
-    json_t *attributes = json_pack("{sI sI}", "POSITION", positions, "NORMAL", normals);
-    if (mesh->uvs || needs_uvs) {
-        json_int_t uvs = brz_glb_add_floats(glb, mesh->uvs, count, 2, true);
-        brz_glb_set(glb, attributes, "TEXCOORD_0", json_integer(uvs));
+    json_t *attributes = json_object();
+    add_attribute(glb, attributes, "POSITION", mesh->positions, count, 3);
+    add_attribute(glb, attributes, "NORMAL", mesh->normals, count, 3);
+    if (mesh->tangents) {
+        add_attribute(glb, attributes, "TANGENT", mesh->tangents, count, 4);
+    }
+    if (has_uvs || has_second_uvs) {
+        add_attribute(glb, attributes, "TEXCOORD_0", mesh->uvs, count, 2);
+    }
+    if (has_second_uvs) {
+        add_attribute(glb, attributes, "TEXCOORD_1", mesh->second_uvs, count, 2);
+    }
+    if (mesh->user_floats) {
+        add_attribute(glb, attributes, GLB_USER_ATTRIBUTE, mesh->user_floats, count, 4);
     }
     if (mesh->colors) {
-        json_int_t view = add_view(glb, mesh->colors, 4 * (size_t)count, VERTEX_TARGET);
+        json_int_t view = brz_glb_add_view(glb, mesh->colors, 4 * (size_t)count, VERTEX_TARGET);
         json_t *accessor = new_accessor(view, UNSIGNED_BYTE, count, 4);
         brz_glb_set(glb, accessor, "normalized", json_true());
         json_int_t colors = brz_glb_append(glb, glb->root, "accessors", accessor);
@@ -180,13 +150,20 @@ static json_t *add_attributes(Glb *glb, const brz_mesh_view *mesh, bool needs_uv
     return attributes;
 }
 
+/* The attributes with the UV sets back where the material's file had them. */
+static json_t *attributes_for(Glb *glb, json_t *attributes, uint32_t material) {
+    if (!needs_of(glb, material).swaps_uvs) {
+        return json_incref(attributes);
+    }
+    json_t *swapped = json_copy(attributes);
+    brz_glb_set(glb, swapped, "TEXCOORD_0", json_incref(json_object_get(attributes, "TEXCOORD_1")));
+    brz_glb_set(glb, swapped, "TEXCOORD_1", json_incref(json_object_get(attributes, "TEXCOORD_0")));
+    return swapped;
+}
+
 uint32_t brz_glb_add_mesh(Glb *glb, const char *name, const brz_mesh_view *mesh,
                           const uint32_t *materials) {
-    bool needs_uvs = false;
-    for (uint32_t r = 0; r < mesh->range_count; r++) {
-        needs_uvs |= is_textured(glb, materials[r]);
-    }
-    json_t *attributes = add_attributes(glb, mesh, needs_uvs);
+    json_t *attributes = add_attributes(glb, mesh, materials);
     json_t *made = json_object();
     if (name && *name) {
         brz_glb_set(glb, made, "name", brz_json_text(name));
@@ -196,11 +173,13 @@ uint32_t brz_glb_add_mesh(Glb *glb, const char *name, const brz_mesh_view *mesh,
         if (range.index_count == 0) {
             continue;
         }
-        json_int_t view = add_view(glb, mesh->indices + range.first_index,
-                                   range.index_count * sizeof(uint32_t), INDEX_TARGET);
+        json_int_t view = brz_glb_add_view(glb, mesh->indices + range.first_index,
+                                           range.index_count * sizeof(uint32_t), INDEX_TARGET);
         json_int_t indices = brz_glb_append(glb, glb->root, "accessors",
                                             new_accessor(view, UNSIGNED_INT, range.index_count, 1));
-        json_t *primitive = json_pack("{sO sI}", "attributes", attributes, "indices", indices);
+        json_t *primitive =
+            json_pack("{so sI}", "attributes", attributes_for(glb, attributes, materials[r]),
+                      "indices", indices);
         if (materials[r] != GLB_NONE) {
             brz_glb_set(glb, primitive, "material", json_integer(materials[r]));
         }
@@ -254,26 +233,6 @@ brz_status brz_glb_save(Glb *glb, const char *path) {
         write_chunks(glb, json, file.stream);
         status = brz_output_commit(glb->context, &file);
     }
-    json_free_t free_json;
-    json_get_alloc_funcs(NULL, &free_json);
-    free_json(json);
+    brz_free_json_text(json);
     return status;
-}
-
-json_t *brz_json_text(const char *text) {
-    json_t *string = json_string(text);
-    char *converted = string ? NULL : malloc(2 * strlen(text) + 1);
-    if (!converted) {
-        return string;
-    }
-    size_t length = 0;
-    for (const uint8_t *c = (const uint8_t *)text; *c; c++) {
-        if (*c >= 0x80) {
-            converted[length++] = (char)(0xc0 | *c >> 6);
-        }
-        converted[length++] = (char)(*c >= 0x80 ? 0x80 | (*c & 0x3f) : *c);
-    }
-    string = json_stringn(converted, length);
-    free(converted);
-    return string;
 }
