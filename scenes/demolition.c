@@ -24,7 +24,7 @@ typedef struct Building {
     brz_model model;
     brz_structure structure;
     brz_bomb charge;
-    int rows_cut;
+    int rounds_fired;
     double volume;
     uint32_t most_awake;
 } Building;
@@ -158,22 +158,23 @@ static void set_up(brz_scene *scene, void *user) {
     BRZ_MUST(scene, brz_bomb_create(world, &charge, &run->charge));
 }
 
-/* The cut is a wedge, two storeys high at one end. */
+/* The cut is a wedge, two storeys high at one end. Each row is fired twice, from opposite sides: a
+ * shard that one charge jams between its neighbours, the other drives out. */
 static void cut_row(brz_scene *scene, void *user) {
     Building *run = user;
     brz_world *world = brz_scene_world(scene);
-    int row = run->length - run->rows_cut++;
+    double side = run->rounds_fired % 2 ? -1 : 1;
+    int row = run->length - run->rounds_fired++ / 2;
     for (int j = 0; j <= run->depth; j++) {
         for (int storey = 0; storey <= (2 * row > run->length && run->storeys > 3); storey++) {
-            brz_dvec3 place = {row_at(row, run->length) - 0.4, (storey + 0.45) * STOREY,
-                               row_at(j, run->depth) + 0.3};
+            brz_dvec3 place = {row_at(row, run->length) - 0.4 * side, (storey + 0.45) * STOREY,
+                               row_at(j, run->depth) + 0.3 * side};
             BRZ_MUST(scene, brz_bomb_set_position(world, run->charge, place));
             BRZ_MUST(scene, brz_bomb_explode(world, run->charge));
         }
     }
 }
 
-/* Any earlier, and the rubble that it froze would prop the building up. */
 static void set_budget(brz_scene *scene, void *user) {
     const Building *run = user;
     brz_debris_def debris = brz_debris_def_default();
@@ -228,8 +229,8 @@ BRZ_SCENE(scene) {
                          (brz_dvec3){0.1 * height, 0.35 * height, 0}, 0);
     brz_scene_on_start(scene, set_up, run);
     brz_scene_after_step(scene, watch, run);
-    for (int row = 0; row <= run->length; row++) {
-        brz_scene_at(scene, FIRST_CHARGE + row * CHARGE_INTERVAL, cut_row, run);
+    for (int round = 0; round < 2 * (run->length + 1); round++) {
+        brz_scene_at(scene, FIRST_CHARGE + round * CHARGE_INTERVAL / 2, cut_row, run);
     }
     brz_scene_at(scene, LANDED, set_budget, run);
     brz_scene_check(scene, "it stands", FIRST_CHARGE / 2, FIRST_CHARGE / 2, check_standing, run);

@@ -27,6 +27,9 @@ struct WorldAccess : btDiscreteDynamicsWorld {
                    ? past - substep
                    : past * body.getHitFraction();
     }
+    static btSimulationIslandManager *&islands(btDiscreteDynamicsWorld &world) {
+        return world.*&WorldAccess::m_islandManager;
+    }
     static btAlignedObjectArray<btTypedConstraint *> &constraints(btDiscreteDynamicsWorld &world) {
         return world.*&WorldAccess::m_constraints;
     }

@@ -1,4 +1,5 @@
 // Joining a host's Bullet world, or making one, and leaving it again.
+#include "debris.h"
 #include "host_joints.h"
 #include "joint.h"
 
@@ -42,6 +43,10 @@ void free_engine(Engine &engine) {
 
 void destroy(void *engine) {
     unhook_from_step(engine_of(engine));
+    release_algorithms(engine_of(engine));
+    if (engine_of(engine).physics) {
+        brz_destroy_rubble(rubble_of(engine_of(engine)));
+    }
     free_engine(engine_of(engine));
 }
 
@@ -80,9 +85,18 @@ Backend make_backend(bool owns_world) {
     fill_contact_entries(backend);
     fill_flight_entries(backend);
     fill_frozen_entries(backend);
-    fill_wall_entries(backend);
     fill_host_joint_entries(backend);
     fill_snapshot_entries(backend);
+    return backend;
+}
+
+DebrisBackend make_debris_backend() {
+    DebrisBackend backend = {};
+    fill_actor_entries(backend);
+    fill_leaf_entries(backend);
+    fill_pair_entries(backend);
+    fill_copy_entries(backend);
+    fill_private_entries(backend);
     return backend;
 }
 
@@ -124,10 +138,6 @@ brz_status check_host(Context *context, btDiscreteDynamicsWorld *dynamics,
                       const brz_bullet_build *build) {
     TRY(check_build(context, build));
     REQUIRE(context, dynamics);
-    if (is_multithreaded(*static_cast<btCollisionDispatcher *>(dynamics->getDispatcher()))) {
-        return FAIL(context, BRZ_ERROR_UNSUPPORTED,
-                    "the Bullet world has a btCollisionDispatcherMt: use a btCollisionDispatcher");
-    }
     return BRZ_OK;
 }
 
@@ -147,6 +157,7 @@ brz_status join(brz_world *world, btDiscreteDynamicsWorld *dynamics) {
     engine->world = dynamics ? dynamics : &engine->own_world->world;
     engine->dispatcher = static_cast<btCollisionDispatcher *>(engine->world->getDispatcher());
     engine->tree_broadphase = as_tree_broadphase(*engine->world->getBroadphase());
+    engine->is_threaded = is_multithreaded(*engine->dispatcher);
     engine->handle_limit = handle_limit_of(*engine->world->getBroadphase());
     engine->multibody_world = as_multibody_world(*engine->world);
     if (!hook_into_step(*engine)) {
@@ -157,7 +168,9 @@ brz_status join(brz_world *world, btDiscreteDynamicsWorld *dynamics) {
     if (status != BRZ_OK && !world->physics) {
         destroy(engine);
     } else {
+        static const DebrisBackend debris_backend = make_debris_backend();
         engine->physics = world->physics;
+        brz_create_rubble(world->physics, &debris_backend);
     }
     return status;
 }

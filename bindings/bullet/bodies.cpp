@@ -1,5 +1,6 @@
 // Making bodies, adding them to Bullet's world, and taking them out in batches.
 #include "access.h"
+#include "debris.h"
 #include "host_joints.h"
 #include "tree.h"
 
@@ -102,6 +103,15 @@ void add_body(void *state, Body *body, Layer layer) {
         engine.world->addCollisionObject(object, int(layer.group), int(layer.mask));
         return;
     }
+    OwnBody *own = own_body(engine, object);
+    if (own) {
+        own->is_private = engine.physics->debris.def.is_private && body->is_debris &&
+                          !own->isStaticOrKinematicObject();
+    }
+    if (own && own->is_private) {
+        add_private_piece(engine, *own, layer);
+        return;
+    }
     btVector3 gravity = rigid->getGravity();
     engine.world->addRigidBody(rigid, int(layer.group), int(layer.mask));
     if (engine.tree_broadphase && object->getBroadphaseHandle()) {
@@ -174,10 +184,13 @@ int keep_staying(btAlignedObjectArray<btRigidBody *> &moving, const LeavingPairs
 // the whole batch, and Bullet is then given empty ones to scan.
 void remove_bodies(void *state, Body *const *bodies, uint32_t count) {
     Engine &engine = engine_of(state);
+    for (uint32_t i = 0; i < count; i++) {
+        brz_forget_actor(rubble_of(engine), object_of(bodies[i]));
+    }
     release_predictive_manifolds(engine, bodies, count);
     btOverlappingPairCache *pairs = engine.world->getPairCache();
     btNullPairCache no_pairs;
-    bool swaps = engine.tree_broadphase && !pairs->hasDeferredRemoval();
+    bool swaps = has_plain_tree(engine);
     LeavingPairs leaving(engine.leaving_proxies, bodies, count);
     btAlignedObjectArray<btRigidBody *> &moving = WorldAccess::moving_bodies(*engine.world);
     int staying = keep_staying(moving, leaving);
@@ -232,7 +245,8 @@ void OwnBody::operator delete(void *memory) { // NOLINT(misc-new-delete-overload
 }
 
 void give_gravity(const Engine &engine, btRigidBody &body) {
-    if (engine.in_substep && body.isActive() && body.getTotalForce().isZero()) {
+    bool is_listed = body.getWorldArrayIndex() >= 0; // a private piece gets its own
+    if (engine.in_substep && is_listed && body.isActive() && body.getTotalForce().isZero()) {
         body.applyGravity();
     }
 }

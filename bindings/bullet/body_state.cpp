@@ -1,6 +1,5 @@
 // What snapshots need of Bullet: a body's exact state, and a world with no history.
-#include "engine.h"
-#include "own_pairs.h"
+#include "debris.h"
 
 namespace brz {
 namespace shim {
@@ -52,49 +51,21 @@ void write_exact_state(void *, Body *body, const ExactState *exact) {
         rigid->setDamping(btScalar(exact->linear_damping), btScalar(exact->angular_damping));
         rigid->setCcdSweptSphereRadius(btScalar(exact->ccd_radius));
         rigid->setCcdMotionThreshold(btScalar(exact->ccd_threshold));
-        auto *own = static_cast<OwnBody *>(rigid);
-        own->has_lost_pairs = false;
-        own->odometer = Odometer();
     }
 }
 
 void restart(void *state) {
     Engine &engine = engine_of(state);
     if (engine.world->getNumCollisionObjects() == 0) {
+        brz_restart_debris(rubble_of(engine));
         engine.world->getBroadphase()->resetPool(engine.dispatcher);
         engine.world->getConstraintSolver()->reset();
     }
 }
 
-// Bullet looks only at pairs of which one is active, so each is made so for its turn. The host's
-// callbacks are asked as in a substep, and the bodies' owners hear nothing.
 void find_frozen_contacts(void *state) {
-    Engine &engine = engine_of(state);
-    if (engine.frozen.size() == 0) {
-        return;
-    }
-    // A body is added with bare bounds, and only an active one is given the margin for contacts.
-    for (int i = 0; i < engine.frozen.size(); i++) {
-        engine.world->updateSingleAabb(engine.frozen[i]);
-    }
-    engine.world->computeOverlappingPairs();
-    btBroadphasePairArray &pairs = engine.world->getPairCache()->getOverlappingPairArray();
-    for (int i = 0; i < pairs.size(); i++) {
-        auto *first = static_cast<btCollisionObject *>(pairs[i].m_pProxy0->m_clientObject);
-        auto *second = static_cast<btCollisionObject *>(pairs[i].m_pProxy1->m_clientObject);
-        OwnBody *owns[2] = {own_body(engine, first), own_body(engine, second)};
-        OwnBody *frozen = owns[0] && owns[0]->frozen_index >= 0 ? owns[0] : owns[1];
-        if (!frozen || frozen->frozen_index < 0 ||
-            (owns[0] && owns[1] && owns[0]->record->is_one_way && owns[1]->record->is_one_way)) {
-            continue;
-        }
-        if (!pairs[i].m_algorithm && engine.has_own_contacts) {
-            pairs[i].m_algorithm = make_own_algorithm(engine, *first, *second);
-        }
-        frozen->forceActivationState(ACTIVE_TAG);
-        engine.dispatcher->getNearCallback()(pairs[i], *engine.dispatcher,
-                                             engine.world->getDispatchInfo());
-        frozen->forceActivationState(ISLAND_SLEEPING);
+    if (engine_of(state).frozen.size() > 0) {
+        survey_pairs(engine_of(state));
     }
 }
 

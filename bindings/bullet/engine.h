@@ -6,6 +6,13 @@
 #include "kinds.h"
 #include "survivor.h"
 
+#include <BulletCollision/CollisionDispatch/btSimulationIslandManager.h>
+
+extern "C" {
+#include "debris/engine.h"
+}
+
+#include <atomic>
 #include <new>
 #include <utility>
 
@@ -14,13 +21,6 @@ namespace shim {
 
 struct Engine;
 struct OwnWorld;
-
-// See apart.h.
-struct Odometer {
-    uint32_t reading = 0;
-    uint32_t substep = 0;                           // in which it was last read,
-    btTransform place = btTransform::getIdentity(); // and where the body was
-};
 
 // A body that we made. Its extension pointer, which is none of the user's fields, names its engine.
 struct OwnBody : btRigidBody {
@@ -36,10 +36,10 @@ struct OwnBody : btRigidBody {
 
     Body *record;
     bool is_ending = false;
-    btScalar true_inverse_mass = 0; // while frozen
+    bool is_private = false;
+    bool is_enlisted = false; // a private piece that is on the world's lists for this substep
     int frozen_index = -1;
-    bool has_lost_pairs = false; // with other frozen bodies
-    Odometer odometer;
+    btVector3 frozen_gravity{0, 0, 0}; // the world's, when it froze
 };
 
 struct Action : btActionInterface {
@@ -51,22 +51,36 @@ struct Action : btActionInterface {
     Engine &engine;
 };
 
+// Stands in for the world's island manager until Bullet first calls that, after the narrow phase.
+struct IslandRelay : btSimulationIslandManager {
+    explicit IslandRelay(Engine &owner) : engine(owner) {
+    }
+    void updateActivationState(btCollisionWorld *world, btDispatcher *dispatcher) override;
+
+    Engine &engine;
+};
+
 // Where a touch's manifolds are in Engine::touched_manifolds.
 struct Span {
     int first, count;
 };
 
-// A triangle of a mesh that is near a leaf of ours.
-struct NearTriangle {
-    btVector3 corners[3];
-    uint64_t key;
-    uint32_t leaf;
-    int part, index;
+struct FrozenPiece {
+    btVector3 position;
+    OwnBody *body;
+    bool is_private;
 };
 
-struct WallPair {
-    Body *debris;
-    btCollisionObject *wall;
+struct HiddenPiece {
+    OwnBody *body;
+    int flags; // that we have added
+};
+
+// A body that Bullet moves, and on which the debris solver has put a force.
+struct HandedBody {
+    btVector3 force, torque; // that it had before
+    btVector3 shift, turn;   // still to be made
+    btRigidBody *body;
 };
 
 // What it takes to restore a dropped joint of a kind that cannot be disabled.
@@ -92,14 +106,13 @@ struct Engine {
     btCollisionDispatcher *dispatcher = nullptr;
     bool in_substep = false; // from the narrow phase to the end of our action
     bool has_own_contacts = false;
-    uint32_t substep = 0; // counts them, and wraps
-    // m by which the pair in hand is out of reach, at the least. Negative unless we collided it.
-    btScalar clearance = -1;
+    uint32_t substep = 0;                  // counts them, and wraps
+    bool is_threaded = false;              // the dispatcher calls the near callback on many threads
+    const void *algorithm_table = nullptr; // see pair_algorithm.cpp
 
     // The host's near callbacks, the newest last. One that it sets after ours may call ours in
-    // turn, and `callback_depth` then leads on to the one before.
+    // turn, which then leads on to the one before.
     btAlignedObjectArray<btNearCallback> callbacks;
-    int callback_depth = 0;
     bool has_hosts_callback = false; // the newest is not Bullet's own
 
     btDbvtBroadphase *tree_broadphase = nullptr; // if the world's is one
@@ -112,25 +125,36 @@ struct Engine {
     btEmptyShape empty_shape;
     btScalar time_step = 0;
     void *spare_bodies = nullptr; // each starts with a pointer to the next
-    btAlignedObjectArray<OwnBody *> frozen;
-    bool owes_pairs = false; // to some body that has thawed
+    btAlignedObjectArray<FrozenPiece> frozen;
+    IslandRelay island_relay{*this};
+    std::atomic<btSimulationIslandManager *> hosts_islands{nullptr}; // while the relay stands in
 
     // Of this substep.
-    const btBroadphasePairArray *pairs = nullptr;
+    bool skips_direct_pairs = false;
+    bool had_whole_islands = false; // the host has turned the splitting of islands off
     btAlignedObjectArray<Touch> touches;
     btAlignedObjectArray<Span> spans;
     btManifoldArray touched_manifolds;
-    btAlignedObjectArray<WallPair> walls;
+    btManifoldArray lent_manifolds; // copies for the host's solver
+    btAlignedObjectArray<HiddenPiece> hidden;
+    btAlignedObjectArray<HandedBody> handed;
+    btAlignedObjectArray<OwnBody *> enlisted;
+    btAlignedObjectArray<OwnBody *> paired_pieces; // with private debris: those in Bullet's pairs
+    btAlignedObjectArray<btBroadphaseProxy *> taken_pairs; // two each; see take_private_pair()
 
     // Scratch.
     btAlignedObjectArray<const btBroadphaseProxy *> leaving_proxies;
     btManifoldArray manifolds;
-    btAlignedObjectArray<uint64_t> leaf_pairs;
-    btAlignedObjectArray<NearTriangle> triangles;
+    btAlignedObjectArray<btBroadphaseProxy *> neighbours;
 };
 
 inline Engine &engine_of(void *engine) {
     return *static_cast<Engine *>(engine);
+}
+
+// Whether we may add pairs and drop them, and move proxies ourselves.
+inline bool has_plain_tree(const Engine &engine) {
+    return engine.tree_broadphase && !engine.world->getPairCache()->hasDeferredRemoval();
 }
 
 // Null for a host's object.
@@ -169,7 +193,6 @@ void fill_query_entries(Backend &backend);
 void fill_contact_entries(Backend &backend);
 void fill_flight_entries(Backend &backend);
 void fill_frozen_entries(Backend &backend);
-void fill_wall_entries(Backend &backend);
 void fill_host_joint_entries(Backend &backend);
 void fill_snapshot_entries(Backend &backend);
 

@@ -6,24 +6,37 @@
 namespace brz {
 namespace shim {
 
-// Finds the leaves of a compound that may be near to a shape. A node must overlap it both
-// along the compound's axes and along the shape's, since a floor is huge along any others.
+inline void stretch_box(btVector3 &low, btVector3 &high, const btVector3 &travel,
+                        const btVector3 &reach) {
+    low.setMin(low + travel);
+    high.setMax(high + travel);
+    low -= reach;
+    high += reach;
+}
+
+// Finds the leaves of a compound that may be near to a shape, as that travels. A node must overlap
+// it both along the compound's axes and along the shape's, since a floor is huge along any others.
 class NearLeaves {
   public:
     NearLeaves(const CompoundShape &searched, const btTransform &at, const btCollisionShape &shape,
-               const btTransform &shape_at, btScalar within)
+               const btTransform &shape_at, const btVector3 &travel, btScalar within)
         : compound(searched), distance(within), in_shape(shape_at.inverseTimes(at)),
           spread(in_shape.getBasis().absolute()) {
         const btVector3 reach(distance, distance, distance);
         if (shape.getShapeType() == STATIC_PLANE_PROXYTYPE) {
             plane = static_cast<const btStaticPlaneShape *>(&shape);
+            distance +=
+                btMax(plane->getPlaneNormal().dot(travel * shape_at.getBasis()), btScalar(0));
             return;
         }
         shape.getAabb(in_shape.inverse(), low, high);
-        volume = btDbvtVolume::FromMM(low - reach, high + reach);
+        stretch_box(low, high, travel * at.getBasis(), reach);
+        volume = btDbvtVolume::FromMM(low, high);
         if (shape.getShapeType() == BOX_SHAPE_PROXYTYPE) {
             is_box = true;
-            high = static_cast<const btBoxShape &>(shape).getHalfExtentsWithMargin() + reach;
+            low = travel * shape_at.getBasis() / 2;
+            high = static_cast<const btBoxShape &>(shape).getHalfExtentsWithMargin() + reach +
+                   low.absolute();
         }
     }
 
@@ -60,7 +73,7 @@ class NearLeaves {
         if (!is_box) {
             return true;
         }
-        btVector3 gap = in_shape(node.Center()).absolute() - spread * node.Extents() - high;
+        btVector3 gap = (in_shape(node.Center()) - low).absolute() - spread * node.Extents() - high;
         return gap[gap.maxAxis()] <= 0;
     }
 
@@ -81,7 +94,7 @@ class NearLeaves {
     const btStaticPlaneShape *plane = nullptr;
     bool is_box = false;
     btDbvtVolume volume;
-    btVector3 low, high;
+    btVector3 low, high; // for a box: the centre and half extents of its way, in its own frame
 };
 
 } // namespace shim

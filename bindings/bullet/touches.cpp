@@ -1,10 +1,9 @@
 #include "touches.h"
 
 #include "access.h"
+#include "debris.h"
 #include "motion.h"
-#include "own_pairs.h"
 #include "queries.h"
-#include "shapes.h"
 
 #include <BulletCollision/CollisionDispatch/btCompoundCompoundCollisionAlgorithm.h>
 
@@ -26,30 +25,6 @@ void find_leaves(const btPersistentManifold &manifold, const btManifoldPoint &po
         leaf_of(manifold.getBody0()->getCollisionShape(), point.m_partId0, point.m_index0);
     leaves[!swap] =
         leaf_of(manifold.getBody1()->getCollisionShape(), point.m_partId1, point.m_index1);
-}
-
-// Bullet's CCD makes its contacts before the narrow phase, outside any pair. Each has one point,
-// which is at the centre of the swept sphere and names no child.
-void add_predictive(Engine &engine, const Objects objects) {
-    btManifoldArray &predictive = WorldAccess::predictive_manifolds(*engine.world);
-    for (int i = 0; i < predictive.size(); i++) {
-        btPersistentManifold &manifold = *predictive[i];
-        bool swap = is_swapped(manifold, objects[0]);
-        if (manifold.getBody0() != objects[swap] || manifold.getBody1() != objects[!swap] ||
-            manifold.getNumContacts() == 0) {
-            continue;
-        }
-        btManifoldPoint &point = manifold.getContactPoint(0);
-        const btCollisionObject &obstacle = *objects[!swap];
-        const btVector3 &centre = point.getPositionWorldOnA();
-        uint32_t leaf = first_leaf_met(obstacle, centre,
-                                       objects[swap]->getCcdSweptSphereRadius() + btScalar(0.005),
-                                       (point.getPositionWorldOnB() - centre) * btScalar(1.1));
-        const CompoundShape *compound = CompoundShape::from(obstacle.getCollisionShape());
-        point.m_partId0 = point.m_partId1 = point.m_index0 = -1;
-        point.m_index1 = compound ? compound->slots[leaf].child : int(leaf);
-        engine.manifolds.push_back(&manifold);
-    }
 }
 
 // What the host's contact callback has set stays.
@@ -174,9 +149,7 @@ void report_pair(Engine &engine, btBroadphasePair &pair, Body *const bodies[2],
     PairMemory &memory = memory_of(pair);
     Approach approach = measure(engine, objects, first_predictive, memory != 0);
     if (approach.count == 0) {
-        if (memory != 0) {
-            brz_engine_part(engine.physics, bodies, &memory);
-        }
+        memory = 0;
         return;
     }
     Touch touch;
@@ -249,6 +222,11 @@ void add_impulse(Engine &engine, int index) {
 
 void list_loads(void *engine, uint32_t touch, void (*found)(void *user, const EngineLoad *),
                 void *user) {
+    auto own_count = uint32_t(engine_of(engine).spans.size()); // the debris solver's come after
+    if (touch >= own_count) {
+        brz_list_debris_loads(rubble_of(engine_of(engine)), touch - own_count, found, user);
+        return;
+    }
     for_each_load(engine_of(engine), int(touch),
                   [=](const btPersistentManifold &manifold, const btManifoldPoint &point, bool swap,
                       const btVector3 &impulse) {
@@ -260,6 +238,7 @@ void list_loads(void *engine, uint32_t touch, void (*found)(void *user, const En
 }
 
 void list_points(void *engine, void (*found)(void *user, const EnginePoint *point), void *user) {
+    brz_list_private_points(rubble_of(engine_of(engine)), found, user);
     btCollisionDispatcher &dispatcher = *engine_of(engine).dispatcher;
     btManifoldArray &predictive = WorldAccess::predictive_manifolds(*engine_of(engine).world);
     for (int i = 0; i < dispatcher.getNumManifolds(); i++) {
@@ -288,7 +267,8 @@ void list_points(void *engine, void (*found)(void *user, const EnginePoint *poin
 // A near callback of the host's may keep any pair apart, and only its lack of contacts shows that.
 bool may_collide(void *state, Body *body, void *other) {
     Engine &engine = engine_of(state);
-    if (!engine.has_hosts_callback) {
+    btCollisionObject *objects[2] = {object_of(body), static_cast<btCollisionObject *>(other)};
+    if (!engine.has_hosts_callback || is_private_pair(engine, objects)) {
         return true;
     }
     btBroadphasePair *pair = engine.world->getPairCache()->findPair(
@@ -306,24 +286,60 @@ bool may_collide(void *state, Body *body, void *other) {
     return false;
 }
 
+void use_own_contacts(void *engine, bool is_on) {
+    engine_of(engine).has_own_contacts = is_on;
+    release_algorithms(engine_of(engine));
+}
+
 } // namespace
 
 // Between two compounds of which one has no tree, Bullet leaves the work to the algorithm's base
 // class, and forgets to list that one's manifolds.
-void gather_manifolds(Engine &engine, const btBroadphasePair &pair) {
-    engine.manifolds.resizeNoInitialize(0);
-    if (!pair.m_algorithm) {
+void add_manifolds(const Engine &engine, btCollisionAlgorithm &algorithm,
+                   const btCollisionObject *const objects[2], btManifoldArray &manifolds) {
+    int before = manifolds.size();
+    algorithm.getAllContactManifolds(manifolds);
+    if (manifolds.size() > before || !objects[0]->getCollisionShape()->isCompound() ||
+        !objects[1]->getCollisionShape()->isCompound()) {
         return;
     }
-    pair.m_algorithm->getAllContactManifolds(engine.manifolds);
-    for (const btBroadphaseProxy *proxy : {pair.m_pProxy0, pair.m_pProxy1}) {
-        const auto *object = static_cast<const btCollisionObject *>(proxy->m_clientObject);
-        if (engine.manifolds.size() > 0 || !object->getCollisionShape()->isCompound()) {
-            return;
-        }
+    if (auto *nested = as_compound_pair(algorithm, *engine.dispatcher)) {
+        nested->btCompoundCollisionAlgorithm::getAllContactManifolds(manifolds);
     }
-    if (auto *nested = as_compound_pair(*pair.m_algorithm, *engine.dispatcher)) {
-        nested->btCompoundCollisionAlgorithm::getAllContactManifolds(engine.manifolds);
+}
+
+void gather_manifolds(Engine &engine, const btBroadphasePair &pair) {
+    const Objects objects = {object_of(pair.m_pProxy0), object_of(pair.m_pProxy1)};
+    engine.manifolds.resizeNoInitialize(0);
+    if (pair.m_algorithm) {
+        add_manifolds(engine, *pair.m_algorithm, objects, engine.manifolds);
+    }
+}
+
+// Bullet's CCD makes its contacts before the narrow phase, outside any pair. Each has one point,
+// which is at the centre of the swept sphere and names no child.
+void add_predictive(Engine &engine, const btCollisionObject *const objects[2]) {
+    if (objects[0]->getCcdMotionThreshold() <= 0 && objects[1]->getCcdMotionThreshold() <= 0) {
+        return;
+    }
+    btManifoldArray &predictive = WorldAccess::predictive_manifolds(*engine.world);
+    for (int i = 0; i < predictive.size(); i++) {
+        btPersistentManifold &manifold = *predictive[i];
+        bool swap = is_swapped(manifold, objects[0]);
+        if (manifold.getBody0() != objects[swap] || manifold.getBody1() != objects[!swap] ||
+            manifold.getNumContacts() == 0) {
+            continue;
+        }
+        btManifoldPoint &point = manifold.getContactPoint(0);
+        const btCollisionObject &obstacle = *objects[!swap];
+        const btVector3 &centre = point.getPositionWorldOnA();
+        uint32_t leaf = first_leaf_met(obstacle, centre,
+                                       objects[swap]->getCcdSweptSphereRadius() + btScalar(0.005),
+                                       (point.getPositionWorldOnB() - centre) * btScalar(1.1));
+        const CompoundShape *compound = CompoundShape::from(obstacle.getCollisionShape());
+        point.m_partId0 = point.m_partId1 = point.m_index0 = -1;
+        point.m_index1 = compound ? compound->slots[leaf].child : int(leaf);
+        engine.manifolds.push_back(&manifold);
     }
 }
 
@@ -332,9 +348,7 @@ void finish_pair(Engine &engine, btBroadphasePair &pair, Body *const bodies[2]) 
                              static_cast<btCollisionObject *>(pair.m_pProxy1->m_clientObject)};
     gather_manifolds(engine, pair);
     int first_predictive = engine.manifolds.size();
-    if (objects[0]->getCcdMotionThreshold() > 0 || objects[1]->getCcdMotionThreshold() > 0) {
-        add_predictive(engine, objects);
-    }
+    add_predictive(engine, objects);
     if (engine.manifolds.size() == 0 && memory_of(pair) == 0) {
         return;
     }

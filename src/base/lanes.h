@@ -1,13 +1,87 @@
 /* Four floats at a time: vector instructions where there are any, and plain loops elsewhere or with
- * BRZ_NO_SIMD. Every form gives the same bits. */
+ * BRZ_NO_SIMD. Every form gives the same bits.
+ *
+ * A file that is compiled for AVX2 may define BRZ_EIGHT_LANES first. It then gets eight at a time,
+ * and only the calls that treat each lane alone. */
 #ifndef BRZ_BASE_LANES_H
 #define BRZ_BASE_LANES_H
 
 #include <math.h>
+#include <stddef.h>
 #include <stdint.h>
 #include <string.h>
 
-#if (defined(__SSE2__) || defined(_M_X64)) && !defined(BRZ_NO_SIMD)
+/* For a function whose vectors must stay in registers. */
+#if defined(__GNUC__) && defined(__OPTIMIZE__) && !defined(__SANITIZE_ADDRESS__)
+#define LANES_INLINE inline __attribute__((always_inline))
+#else
+#define LANES_INLINE inline
+#endif
+
+#if defined(BRZ_EIGHT_LANES)
+
+#include <immintrin.h>
+
+typedef __m256 Lanes;
+enum { LANE_COUNT = 8 };
+
+/* `values` is aligned to 32 bytes. */
+static inline Lanes lanes_load(const float *values) {
+    return _mm256_load_ps(values);
+}
+
+static inline void lanes_store(float *values, Lanes a) {
+    _mm256_store_ps(values, a);
+}
+
+static inline Lanes lanes_of(float value) {
+    return _mm256_set1_ps(value);
+}
+
+#define LANEWISE(name, instruction)                                                                \
+    static inline Lanes name(Lanes a, Lanes b) {                                                   \
+        return instruction(a, b);                                                                  \
+    }
+
+LANEWISE(lanes_add, _mm256_add_ps)
+LANEWISE(lanes_sub, _mm256_sub_ps)
+LANEWISE(lanes_mul, _mm256_mul_ps)
+LANEWISE(lanes_div, _mm256_div_ps)
+LANEWISE(lanes_min, _mm256_min_ps)
+LANEWISE(lanes_max, _mm256_max_ps)
+
+static inline Lanes lanes_sqrt(Lanes a) {
+    return _mm256_sqrt_ps(a);
+}
+
+static inline Lanes lanes_choose(Lanes test, Lanes a, Lanes b) {
+    return _mm256_blendv_ps(b, a, _mm256_cmp_ps(test, _mm256_setzero_ps(), _CMP_GT_OQ));
+}
+
+static inline uint32_t lanes_differ(Lanes a, Lanes b) {
+    return (uint32_t)_mm256_movemask_ps(_mm256_cmp_ps(a, b, _CMP_NEQ_UQ));
+}
+
+/* Each half by itself. */
+static LANES_INLINE void lanes_transpose(Lanes rows[4]) {
+    Lanes low[2] = {_mm256_unpacklo_ps(rows[0], rows[1]), _mm256_unpacklo_ps(rows[2], rows[3])};
+    Lanes high[2] = {_mm256_unpackhi_ps(rows[0], rows[1]), _mm256_unpackhi_ps(rows[2], rows[3])};
+    rows[0] = _mm256_shuffle_ps(low[0], low[1], 0x44);
+    rows[1] = _mm256_shuffle_ps(low[0], low[1], 0xee);
+    rows[2] = _mm256_shuffle_ps(high[0], high[1], 0x44);
+    rows[3] = _mm256_shuffle_ps(high[0], high[1], 0xee);
+}
+
+static LANES_INLINE Lanes lanes_load_records(char *const *records, size_t offset) {
+    return _mm256_loadu2_m128((const float *)(records[4] + offset),
+                              (const float *)(records[0] + offset));
+}
+
+static LANES_INLINE void lanes_store_records(char *const *records, size_t offset, Lanes a) {
+    _mm256_storeu2_m128((float *)(records[4] + offset), (float *)(records[0] + offset), a);
+}
+
+#elif (defined(__SSE2__) || defined(_M_X64)) && !defined(BRZ_NO_SIMD)
 
 #include <emmintrin.h>
 
@@ -207,6 +281,42 @@ static inline void lanes_transpose(Lanes rows[4]) {
 }
 
 #endif
+
+#if !defined(BRZ_EIGHT_LANES)
+
+enum { LANE_COUNT = 4 };
+
+static inline Lanes lanes_load_records(char *const *records, size_t offset) {
+    Lanes a;
+    memcpy(&a, records[0] + offset, sizeof a);
+    return a;
+}
+
+static inline void lanes_store_records(char *const *records, size_t offset, Lanes a) {
+    memcpy(records[0] + offset, &a, sizeof a);
+}
+
+#endif
+
+/* Lane i of columns[k] is float k at `offset` bytes into record i. */
+static LANES_INLINE void lanes_gather(char *const records[LANE_COUNT], size_t offset,
+                                      Lanes columns[4]) {
+    columns[0] = lanes_load_records(records, offset);
+    columns[1] = lanes_load_records(records + 1, offset);
+    columns[2] = lanes_load_records(records + 2, offset);
+    columns[3] = lanes_load_records(records + 3, offset);
+    lanes_transpose(columns);
+}
+
+/* The reverse. It spoils `columns`. */
+static LANES_INLINE void lanes_scatter(char *const records[LANE_COUNT], size_t offset,
+                                       Lanes columns[4]) {
+    lanes_transpose(columns);
+    lanes_store_records(records, offset, columns[0]);
+    lanes_store_records(records + 1, offset, columns[1]);
+    lanes_store_records(records + 2, offset, columns[2]);
+    lanes_store_records(records + 3, offset, columns[3]);
+}
 
 /* One vector in every lane, or four vectors. */
 typedef struct Lanes3 {

@@ -50,15 +50,6 @@ static brz_vec3 normal_of(const Pair *pair, int side, uint32_t face) {
     return side ? frame_turn(pair->frame, normal) : normal;
 }
 
-static float lowest_along(const Polytope *polytope, brz_vec3 direction) {
-    Lanes3 along = lanes3_spread(direction);
-    Lanes least = lanes_of(INFINITY);
-    for (uint32_t i = 0; i < groups_of(polytope->vertex_count); i++) {
-        least = lanes_min(least, lanes3_dot(load_vertices(&polytope->vertices[i]), along));
-    }
-    return lanes_least(least);
-}
-
 float brz_separation_along(const Polytope *first, const Polytope *second, const Frame *frame,
                            brz_vec3 axis) {
     return lowest_along(second, frame_unturn(frame, axis)) + f3_dot(frame->origin, axis) +
@@ -309,7 +300,7 @@ static bool find_grazed_face(const Pair *pair, brz_vec3 travel, float depth, Axi
 /* False if the axis is a face's. */
 static bool find_axis(Pair *pair, Axis *axis) {
     Side *sides = pair->sides;
-    float preference = FACE_PREFERENCE * pair->reach;
+    float preference = FACE_PREFERENCE * lesser(pair->reach, MAX_REACH);
     move_vertices(&sides[1], pair->frame);
     float first_gap = measure_faces(&sides[0], &sides[1]);
     *axis = face_axis(pair, 0, sides[0].best_face);

@@ -51,6 +51,10 @@ BRZ_API void brz_collide_plane(const Polytope *first, HullFace plane, float reac
 /* The second is a triangle, which has two sides and is `margin` thick on each. */
 BRZ_API void brz_collide_triangle(const Polytope *first, const brz_vec3 corners[3], float margin,
                                   const Nearness *nearness, Patch *patch);
+/* Mends such a patch, if a thin shard has sunk into the surface. `outward` is the way in which that
+ * last pushed it, or zero; `has_touched` says that it was this triangle that did. */
+void brz_keep_to_side(const Polytope *first, const brz_vec3 corners[3], brz_vec3 outward,
+                      bool has_touched, Patch *patch);
 
 /* The gap along a unit axis, which is no more than their distance. */
 BRZ_API float brz_separation_along(const Polytope *first, const Polytope *second,

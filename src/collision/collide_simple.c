@@ -13,7 +13,8 @@ void brz_collide_plane(const Polytope *first, HullFace plane, float reach, Patch
     }
     patch->normal = f3_scale(plane.normal, -1);
     brz_choose_points(&candidates, 0.1F * first->radius, patch);
-    patch->separation = patch->count ? patch->distances[0] : reach;
+    patch->separation =
+        patch->count ? patch->distances[0] : lowest_along(first, plane.normal) - plane.offset;
 }
 
 static bool is_over_face(const Polytope *polytope, uint32_t face, brz_vec3 point) {
@@ -74,6 +75,9 @@ void brz_collide_ball(const Polytope *first, brz_vec3 centre, float radius,
     patch->points[0] = f3_add_scaled(centre, patch->normal, -radius);
     patch->count = patch->separation <= nearness->reach && !rolls_over;
 }
+
+/* m of a triangle with no margin. Any more would stand out on its other side. */
+#define SHEET_THICKNESS 2e-4F
 
 /* Vertices 0 to 2 are on top, and 3 to 5 under them. Face 0 is the top, face 1 the bottom, and face
  * 2 + k is below the side that starts at vertex k. */
@@ -137,11 +141,12 @@ void brz_collide_triangle(const Polytope *first, const brz_vec3 corners[3], floa
     HullFace planes[5] = {plane_through(top[0], normal)};
     normal = planes[0].normal;
     planes[0].offset += margin;
-    planes[1] =
-        (HullFace){f3_scale(normal, -1), 2 * margin + 0.1F * first->radius - planes[0].offset};
+    planes[1] = (HullFace){f3_scale(normal, -1), 2 * margin + SHEET_THICKNESS - planes[0].offset};
     uint32_t near =
         vertices_below(first->vertices, first->vertex_count, planes[0], nearness->reach);
     if (!near) {
+        patch->normal = f3_scale(normal, -1);
+        patch->separation = lowest_along(first, normal) - planes[0].offset;
         return;
     }
     uint32_t within = near;
@@ -157,6 +162,32 @@ void brz_collide_triangle(const Polytope *first, const brz_vec3 corners[3], floa
         top[i] = f3_add_scaled(top[i], normal, margin);
     }
     collide_prism(first, top, planes, nearness, patch);
+}
+
+/* The shortest way out of a triangle may lead through it, or sideways into the next one. */
+void brz_keep_to_side(const Polytope *first, const brz_vec3 corners[3], brz_vec3 outward,
+                      bool has_touched, Patch *patch) {
+    if (patch->count == 0) {
+        return;
+    }
+    HullFace plane = plane_through(
+        corners[0], f3_cross(f3_sub(corners[1], corners[0]), f3_sub(corners[2], corners[0])));
+    float agreement = f3_dot(plane.normal, outward);
+    float sign = agreement < 0 ? -1 : 1;
+    brz_vec3 top = f3_scale(plane.normal, sign);
+    float height = sign * (f3_dot(plane.normal, first->centre) - plane.offset);
+    float alignment = -f3_dot(patch->normal, top);
+    bool is_through = alignment < -0.5F && height > -0.5F * first->radius &&
+                      (has_touched || patch->separation < 0);
+    bool is_cutting = alignment < 0.7F && patch->separation < -0.5F * MIN_REACH;
+    if (!(sign * agreement > 0.5F) || !(is_through || is_cutting)) {
+        return;
+    }
+    patch->normal = f3_scale(top, -1);
+    patch->separation = -greater(fabsf(patch->separation), MIN_REACH);
+    for (uint32_t i = 0; i < patch->count; i++) {
+        patch->distances[i] = patch->separation;
+    }
 }
 
 /* Bit k of a vertex's number is set on the high side of axis k. Face 2k is the low side of that

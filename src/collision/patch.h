@@ -1,45 +1,20 @@
-/* What the contact routines share: small float vectors, and the last steps to a patch. */
+/* What the contact routines share: groups of vertices, and the last steps to a patch. */
 #ifndef BRZ_COLLISION_PATCH_H
 #define BRZ_COLLISION_PATCH_H
 
 #include "base/lanes.h"
 #include "collision/collide.h"
+#include "collision/f3.h"
 
 /* Clipping one face by another can give a corner for each of either. */
 enum { MAX_CANDIDATES = 2 * HULL_MAX_VERTICES };
 
-static inline brz_vec3 f3(float x, float y, float z) {
-    brz_vec3 v = {x, y, z};
-    return v;
-}
-
-static inline brz_vec3 f3_sub(brz_vec3 a, brz_vec3 b) {
-    return f3(a.x - b.x, a.y - b.y, a.z - b.z);
-}
-
-static inline brz_vec3 f3_scale(brz_vec3 v, float factor) {
-    return f3(v.x * factor, v.y * factor, v.z * factor);
-}
-
-static inline brz_vec3 f3_add_scaled(brz_vec3 a, brz_vec3 b, float factor) {
-    return f3(a.x + b.x * factor, a.y + b.y * factor, a.z + b.z * factor);
-}
-
-static inline float f3_dot(brz_vec3 a, brz_vec3 b) {
-    return a.x * b.x + a.y * b.y + a.z * b.z;
-}
-
-static inline brz_vec3 f3_cross(brz_vec3 a, brz_vec3 b) {
-    return f3(a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x);
-}
-
 static inline brz_vec3 frame_turn(const Frame *frame, brz_vec3 v) {
-    return f3(f3_dot(frame->rows[0], v), f3_dot(frame->rows[1], v), f3_dot(frame->rows[2], v));
+    return rows_turn(frame->rows, v);
 }
 
 static inline brz_vec3 frame_unturn(const Frame *frame, brz_vec3 v) {
-    return f3_add_scaled(f3_add_scaled(f3_scale(frame->rows[0], v.x), frame->rows[1], v.y),
-                         frame->rows[2], v.z);
+    return rows_unturn(frame->rows, v);
 }
 
 static inline Lanes3 lanes3_spread(brz_vec3 v) {
@@ -60,6 +35,15 @@ static inline uint32_t groups_of(uint32_t count) {
     return (count + 3) / 4;
 }
 
+static inline float lowest_along(const Polytope *polytope, brz_vec3 direction) {
+    Lanes3 along = lanes3_spread(direction);
+    Lanes least = lanes_of(INFINITY);
+    for (uint32_t i = 0; i < groups_of(polytope->vertex_count); i++) {
+        least = lanes_min(least, lanes3_dot(load_vertices(&polytope->vertices[i]), along));
+    }
+    return lanes_least(least);
+}
+
 /* A bit for each vertex that is no higher than `limit` above the plane. */
 static inline uint32_t vertices_below(const VertexGroup *groups, uint32_t count, HullFace plane,
                                       float limit) {
@@ -74,7 +58,7 @@ static inline uint32_t vertices_below(const VertexGroup *groups, uint32_t count,
 
 /* m by which a body may cut into a face and still count as sliding over it. */
 static inline float grazing_depth(float reach, float radius) {
-    return 0.03F * radius < reach ? 0.03F * radius : reach;
+    return lesser(lesser(0.03F * radius, reach), reach_for(radius));
 }
 
 typedef struct Candidates {

@@ -1,4 +1,6 @@
-/* Keeps our fast bodies from passing through things.
+/* Keeps our fast bodies from passing through things, where their contacts do not look ahead: those
+ * that the engine moves, pieces near a shape that we cannot collide, and pieces that a hit has just
+ * turned or sent another way.
  *
  * After the integration, a body that moved further than its own thickness allows is swept from
  * where it was. If something lay in its way it is put back to where they meet, with its velocity
@@ -6,21 +8,16 @@
  *
  * The sweep uses a shrunken shape, which neither sticks in what the body rests on nor catches on
  * the seams of what it slides over. A body that is in so deep that even this overlaps is swept by
- * its core alone, which is never let in. Sweeps do not turn, so last of all the body is lifted out
- * of whatever its spin has driven a corner into. */
-#include "debris/settle.h"
+ * its core alone, which is never let in. */
+#include "debris/rubble.h"
+
+#include "geometry/affine.h"
 #include "physics/records.h"
 
 #define SHRUNKEN 0.75
 #define CORE 0.02
 /* m by which a body is let in, so that every narrow phase finds the contact. */
 #define OVERSHOOT 1e-4
-/* Debris is an obstacle only to what is this many times lighter. */
-#define MASS_RATIO 8
-/* m by which debris may be in a fixed body; less for a thin piece. */
-#define WALL_OVERLAP 0.002
-/* m by which a piece is lifted out of one in a substep, beyond its own travel. */
-#define MAX_SHOVE 0.05
 
 typedef struct Sweep {
     Physics *physics;
@@ -45,8 +42,8 @@ static bool is_obstacle(void *user, void *native) {
     }
     const Body *other = brz_record_of(physics, native);
     if (other) {
-
-        bool is_light = other->rest.is_listed && other->seen.mass < MASS_RATIO * body->seen.mass;
+        bool is_light =
+            other->rest.is_listed && other->seen.mass < OVERWHELMING_MASS * body->seen.mass;
         if (have_passed(physics, body, other) || is_light || other->is_leaving ||
             other->is_one_way) {
             return false;
@@ -125,23 +122,19 @@ static EngineHit stop_for_core(Physics *physics, Body *body, Pose start, Vec3 mo
     return stop;
 }
 
-/* Lets the body down onto the obstacle from `height` above. Returns how far it ends above `pose`.
- */
-static double lift(Physics *physics, Body *body, Pose pose, const EngineHit *obstacle,
-                   double height) {
-    pose.position = v3_add_scaled(pose.position, obstacle->normal, height);
-    Sweep down = sweep_of(physics, body, pose, v3_scale(obstacle->normal, -height), 1);
-    down.only_body = obstacle->native;
-    double raised = (1 - run(&down).fraction) * height - OVERSHOOT;
-    return down.overlaps ? 0 : larger(raised, 0);
-}
-
 /* How far a body came in the substep. */
 typedef struct Path {
     Pose start, end;
     Vec3 way;
     double travel, swing; /* m that its centre moved, and that its spin moved its far end */
 } Path;
+
+static Quat turn_between(Quat from, Quat to, double share) {
+    double rest =
+        from.x * to.x + from.y * to.y + from.z * to.z + from.w * to.w < 0 ? share - 1 : 1 - share;
+    return quat_normalize((Quat){rest * from.x + share * to.x, rest * from.y + share * to.y,
+                                 rest * from.z + share * to.z, rest * from.w + share * to.w});
+}
 
 /* Moves `pose` back to where the body must stop. The hit's fraction is 1 if it need not. */
 static EngineHit find_stop(Physics *physics, Body *body, const Path *path, Pose *pose) {
@@ -172,77 +165,114 @@ static EngineHit find_stop(Physics *physics, Body *body, const Path *path, Pose 
     if (stop.fraction < 1) {
         pose->position = v3_add_scaled(path->start.position, path->way, stop.fraction);
         if (!is_deep && !keeps_turn && stop.fraction * path->travel > thickness) {
-            (void)physics->backend->pose_during_substep(physics->engine, body, stop.fraction, pose);
+            pose->rotation = turn_between(path->start.rotation, path->end.rotation, stop.fraction);
         }
     }
     return stop;
 }
 
-void brz_sweep_body(Physics *physics, Body *body, const EngineMotion *motion) {
-    const Backend *backend = physics->backend;
-    if (!body->shape || !backend->pose_during_substep) {
-        return;
-    }
-    const Rest *rest = &body->rest;
-    double thickness = body->shape->thickness;
+static void sweep_path(Physics *physics, Body *body, Pose start, const EngineMotion *motion) {
     double turn = v3_length(motion->velocity.angular) * physics->time_step;
-    Path path = {.end = motion->pose,
-                 .travel = v3_length(motion->velocity.linear) * physics->time_step,
+    Path path = {.start = start,
+                 .end = motion->pose,
+                 .way = v3_sub(motion->pose.position, start.position),
                  .swing = body->shape->radius * smaller(turn, 1)};
-    double allowed = (rest->depth > 0.25 * thickness ? 0.02 : 0.5) * thickness;
-    bool digs_in = rest->wall && rest->is_listed && path.swing > 0.5 * thickness &&
-                   body->passed_step != physics->step + 1;
-    if (!(path.travel > allowed || digs_in) ||
-        !backend->pose_during_substep(physics->engine, body, 0, &path.start)) {
-        return;
-    }
-    path.way = v3_sub(path.end.position, path.start.position);
+    path.travel = v3_length(path.way);
     Pose pose = path.end;
-    EngineHit stop = find_stop(physics, body, &path, &pose);
-    bool has_stopped = stop.fraction < 1;
-    if (!has_stopped) {
-        stop = (EngineHit){.native = rest->wall, .normal = v3_widen(rest->wall_normal)};
-    }
-    double raised = 0;
-    if (digs_in || (has_stopped && path.swing > 0.25 * thickness)) {
-        raised = lift(physics, body, pose, &stop, path.swing + thickness + rest->depth);
-        pose.position = v3_add_scaled(pose.position, stop.normal, raised);
-    }
-    if (has_stopped || raised > 0) {
-        backend->place(physics->engine, body, pose);
+    if (find_stop(physics, body, &path, &pose).fraction < 1) {
+        physics->backend->place(physics->engine, body, pose);
     }
 }
 
-/* A piece that is too slow to sweep still lands as deep as it travels in a substep, which shows. It
- * keeps its velocity, so the solver gets the whole impact next time. */
-static void keep_out_of_wall(void *user, Body *body, void *wall) {
-    Physics *physics = user;
+/* m that a body may move unswept. */
+static double safe_travel(const Body *body, double depth) {
+    double thickness = body->shape->thickness;
+    return (depth > 0.25 * thickness ? 0.02 : 0.5) * thickness;
+}
+
+/* One that the engine has moved. */
+static void sweep_mover(Physics *physics, Body *body) {
     const Backend *backend = physics->backend;
     EngineMotion motion;
+    Pose start;
     backend->read_motion(physics->engine, body, &motion);
-    double swing = body->shape->radius * v3_length(motion.velocity.angular);
-    double travel = (v3_length(motion.velocity.linear) + swing) * physics->time_step;
-    /* The solver parts deep overlaps without any velocity, and may press the piece in that way. */
-    travel += smaller(body->rest.depth, MAX_SHOVE);
-    double allowed = smaller(WALL_OVERLAP, 0.1 * body->shape->thickness);
-    if (travel <= allowed) {
+    double travel = v3_length(motion.velocity.linear) * physics->time_step;
+    if (motion.is_awake && body->shape && travel > safe_travel(body, body->rest.depth) &&
+        backend->pose_during_substep &&
+        backend->pose_during_substep(physics->engine, body, 0, &start)) {
+        sweep_path(physics, body, start, &motion);
+    }
+    body->rest.wall = NULL;
+    body->rest.depth = 0;
+}
+
+bool brz_needs_sweep(const Rubble *rubble, uint32_t index) {
+    const Actor *actor = actor_at(rubble, index);
+    if (actor->handling != HANDLING_OURS) {
+        return true;
+    }
+    brz_vec3 way = f3_scale(actor->result.way_linear, rubble->time_step);
+    if (f3_dot(way, way) < MIN_REACH * MIN_REACH / 16 || !actor->state.is_solid ||
+        !actor->body->shape) {
+        return false;
+    }
+    const Body *body = actor->body;
+    /* A contact at one corner turns a fast shard, and does little to stop the rest of it. */
+    if (actor->bearing.is_exposed ||
+        actor->bearing.blow * rubble->time_step > body->shape->thickness) {
+        return f3_length(way) > safe_travel(body, actor->bearing.depth);
+    }
+    /* How far it ends from the line along which it looked. */
+    brz_vec3 travel = rubble->movements.items[index].travel;
+    float share = f3_dot(way, travel) / (f3_dot(travel, travel) + 1e-12F);
+    way = f3_add_scaled(way, travel, -lesser(greater(share, 0), 1));
+    return f3_length(way) > greater(body->shape->thickness, MIN_REACH);
+}
+
+static void sweep_piece(Physics *physics, const Actor *actor) {
+    Body *body = actor->body;
+    body->rest.wall = actor->bearing.wall;
+    body->rest.depth = actor->bearing.depth;
+    if (actor->handling != HANDLING_OURS) {
+        sweep_mover(physics, body);
         return;
     }
-    const Body *other = brz_record_of(physics, wall);
-    if (other && have_passed(physics, body, other)) {
-        return;
+    const brz_vec3 *rows = actor->state.rows;
+    Quat turn = brz_quat_from_axes(v3_widen(rows[0]), v3_widen(rows[1]), v3_widen(rows[2]));
+    EngineMotion motion;
+    physics->backend->read_motion(physics->engine, body, &motion);
+    sweep_path(physics, body, (Pose){actor->state.position, quat_inverse(turn)}, &motion);
+}
+
+void brz_sweep_bodies(Physics *physics) {
+    for (uint32_t i = 0; i < physics->movers.count; i++) {
+        sweep_mover(physics, physics->movers.items[i]);
     }
-    Vec3 normal;
-    double depth = backend->depth_in_wall(physics->engine, body, wall, &normal);
-    if (depth > allowed) {
-        motion.pose.position =
-            v3_add_scaled(motion.pose.position, normal, smaller(depth - allowed / 2, travel));
-        backend->place(physics->engine, body, motion.pose);
+    const Rubble *rubble = physics->debris.rubble;
+    for (uint32_t i = 0; !rubble && i < physics->debris.awake.count; i++) {
+        sweep_mover(physics, physics->debris.awake.items[i]);
+    }
+    for (uint32_t i = 0; rubble && i < rubble->moving.count; i++) {
+        const Actor *actor = actor_at(rubble, rubble->moving.items[i]);
+        if (actor->is_piece && actor->bearing.needs_sweep) {
+            sweep_piece(physics, actor);
+        }
     }
 }
 
-void brz_keep_out_of_walls(Physics *physics) {
-    if (physics->backend->list_walls) {
-        physics->backend->list_walls(physics->engine, keep_out_of_wall, physics);
+PairMemory brz_note_touch(Physics *physics, Touch *touch) {
+    (void)physics;
+    for (int side = 0; side < 2; side++) {
+        Body *body = touch->bodies[side];
+        const Body *other = touch->bodies[!side];
+        if (!body || !body->is_made) {
+            continue;
+        }
+        bool is_wall = touch->masses[!side] == 0 && !(other && other->rest.is_listed);
+        if (is_wall && (!body->rest.wall || touch->depth > body->rest.depth)) {
+            body->rest.wall = touch->natives[!side];
+        }
+        body->rest.depth = (float)larger(body->rest.depth, touch->depth);
     }
+    return 1;
 }

@@ -31,6 +31,8 @@ typedef struct EngineProbe {
     Layer layer;
     bool as_body;       /* meets only what `body` itself collides with, whatever `layer` is */
     const Body *target; /* if set, it meets no other */
+    double margin;
+    const struct Convex *convex;
 } EngineProbe;
 
 /* A body whose meetings in this substep the narrow phase may miss. */
@@ -117,8 +119,7 @@ typedef struct EngineLoad {
     Vec3 impulse; /* on the first body, friction included */
 } EngineLoad;
 
-/* A word that the engine keeps for each pair, for us. It is 0 while they do not touch, and we
- * leave its upper half clear. */
+/* A word that the engine keeps for each pair, for us. It is 0 while they do not touch. */
 typedef uint32_t PairMemory;
 
 typedef struct Backend {
@@ -176,10 +177,8 @@ typedef struct Backend {
     void (*set_ccd)(void *engine, Body *body, double radius, double threshold);
 
     /* Optional. A frozen body is an obstacle that costs nothing. The engine calls
-     * brz_engine_stir() if the host pushes, wakes or joins it. */
+     * brz_engine_stir() if the host pushes, wakes or moves it. It comes with debris/engine.h. */
     void (*freeze)(void *engine, Body *body, bool is_frozen);
-    /* Comes with the above: calls brz_engine_recall() for each touching pair with a frozen body. */
-    void (*review_frozen_pairs)(void *engine);
     /* Optional: whether our own contact code serves the pairs that it knows. */
     void (*use_own_contacts)(void *engine, bool is_on);
     /* Optional, and only while a substep ends: the pose that the body had `share` of the way
@@ -187,11 +186,6 @@ typedef struct Backend {
     bool (*pose_during_substep)(void *engine, Body *body, double share, Pose *pose);
     /* Comes with the above. For two bodies that overlap: false if the host keeps them apart. */
     bool (*may_collide)(void *engine, Body *body, void *other);
-    /* Optional, as a pair, and only while a substep ends: each fixed body whose contacts with a
-     * piece of debris were ours to find, and how deep the piece is in it now. `normal` leads out.
-     */
-    void (*list_walls)(void *engine, void (*found)(void *user, Body *body, void *wall), void *user);
-    double (*depth_in_wall)(void *engine, Body *body, void *wall, Vec3 *normal);
 
     /* Optional, and once as a substep ends: each kinematic body that has moved, and each of the
      * host's that is too fast for the narrow phase and has no continuous detection. */
@@ -260,11 +254,6 @@ static inline bool listens_to_touches(const Body *body) {
 /* In the narrow phase, for a touching pair in which a body listens. True
  * keeps the pair from the solver for this substep. */
 BRZ_API bool brz_engine_meet(Physics *physics, Touch *touch, PairMemory *memory);
-/* In the narrow phase, for such a pair that touched before and does no longer. */
-BRZ_API void brz_engine_part(Physics *physics, Body *const bodies[2], PairMemory *memory);
-/* `normal` is as in a Touch, and is read only if the memory is 0, as after a snapshot. */
-BRZ_API void brz_engine_recall(Physics *physics, Body *const bodies[2], Vec3 normal,
-                               PairMemory *memory);
 BRZ_API void brz_engine_stir(Physics *physics, Body *body);
 
 /* After the solver and the integration, with every touch that is wanted. */

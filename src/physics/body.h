@@ -98,25 +98,15 @@ typedef struct PartMaterial {
     Material *material;
 } PartMaterial;
 
-/* How near a piece of debris is to freezing; see debris/settle.c. */
+/* What debris/ keeps in a body. */
 typedef struct Rest {
-    Pose anchor; /* where it has stayed */
-    void *wall;  /* the fixed body that it is deepest in, in this substep; or null */
-    brz_vec3 wall_normal;
-    float time;              /* s for which it has */
-    float push;              /* N s that reach it from bodies that are not debris */
-    float next_push;         /* the same, as this substep's contacts add up */
-    float speed;             /* m/s of its fastest point, in the substep before */
-    float depth;             /* m; its deepest contact in this substep */
-    uint32_t index;          /* in the list of awake or of frozen debris */
-    uint16_t supports;       /* bodies that it lies on, as they are counted */
-    uint16_t known_supports; /* the same, at the last count while frozen */
-    bool is_listed;          /* it is dynamic debris, and in the world */
-    bool is_frozen;          /* the engine treats it as static */
-    bool has_touched;        /* in this substep */
-    bool is_stirring;        /* it is fast, or gains speed */
-    bool is_grounded;        /* in this substep it lies on something that is still */
-    bool is_held;            /* in this substep it touches something that must be able to move it */
+    void *wall;     /* the fixed body that it is deepest in, in this substep; or null */
+    float depth;    /* m; its deepest contact in this substep */
+    float time;     /* s for which it has stayed in its place */
+    uint32_t index; /* in the list of awake or of frozen debris */
+    uint32_t actor; /* its number in the debris solver */
+    bool is_listed; /* it is dynamic debris, and in the world */
+    bool is_frozen;
 } Rest;
 
 typedef struct Body Body;

@@ -63,7 +63,7 @@ void brz_destroy_physics(Physics *physics) {
 void brz_engine_end_substep(Physics *physics, Touch *touches, uint32_t count, double time_step) {
     physics->time_step = time_step;
     brz_begin_batch(physics);
-    physics->debris.owner->follow_solver(physics, touches, count);
+    physics->debris.owner->sweep(physics);
     brz_report_touches(physics, touches, count);
     brz_lose_deleted_bodies(physics);
     brz_update_materials(physics);

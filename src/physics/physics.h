@@ -48,19 +48,36 @@ typedef struct DebrisOwner {
     void (*freeze)(Physics *physics, Body *body);  /* one that is listed and awake */
     void (*thaw)(Physics *physics, Body *body);    /* if it is frozen */
     void (*disturb)(Physics *physics, Body *body); /* thaws it, and starts its rest anew */
+    /* Puts a piece where an authority has it, or with null leaves it, and wakes no other. One that
+     * rests there freezes, and no debris thaws it. False, with nothing done, if it cannot freeze.
+     */
+    bool (*follow)(Physics *physics, Body *body, const Pose *pose, bool is_resting);
     PairMemory (*note_touch)(Physics *physics, Touch *touch); /* in the narrow phase */
-    void (*follow_solver)(Physics *physics, const Touch *touches, uint32_t count);
-    void (*settle)(Physics *physics); /* last in a substep */
+    void (*sweep)(Physics *physics);                          /* first as a substep ends */
+    void (*settle)(Physics *physics);                         /* last in a substep */
 } DebrisOwner;
+
+/* Told what debris does. Either call may be null; neither may change a body. */
+typedef struct DebrisListener {
+    /* After the solver, for each pair with a piece that met faster than `least_speed` m/s. The
+     * touch has no poses, and a host's body may have no record. */
+    void (*impact)(void *user, const Touch *touch);
+    void (*rest)(void *user, Body *piece, bool is_frozen); /* it has frozen, or thawed */
+    void *user;
+    double least_speed;
+} DebrisListener;
+
+typedef struct Rubble Rubble;
 
 /* The lists have room for all the bodies that we made, so joining one cannot fail. */
 typedef struct Debris {
     const DebrisOwner *owner;
     brz_debris_def def;
+    Rubble *rubble; /* the solver; null if the engine solves debris itself */
+    DebrisListener listener;
     BodyList awake, frozen;
     Vec3 up; /* of unit length, or zero without gravity */
     double gravity;
-    double unaudited; /* s since frozen pieces were last checked for support */
     uint64_t freezes, thaws;
 } Debris;
 

@@ -268,7 +268,6 @@ static void restore_counters(const PhysicsPlan *plan) {
     physics->flat_numbers_taken = plan->flat_numbers_taken;
     physics->materials.has_new_density = plan->has_new_density;
     physics->found_points.count = 0;
-    physics->debris.unaudited = 0;
     physics->debris.freezes = plan->debris.freezes;
     physics->debris.thaws = plan->debris.thaws;
     /* Records of the host's other bodies are still there, with the ids that they had. */

@@ -127,8 +127,7 @@ static Entry read_entry(Reader *reader, Vec3 origin, uint32_t size) {
 
 static bool rests_there(const BodyState *state, const Visual *visual, const Entry *entry) {
     Pose off = pose_mul(pose_inverse(entry->pose), pose_mul(state->pose, stored_frame(visual)));
-    return !state->is_awake && v3_length(entry->velocity.linear) == 0 &&
-           v3_length(entry->velocity.angular) == 0 && v3_length(off.position) < CLOSE_ENOUGH &&
+    return !state->is_awake && v3_length(off.position) < CLOSE_ENOUGH &&
            v3_length(v3(off.rotation.x, off.rotation.y, off.rotation.z)) < CLOSE_ENOUGH;
 }
 
@@ -139,10 +138,21 @@ static brz_status apply_entry(Stage *stage, const Entry *entry) {
         return BRZ_OK;
     }
     BodyState state = brz_read_body(stage->physics, visual->body);
-    if (state.in_world && state.motion == MOTION_DYNAMIC && !rests_there(&state, visual, entry)) {
-        brz_place_body(stage->physics, visual->body,
-                       pose_mul(entry->pose, pose_inverse(stored_frame(visual))));
-        brz_set_body_velocity(stage->physics, visual->body, entry->velocity);
+    if (!state.in_world || state.motion != MOTION_DYNAMIC) {
+        return BRZ_OK;
+    }
+    Physics *physics = stage->physics;
+    Pose pose = pose_mul(entry->pose, pose_inverse(stored_frame(visual)));
+    bool is_resting =
+        v3_length(entry->velocity.linear) == 0 && v3_length(entry->velocity.angular) == 0;
+    bool stays = is_resting && rests_there(&state, visual, entry);
+    bool is_debris =
+        physics->debris.owner->follow(physics, visual->body, stays ? NULL : &pose, is_resting);
+    if (!is_debris && !stays) {
+        brz_place_body(physics, visual->body, pose);
+    }
+    if (!stays && !(is_debris && is_resting)) {
+        brz_set_body_velocity(physics, visual->body, entry->velocity);
     }
     return BRZ_OK;
 }

@@ -38,6 +38,10 @@ void bench_require_ok(const brz_world *world, brz_status status) {
 }
 
 static void report(const Benchmark *benchmark, Comparison result, bool json) {
+    if (result.peer_ms == 0) {
+        (void)fprintf(stderr, "%-20s skipped: %s\n", benchmark->name, result.peer);
+        return;
+    }
     double ratio = result.peer_ms / result.ours_ms;
     if (json) {
         printf("{\"name\": \"%s\", \"ours_ms\": %.6g, \"peer\": \"%s\", \"peer_ms\": %.6g, "

@@ -9,7 +9,7 @@
 typedef struct Comparison {
     double ours_ms;
     const char *peer;
-    double peer_ms;
+    double peer_ms; /* 0 if it is skipped, and `peer` then says why */
 } Comparison;
 
 typedef struct Benchmark {

@@ -1,5 +1,4 @@
 // What attaching may and may not touch in the host's world.
-#include <BulletCollision/CollisionDispatch/btCollisionDispatcherMt.h>
 #include <BulletCollision/CollisionDispatch/btGhostObject.h>
 
 #include <cstring>
@@ -146,17 +145,6 @@ void a_second_attach_is_refused_and_leaves_the_first_working(void **) {
     host.throw_ball();
     host.run(20);
     assert_int_equal(host.state(wall).child_count, Host::amount);
-}
-
-void a_parallel_dispatcher_is_refused(void **) {
-    Level level;
-    btSetTaskScheduler(btGetSequentialTaskScheduler());
-    btCollisionDispatcherMt dispatcher(&level.configuration);
-    btDbvtBroadphase broadphase;
-    btDiscreteDynamicsWorld dynamics(&dispatcher, &broadphase, &level.solver, &level.configuration);
-    brz_error error;
-    assert_null(brz::attach(&dynamics, &error));
-    assert_int_equal(error.status, BRZ_ERROR_UNSUPPORTED);
 }
 
 struct Signer : btActionInterface {
@@ -340,7 +328,6 @@ int main() {
         cmocka_unit_test(a_near_callback_that_calls_ours_sees_each_pair_once),
         cmocka_unit_test(another_version_layout_or_precision_is_refused),
         cmocka_unit_test(a_second_attach_is_refused_and_leaves_the_first_working),
-        cmocka_unit_test(a_parallel_dispatcher_is_refused),
         cmocka_unit_test(the_hosts_actions_keep_their_order),
         cmocka_unit_test(a_trigger_volume_sees_pieces_come_and_go<btDbvtBroadphase>),
         cmocka_unit_test(a_trigger_volume_sees_pieces_come_and_go<SweepAndPrune>),

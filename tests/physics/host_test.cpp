@@ -1,8 +1,6 @@
 // What a host's own callbacks and calls see of our contacts, and of frozen pieces.
 #include "host/host.h"
 
-#include <LinearMath/btPoolAllocator.h>
-
 #include <set>
 
 namespace {
@@ -176,23 +174,18 @@ void each_point_is_processed_in_each_step_and_gives_its_data_back(void **) {
     assert_int_equal(seen().kept, 0);
 }
 
-// Bullet's algorithms live in the dispatcher's pool, and ours do not.
+// Bullet's algorithms keep a manifold for a pair that is apart, and ours do not.
 void the_switch_hands_every_pair_to_bullet_and_back(void **) {
     Rubble rubble;
     for (bool is_on : {true, false, true}) {
         rubble.use_own_contacts(is_on);
         rubble.run(10);
         int counts[2] = {0, 0};
-        const btBroadphasePairArray &pairs =
-            rubble.dynamics.getPairCache()->getOverlappingPairArray();
-        for (int i = 0; i < pairs.size(); i++) {
-            if (pairs[i].m_algorithm) {
-                counts[!rubble.configuration.getCollisionAlgorithmPool()->validPtr(
-                    pairs[i].m_algorithm)]++;
-            }
+        for (int i = 0; i < rubble.dispatcher.getNumManifolds(); i++) {
+            counts[rubble.dispatcher.getManifoldByIndexInternal(i)->getNumContacts() > 0]++;
         }
-        assert_true(counts[is_on] > 0);
-        assert_int_equal(counts[!is_on], 0);
+        assert_int_equal(counts[0] == 0, is_on);
+        assert_true(counts[1] > 0);
     }
     rubble.settle();
     rubble.assert_heights(2, 3);

@@ -1,4 +1,5 @@
-/* What keeps rubble cheap: our own contacts, settling, a budget, and one-way pieces.
+/* What keeps rubble cheap: our own contacts and solver, settling, a budget, and pieces that
+ * are one-way or private.
  * Debris is every dynamic piece that we make. */
 #ifndef BRISANCE_DEBRIS_H
 #define BRISANCE_DEBRIS_H
@@ -12,11 +13,15 @@ typedef struct brz_debris_def {
     float settle_time;     /* s for which a piece must rest, more than 0 [0.3] */
     float settle_distance; /* it rests while it moves less than this share of its size, more than 0
                               and up to 1 [0.016] */
-    float wake_speed;      /* m/s; debris that would give a frozen piece more thaws it [1] */
-    uint32_t max_awake;    /* past it, the calmest pieces that lie on something freeze early; needs
-                              `settle` [0: no budget] */
-    brz_bool one_way; /* pieces made from now on push nothing, and pass through each other [0] */
+    float wake_speed;   /* m/s; a hit or a lasting load that would give a frozen piece more thaws it
+                           [1] */
+    uint32_t max_awake; /* past it, the calmest pieces that lie on something freeze early; needs
+                           `settle` [0: no budget] */
+    brz_bool one_way;   /* pieces made from now on push nothing, and pass through each other [0] */
     uint32_t reserved;
+    brz_bool is_private; /* pieces are on none of the Bullet world's lists, and it sees no pair of
+                            two pieces or of a piece and a static thing; needs `own_contacts` [0] */
+    uint32_t reserved_2;
 } brz_debris_def;
 
 BRZ_API void brz_debris_def_init(brz_debris_def *def, size_t size);

@@ -1,2 +1,16 @@
 include(${PROJECT_SOURCE_DIR}/third_party/voro.cmake)
-brz_add_benchmark(debris brisance::bullet brz_test_support brz_voro)
+include(${PROJECT_SOURCE_DIR}/third_party/jolt.cmake)
+find_package(Threads REQUIRED)
+brz_add_benchmark(debris brisance::bullet brz_test_support brz_voro Threads::Threads)
+target_sources(bench_debris PRIVATE ${PROJECT_SOURCE_DIR}/src/app/scene/workers.c)
+
+# A library of its own, so that Jolt's compiler flags reach nothing else.
+if(TARGET brz_jolt)
+    add_library(bench_jolt SHARED jolt/peer.cpp)
+    target_compile_features(bench_jolt PRIVATE cxx_std_17)
+    target_compile_options(bench_jolt PRIVATE -fno-rtti)
+    target_include_directories(bench_jolt PRIVATE ${PROJECT_SOURCE_DIR}/tests)
+    target_link_libraries(bench_jolt PRIVATE brz_jolt)
+    target_link_libraries(bench_debris PRIVATE bench_jolt)
+    target_compile_definitions(bench_debris PRIVATE BRZ_HAS_JOLT)
+endif()
