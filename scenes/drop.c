@@ -1,15 +1,14 @@
 /* A vase, or the user's model, tumbles to the floor and breaks there. */
-#include "common/lathe.h"
-#include "common/rubble.h"
+#include "common/substance.h"
 
-#define BREAK_SPEED 5.0 /* porous rock's, m/s */
-#define SIZE 1.2        /* m */
+#define SIZE 1.2 /* m */
 
 typedef struct Drop {
     const char *model;
+    Substance substance;
     double height, pieces;
     brz_rigid thing;
-    double mass;
+    double mass, break_speed;
 } Drop;
 
 static void set_up(brz_scene *scene, void *user) {
@@ -22,8 +21,7 @@ static void set_up(brz_scene *scene, void *user) {
     fracture.amount = (uint32_t)run->pieces;
     fracture.contact_bias = 0.5F;
     brz_rigid_def def = brz_rigid_def_default();
-    def.mesh = model_or_vase(scene, run->model, SIZE, &fracture);
-    def.material = brz_material_preset(world, BRZ_PRESET_POROUS_ROCK);
+    give_substance(scene, run->substance, run->model, SIZE, &def, &fracture);
     def.demolition = BRZ_DEMOLITION_RUNTIME;
     def.fracture = &fracture;
     /* However it is turned, no part of it is further than SIZE below its middle. */
@@ -34,6 +32,9 @@ static void set_up(brz_scene *scene, void *user) {
 
     brz_rigid_state thing = state_of(scene, run->thing);
     run->mass = thing.mass;
+    brz_material_def material;
+    BRZ_MUST(scene, brz_material_get_def(world, def.material, &material));
+    run->break_speed = material.break_speed;
     def.pose.position.y += run->height - lowest_point_of(scene, thing.visual);
     BRZ_MUST(scene, brz_rigid_set_pose(world, run->thing, def.pose));
 }
@@ -49,11 +50,11 @@ static void check_rubble(brz_scene *scene, void *user) {
     const Drop *run = user;
     double speed_of_fall = sqrt(2 * GRAVITY * run->height);
     int is_broken = state_of(scene, run->thing).phase == BRZ_RIGID_BROKEN;
-    if (speed_of_fall > BREAK_SPEED + 0.5) {
+    if (speed_of_fall > run->break_speed + 0.5) {
         BRZ_EXPECT(scene, is_broken, ==, 1);
     }
     if (is_broken) {
-        Rubble rubble = expect_sound_rubble(scene, run->thing, run->mass);
+        Rubble rubble = expect_rubble_of(scene, run->substance, run->thing, run->mass);
         BRZ_EXPECT(scene, rubble.pieces, >=, 0.5 * run->pieces);
         BRZ_EXPECT(scene, rubble.centre.y, <, SIZE / 2);
         BRZ_EXPECT(scene, rubble.mean_speed, <, 0.1 * speed_of_fall);
@@ -64,6 +65,7 @@ static void check_rubble(brz_scene *scene, void *user) {
 BRZ_SCENE(scene) {
     Drop *run = brz_scene_allocate(scene, sizeof *run);
     run->model = brz_scene_text(scene, "model", "", "a model file, in place of the vase");
+    run->substance = read_substance(scene);
     run->height = brz_scene_number(scene, "height", 3, 2, 100, "of the fall, m");
     run->pieces = floor(brz_scene_number(scene, "pieces", 40, 2, 5000, "that it breaks into"));
     double seconds = ceil(sqrt(2 * run->height / GRAVITY) + 2);

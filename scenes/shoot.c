@@ -1,6 +1,5 @@
 /* A cannon ball takes a vase, or the user's model, off its plinth. */
-#include "common/lathe.h"
-#include "common/rubble.h"
+#include "common/substance.h"
 
 #define SECONDS 3.0
 #define FIRE_TIME 0.2
@@ -10,6 +9,7 @@ static const brz_vec3 plinth_size = {0.7F, 0.8F, 0.7F};
 
 typedef struct Shoot {
     const char *model;
+    Substance substance;
     double speed, pieces;
     brz_rigid thing, ball;
     brz_dvec3 aim;
@@ -51,8 +51,7 @@ static void set_up(brz_scene *scene, void *user) {
     fracture.contact_bias = 0.7F;
     brz_rigid_def def = brz_rigid_def_default();
     def.simulation = BRZ_SIMULATION_STATIC;
-    def.mesh = model_or_vase(scene, run->model, SIZE, &fracture);
-    def.material = brz_material_preset(world, BRZ_PRESET_POROUS_ROCK);
+    give_substance(scene, run->substance, run->model, SIZE, &def, &fracture);
     def.demolition = BRZ_DEMOLITION_RUNTIME;
     def.fracture = &fracture;
     brz_mesh_view mesh;
@@ -87,7 +86,7 @@ static void check_hit(brz_scene *scene, const brz_event *event, void *user) {
 
 static void check_rubble(brz_scene *scene, void *user) {
     const Shoot *run = user;
-    Rubble rubble = expect_sound_rubble(scene, run->thing, run->mass);
+    Rubble rubble = expect_rubble_of(scene, run->substance, run->thing, run->mass);
     BRZ_EXPECT(scene, rubble.pieces, >=, 0.5 * run->pieces);
     BRZ_EXPECT(scene, rubble.centre.y, <, plinth_size.y + SIZE / 2);
     brz_scene_metric(scene, "rubble_mass", rubble.mass, 0.001 * run->mass);
@@ -97,6 +96,7 @@ BRZ_SCENE(scene) {
     Shoot *run = brz_scene_allocate(scene, sizeof *run);
     brz_scene_describe(scene, "A cannon ball smashes a vase, or your model", SECONDS);
     run->model = brz_scene_text(scene, "model", "", "a model file, in place of the vase");
+    run->substance = read_substance(scene);
     run->speed = brz_scene_number(scene, "speed", 30, 15, 300, "of the ball, m/s");
     run->pieces = floor(brz_scene_number(scene, "pieces", 60, 2, 5000, "that it breaks into"));
     brz_scene_set_camera(scene, (brz_dvec3){0.2, 2.0, 4.8}, (brz_dvec3){0.5, 1.0, 0}, 0);

@@ -68,18 +68,19 @@ static inline double lowest_point_of(brz_scene *scene, brz_visual visual) {
 typedef struct Rubble {
     uint32_t pieces;
     uint32_t deepest_generation;
-    double mass;       /* kg */
-    brz_dvec3 centre;  /* of mass */
-    double mean_speed; /* by mass, m/s */
-    double lowest;     /* of any vertex, less a step's overshoot, m */
-    double lightest;   /* kg */
+    double mass;        /* kg */
+    brz_dvec3 centre;   /* of mass */
+    double mean_speed;  /* by mass, m/s */
+    double lowest;      /* of any vertex, less a step's overshoot, m */
+    double lowest_hull; /* the same, less what a rough face may stand out of its hull */
+    double lightest;    /* kg */
     double heaviest;
 } Rubble;
 
 /* The pieces of `root` that are there now; with a null handle, all pieces. */
 static inline Rubble survey_rubble(brz_scene *scene, brz_rigid root) {
     brz_world *world = brz_scene_world(scene);
-    Rubble rubble = {.lowest = INFINITY, .lightest = INFINITY};
+    Rubble rubble = {.lowest = INFINITY, .lowest_hull = INFINITY, .lightest = INFINITY};
     for (uint32_t i = 0; i < brz_world_rigid_count(world); i++) {
         brz_rigid rigid = brz_world_rigid_at(world, i);
         brz_rigid_state piece = state_of(scene, rigid);
@@ -103,7 +104,9 @@ static inline Rubble survey_rubble(brz_scene *scene, brz_rigid root) {
             double speed =
                 length_of(piece.velocity) + length_of(piece.angular_velocity) * piece.size / 2;
             double travel = fmin(speed * brz_scene_step_time(scene), piece.size / 2);
-            rubble.lowest = fmin(rubble.lowest, lowest_point_of(scene, piece.visual) + travel);
+            double lowest = lowest_point_of(scene, piece.visual) + travel;
+            rubble.lowest = fmin(rubble.lowest, lowest);
+            rubble.lowest_hull = fmin(rubble.lowest_hull, lowest + 0.15 * piece.size);
         }
         rubble.lightest = fmin(rubble.lightest, piece.mass);
         rubble.heaviest = fmax(rubble.heaviest, piece.mass);
@@ -119,6 +122,15 @@ static inline Rubble expect_sound_rubble(brz_scene *scene, brz_rigid root, doubl
     Rubble rubble = survey_rubble(scene, root);
     BRZ_EXPECT_NEAR(scene, rubble.mass, whole_mass, 0.001 * whole_mass);
     BRZ_EXPECT(scene, rubble.lowest, >, -0.03);
+    return rubble;
+}
+
+/* The same for pieces that have the flat hulls of rough faces. */
+static inline Rubble expect_sound_rough_rubble(brz_scene *scene, brz_rigid root,
+                                               double whole_mass) {
+    Rubble rubble = survey_rubble(scene, root);
+    BRZ_EXPECT_NEAR(scene, rubble.mass, whole_mass, 0.001 * whole_mass);
+    BRZ_EXPECT(scene, rubble.lowest_hull, >, -0.03);
     return rubble;
 }
 

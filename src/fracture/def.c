@@ -26,7 +26,7 @@ static const DefField FIELDS[] = {FIELD_ANY(brz_fracture_def, seed, UINT64),
                                   FIELD_ANY(brz_fracture_def, impact, DVEC3),
                                   FIELD(brz_fracture_def, site_count, UINT, 0, MOST_PIECES),
                                   FIELD(brz_fracture_def, plane_count, UINT, 0, MOST_PIECES),
-                                  FIELD(brz_fracture_def, pattern, UINT, 0, BRZ_PATTERN_SLICES),
+                                  FIELD(brz_fracture_def, pattern, UINT, 0, BRZ_PATTERN_COURSES),
                                   FIELD(brz_fracture_def, amount, UINT, 1, MOST_PIECES),
                                   FIELD(brz_fracture_def, scale, VEC3, -MOST_SCALE, MOST_SCALE),
                                   FIELD_ANY(brz_fracture_def, has_impact, BOOL),
@@ -49,7 +49,15 @@ static const DefField FIELDS[] = {FIELD_ANY(brz_fracture_def, seed, UINT64),
                                   FIELD(brz_fracture_def, twist, FLOAT, -PI, PI),
                                   FIELD(brz_fracture_def, brick_size, VEC3, 0, HUGE_VALUE),
                                   FIELD(brz_fracture_def, row_offset, FLOAT, 0, 1),
-                                  FIELD(brz_fracture_def, cell_size, FLOAT, 0, HUGE_VALUE)};
+                                  FIELD(brz_fracture_def, cell_size, FLOAT, 0, HUGE_VALUE),
+                                  FIELD(brz_fracture_def, roughness, FLOAT, 0, 1),
+                                  FIELD(brz_fracture_def, rough_depth, FLOAT, 0, HUGE_VALUE),
+                                  FIELD(brz_fracture_def, rough_size, FLOAT, 0, HUGE_VALUE),
+                                  FIELD(brz_fracture_def, rough_grain, FLOAT, 0, 1),
+                                  FIELD(brz_fracture_def, chips, FLOAT, 0, 4),
+                                  FIELD(brz_fracture_def, crumb_size, FLOAT, 0, HUGE_VALUE),
+                                  FIELD(brz_fracture_def, crumb_share, FLOAT, 0, 1),
+                                  FIELD_ANY(brz_fracture_def, each_shell, BOOL)};
 
 const DefType brz_fracture_def_type = DEF_TYPE(brz_fracture_def, DEFAULTS, FIELDS);
 

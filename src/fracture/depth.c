@@ -4,10 +4,13 @@
 #include "base/random.h"
 #include "fracture/patterns/pattern.h"
 #include "fracture/piece_set.h"
+#include "geometry/triangles.h"
 
 /* Faces this far apart, as a share of the size of two parents, still lie on each other. */
 #define FACE_GAP 2e-5
 #define OPPOSITE (-0.9999)
+/* Normals of one triangle that differ by more than this are not those of a flat face. */
+#define LEAST_BEND 1e-5
 /* An overlap this small, as a share of the parents' bond, is a rounding error along an edge. */
 #define LEAST_OVERLAP 1e-6
 
@@ -43,6 +46,12 @@ static void add_facet(Arena *arena, FacetList *list, const Piece *piece, uint32_
     for (int k = 0; k < 3; k++) {
         facet.corners[k] = v3_add(v3_widen(piece->mesh->positions[indices[k]]), piece->origin);
         box = box_include(box, facet.corners[k]);
+    }
+    /* On a rough face, the vertices have the mean normals of several triangles. */
+    brz_vec3 second = piece->mesh->normals[indices[1]], third = piece->mesh->normals[indices[2]];
+    if (v3_distance(facet.normal, v3_widen(second)) + v3_distance(facet.normal, v3_widen(third)) >
+        LEAST_BEND) {
+        facet.normal = v3_normalize(indexed_normal(piece->mesh->positions, indices));
     }
     if (box_overlaps(box, region)) {
         SCRATCH_PUSH(arena, &list->facets, facet);

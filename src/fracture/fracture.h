@@ -6,6 +6,7 @@
 #include "geometry/solid.h"
 
 #include <brisance/fracture.h>
+#include <brisance/material.h>
 
 /* A piece has the source's axes, and `origin` (its centre of mass, near enough) as its origin. */
 typedef struct Piece {
@@ -14,6 +15,7 @@ typedef struct Piece {
     Collider *collider;  /* null if the def turned colliders off */
     MassProperties mass; /* at density 1, in the piece's coordinates */
     uint32_t parent;     /* see brz_fracture_pieces() */
+    uint32_t substance;  /* 0, or the place of its own among the substances plus 1 */
 } Piece;
 
 typedef struct PieceBond {
@@ -31,6 +33,27 @@ typedef struct PieceSet {
     uint32_t references;
 } PieceSet;
 
+/* The shells that are mostly drawn with a render material break in their own way. */
+typedef struct Substance {
+    uint32_t render_material, inner_material;
+    brz_breakage breaks_like;
+    float roughness;
+} Substance;
+
+typedef struct Substances {
+    const Substance *items;
+    uint32_t count;
+} Substances;
+
+/* As in Piece. */
+static inline uint32_t substance_of(Substances substances, uint32_t render_material) {
+    uint32_t number = substances.count;
+    while (number > 0 && substances.items[number - 1].render_material != render_material) {
+        number--;
+    }
+    return number;
+}
+
 typedef struct FractureJob FractureJob;
 
 extern const DefType brz_fracture_def_type;
@@ -44,6 +67,10 @@ void brz_free_fracture_def(Context *context, brz_fracture_def *copy);
 brz_status brz_fracture_mesh(Context *context, Mesh *mesh, const brz_fracture_def *def,
                              PieceSet **pieces);
 
+/* The same for a mesh of several substances. `def` is for the other shells. */
+brz_status brz_fracture_mixed(Context *context, Mesh *mesh, const brz_fracture_def *def,
+                              Substances substances, PieceSet **pieces);
+
 /* Breaks each piece again, and bonds the children of neighbours too. */
 brz_status brz_fracture_pieces(Context *context, const PieceSet *pieces,
                                const brz_fracture_def *def, PieceSet **finer);
@@ -52,6 +79,8 @@ brz_status brz_fracture_pieces(Context *context, const PieceSet *pieces,
  * needs. */
 brz_status brz_fracture_job_start(Context *context, Mesh *mesh, const brz_fracture_def *def,
                                   FractureJob **job);
+brz_status brz_mixed_job_start(Context *context, Mesh *mesh, const brz_fracture_def *def,
+                               Substances substances, FractureJob **job);
 /* Its arrays are those of the def that it was started with. */
 const brz_fracture_def *brz_fracture_job_def(const FractureJob *job);
 uint32_t brz_fracture_job_cells_left(const FractureJob *job);

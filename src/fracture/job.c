@@ -2,8 +2,9 @@
 #include "fracture/job.h"
 
 #include "base/tasks.h"
-#include "fracture/cut/items.h"
+#include "fracture/cut/rough.h"
 #include "fracture/piece_set.h"
+#include "fracture/portions.h"
 
 #include <stdatomic.h>
 
@@ -40,6 +41,7 @@ struct FractureJob {
     brz_fracture_def def;
     uint32_t cells_done;
     brz_status status;
+    Portions portions; /* if there are any, they have jobs of their own, and the cut is not used */
 };
 
 typedef struct Shift {
@@ -88,9 +90,27 @@ static brz_status begin_components(FractureJob *job) {
     return BRZ_OK;
 }
 
+static brz_status begin_survey(FractureJob *job) {
+    Cut *cut = &job->cut;
+    TRY(brz_allocate_piece_set(job->context, brz_form_pieces(cut), &cut->pieces));
+    job->item_count = wants_rough_faces(cut->def) ? brz_start_roughening(cut) : 0;
+    return BRZ_OK;
+}
+
+static brz_status begin_rough_faces(FractureJob *job) {
+    job->item_count = job->cut.rough ? brz_plan_rough_faces(&job->cut) : 0;
+    return BRZ_OK;
+}
+
 static brz_status begin_pieces(FractureJob *job) {
-    job->item_count = brz_form_pieces(&job->cut);
-    return brz_allocate_piece_set(job->context, job->item_count, &job->cut.pieces);
+    if (job->cut.rough) {
+        brz_make_rough_twin(&job->cut);
+        for (uint32_t i = 0; i < job->context->workers; i++) {
+            job->workers[i].worker.point_marks = NULL; /* there are more points now */
+        }
+    }
+    job->item_count = job->cut.pieces->piece_count;
+    return BRZ_OK;
 }
 
 /* Closes the gaps that pieces with no volume left, and returns each piece's new number. */
@@ -141,6 +161,8 @@ static const Stage STAGES[] = {{begin_probes, brz_place_probes, 0.08, false},
                                {begin_joining, brz_join_fragments, 0.23, false},
                                {begin_faces, brz_fill_faces, 0.33, true},
                                {begin_components, brz_find_components, CELLS_END, true},
+                               {begin_survey, brz_survey_piece, 0.41, false},
+                               {begin_rough_faces, brz_divide_rough_face, 0.5, false},
                                {begin_pieces, brz_build_piece, 1, true},
                                {begin_bonds, NULL, 1, false}};
 
@@ -150,11 +172,12 @@ static brz_status take_items(Arena *keep, void *data) {
     Worker *worker = turn->worker;
     Cut *cut = &shift->job->cut;
     if (shift->stage->needs_marks && !worker->point_marks) {
-        size_t made = cut->point_count - cut->first_made;
+        size_t count = cut->rough ? cut->rough->twin.point_count : cut->point_count;
+        size_t made = count - cut->first_made;
         worker->vertex_marks =
             SCRATCH_ZEROED(keep, uint32_t, cut->solid->surface->vertex_count + made);
-        worker->point_marks = SCRATCH_ZEROED(keep, uint32_t, cut->point_count);
-        worker->point_links = SCRATCH(keep, uint32_t, cut->point_count);
+        worker->point_marks = SCRATCH_ZEROED(keep, uint32_t, count);
+        worker->point_links = SCRATCH(keep, uint32_t, count);
         worker->next_mark = 1;
     }
     /* With a block in hand at the mark, items do not each have to look for one. */
@@ -237,6 +260,9 @@ static brz_status set_up(Arena *arena, void *data) {
         slot->worker.heap.allocator_user = context->allocator_user;
     }
     PatternInput input = {context, arena, cut->def, cut->solid, &cut->frame};
+    if (cut->def->rough_grain > 0) {
+        cut->grain = brz_choose_axes(&input, AXIS_LONGEST).axes[1];
+    }
     return brz_make_pattern(&input, &cut->sites);
 }
 
@@ -284,8 +310,17 @@ brz_status brz_cut_into_cells(Context *context, Mesh *mesh, const brz_fracture_d
     return run_now(context, mesh, def, &inspection);
 }
 
-brz_status brz_fracture_mesh(Context *context, Mesh *mesh, const brz_fracture_def *def,
-                             PieceSet **pieces) {
+brz_status brz_fracture_mixed(Context *context, Mesh *mesh, const brz_fracture_def *def,
+                              Substances substances, PieceSet **pieces) {
+    if (def->each_shell || substances.count > 0) {
+        Portions portions = {0};
+        brz_status status = brz_plan_portions(context, mesh, def, substances, &portions);
+        if (status == BRZ_OK) {
+            status = brz_advance_portions(context, &portions, portions.cells_left, pieces);
+        }
+        brz_free_portions(context, &portions);
+        return status;
+    }
     Inspection inspection = {.job.goal = 1};
     brz_status status = run_now(context, mesh, def, &inspection);
     if (status == BRZ_OK) {
@@ -296,8 +331,13 @@ brz_status brz_fracture_mesh(Context *context, Mesh *mesh, const brz_fracture_de
     return status;
 }
 
-brz_status brz_fracture_job_start(Context *context, Mesh *mesh, const brz_fracture_def *def,
-                                  FractureJob **job) {
+brz_status brz_fracture_mesh(Context *context, Mesh *mesh, const brz_fracture_def *def,
+                             PieceSet **pieces) {
+    return brz_fracture_mixed(context, mesh, def, (Substances){0}, pieces);
+}
+
+brz_status brz_mixed_job_start(Context *context, Mesh *mesh, const brz_fracture_def *def,
+                               Substances substances, FractureJob **job) {
     Solid *solid = NULL;
     TRY(brz_make_solid(context, mesh, &solid));
     FractureJob *made = NEW(context, FractureJob);
@@ -309,7 +349,9 @@ brz_status brz_fracture_job_start(Context *context, Mesh *mesh, const brz_fractu
     /* Only the pattern, which is made here, reads the def's arrays. */
     made->def = *def;
     made->cut = (Cut){.def = &made->def, .solid = solid};
-    brz_status status = attempt(made, &made->arena, set_up);
+    brz_status status = def->each_shell || substances.count > 0
+                            ? brz_plan_portions(context, mesh, def, substances, &made->portions)
+                            : attempt(made, &made->arena, set_up);
     if (status == BRZ_OK) {
         *job = made;
     } else {
@@ -318,18 +360,26 @@ brz_status brz_fracture_job_start(Context *context, Mesh *mesh, const brz_fractu
     return status;
 }
 
+brz_status brz_fracture_job_start(Context *context, Mesh *mesh, const brz_fracture_def *def,
+                                  FractureJob **job) {
+    return brz_mixed_job_start(context, mesh, def, (Substances){0}, job);
+}
+
 const brz_fracture_def *brz_fracture_job_def(const FractureJob *job) {
     return &job->def;
 }
 
 uint32_t brz_fracture_job_cells_left(const FractureJob *job) {
-    return job->cut.sites.count - job->cells_done;
+    return job->portions.cells_left + job->cut.sites.count - job->cells_done;
 }
 
 brz_status brz_fracture_job_advance(FractureJob *job, uint32_t cells, PieceSet **pieces) {
     uint32_t left = brz_fracture_job_cells_left(job);
     if (job->status != BRZ_OK || left == 0) {
         return FAIL(job->context, BRZ_ERROR_STATE, "the fracture has ended already");
+    }
+    if (job->portions.all.count > 0) {
+        return job->status = brz_advance_portions(job->context, &job->portions, cells, pieces);
     }
     job->cells_done += cells < left ? cells : left;
     job->goal = (double)job->cells_done / job->cut.sites.count;
@@ -346,6 +396,7 @@ void brz_fracture_job_free(FractureJob *job) {
         return;
     }
     brz_release_piece_set(job->context, job->cut.pieces);
+    brz_free_portions(job->context, &job->portions);
     free_workers(job);
     brz_arena_free(&job->arena);
     brz_release_mesh(job->context, job->mesh);

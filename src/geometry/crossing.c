@@ -50,6 +50,22 @@ double brz_segment_crossing(Vec3 a, Vec3 b, const Triangle *triangle, double mar
     return share;
 }
 
+Vec3 brz_nearest_to_origin(const Triangle *triangle) {
+    const Vec3 *corners = triangle->corners;
+    Vec3 normal = area_normal(corners[0], corners[1], corners[2]), nearest = corners[0];
+    bool is_over = v3_dot(normal, normal) > 0;
+    for (int k = 0; k < 3; k++) {
+        Vec3 start = corners[k], edge = v3_sub(corners[(k + 1) % 3], start);
+        double squared = v3_dot(edge, edge);
+        double share = squared > 0 ? clamp(-v3_dot(start, edge) / squared, 0, 1) : 0;
+        Vec3 point = v3_add_scaled(start, edge, share);
+        nearest = v3_dot(point, point) < v3_dot(nearest, nearest) ? point : nearest;
+        is_over = is_over && v3_dot(v3_cross(start, edge), normal) >= 0;
+    }
+    return is_over ? v3_scale(normal, v3_dot(normal, corners[0]) / v3_dot(normal, normal))
+                   : nearest;
+}
+
 bool brz_triangles_cross(const Triangle *a, const Triangle *b, double margin) {
     for (int k = 0; k < 3; k++) {
         if (brz_segment_crossing(a->corners[k], a->corners[(k + 1) % 3], b, margin) >= 0 ||

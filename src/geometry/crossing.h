@@ -30,6 +30,8 @@ int brz_upward_crossing(const Triangle *triangle);
  * does not, or if one of its ends is within `margin` of the triangle's plane. */
 double brz_segment_crossing(Vec3 a, Vec3 b, const Triangle *triangle, double margin);
 
+Vec3 brz_nearest_to_origin(const Triangle *triangle);
+
 /* Whether one passes through the other by more than `margin`. */
 bool brz_triangles_cross(const Triangle *a, const Triangle *b, double margin);
 

@@ -2,6 +2,7 @@
 
 #include "base/def.h"
 #include "geometry/repair/repair.h"
+#include "geometry/solid_parts.h"
 
 /* With no more triangles than this, trying each is as fast as a tree. */
 enum { FEW_TRIANGLES = 64 };
@@ -73,8 +74,7 @@ static void count_changes(Repair *repair) {
                       report->added_triangles > 0;
 }
 
-static Solid *allocate_solid(Context *context, uint32_t points, uint32_t triangles,
-                             uint32_t parts) {
+Solid *brz_allocate_solid(Context *context, uint32_t points, uint32_t triangles, uint32_t parts) {
     size_t nodes = triangles > FEW_TRIANGLES ? 2 * (size_t)triangles - 1 : 0;
     size_t indices = 7 * (size_t)triangles + parts;
     Solid *solid = brz_allocate(context, 1,
@@ -135,7 +135,7 @@ static brz_status build_solid(Arena *arena, void *data) {
         update_draft(&repair);
         TRY(brz_finish_draft(&repair.draft, places, &job->surface));
     }
-    job->solid = allocate_solid(arena->context, repair.points.count, count, part_count);
+    job->solid = brz_allocate_solid(arena->context, repair.points.count, count, part_count);
     if (!job->solid) {
         return BRZ_ERROR_MEMORY;
     }
@@ -143,7 +143,7 @@ static brz_status build_solid(Arena *arena, void *data) {
     return BRZ_OK;
 }
 
-static brz_status measure_solid(Arena *arena, void *data) {
+brz_status brz_measure_solid(Arena *arena, void *data) {
     Solid *solid = data;
     PartedSurface surface = {solid->points, solid->triangles, solid->triangle_parts,
                              solid->triangle_count, solid->part_count};
@@ -175,7 +175,7 @@ static brz_status measure_solid(Arena *arena, void *data) {
 static brz_status run_job(Context *context, SolidJob *job) {
     brz_status status = brz_arena_run(&context->scratch, build_solid, job);
     if (status == BRZ_OK) {
-        status = brz_arena_run(&context->scratch, measure_solid, job->solid);
+        status = brz_arena_run(&context->scratch, brz_measure_solid, job->solid);
     }
     if (status != BRZ_OK) {
         brz_free_solid(context, job->solid);

@@ -1,4 +1,5 @@
 #include "base/def.h"
+#include "fracture/breakage.h"
 #include "physics/physics.h"
 #include "world/world.h"
 
@@ -62,6 +63,18 @@ brz_status brz_material_get_def_sized(brz_world *world, brz_material material,
     brz_material_def copy = found->def;
     copy.stamp.size = (uint32_t)size;
     brz_copy_result(def, size, &copy, sizeof copy);
+    return BRZ_OK;
+}
+
+brz_status brz_material_get_fracture_def_sized(brz_world *world, brz_material material,
+                                               brz_fracture_def *def, size_t size) {
+    Material *found = NULL;
+    TRY(resolve(world, material, &found));
+    REQUIRE(&world->context, def);
+    brz_fracture_def suited = brz_fracture_def_default();
+    brz_suit_def_to_breakage(&suited, found->def.breaks_like, found->def.break_roughness);
+    suited.stamp.size = (uint32_t)size;
+    brz_copy_result(def, size, &suited, sizeof suited);
     return BRZ_OK;
 }
 

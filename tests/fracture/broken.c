@@ -1,6 +1,8 @@
 #include "fracture/broken.h"
 
 #include "base/random.h"
+#include "geometry/crossing.h"
+#include "geometry/triangles.h"
 
 #ifdef HAS_IO
 #include <brisance/io.h>
@@ -152,6 +154,38 @@ void assert_sound(const Broken *broken, double volume) {
     if (fault) {
         fail_msg("%s", fault);
     }
+}
+
+typedef struct CrossingCount {
+    const brz_mesh_view *view;
+    double margin;
+    uint32_t count;
+} CrossingCount;
+
+static brz_status count_crossings(Arena *arena, void *data) {
+    CrossingCount *job = data;
+    const brz_vec3 *points = job->view->positions;
+    const uint32_t *indices = job->view->indices;
+    BoxTree tree = brz_build_triangle_tree(arena, points, indices, job->view->index_count / 3);
+    for (uint32_t t = 0; t < job->view->index_count / 3; t++) {
+        Triangle own = triangle_from(points, &indices[3 * t], v3(0, 0, 0));
+        BoxQuery query = box_query(&tree, bounds_of_triangle(points, &indices[3 * t]));
+        for (uint32_t near; box_query_next(&query, &near);) {
+            Triangle other = triangle_from(points, &indices[3 * near], v3(0, 0, 0));
+            job->count += near > t && brz_triangles_cross(&own, &other, job->margin);
+        }
+    }
+    return BRZ_OK;
+}
+
+uint32_t count_self_crossings(const Broken *broken, double margin) {
+    CrossingCount job = {.margin = margin};
+    for (uint32_t i = 0; i < broken->count; i++) {
+        job.view = &broken->views[i];
+        assert_ok(broken->world,
+                  brz_arena_run(&context_of(broken->world)->scratch, count_crossings, &job));
+    }
+    return job.count;
 }
 
 void assert_fills(const Broken *broken, brz_mesh mesh, uint32_t samples) {

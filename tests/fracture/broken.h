@@ -46,6 +46,8 @@ double repaired_volume_of(brz_world *world, brz_mesh mesh);
  * `volume` within 1e-5. Otherwise what is wrong, valid until the next call. */
 const char *find_fault(const Broken *broken, double volume);
 void assert_sound(const Broken *broken, double volume);
+/* How many pairs of triangles of one piece pass through each other, by more than `margin` m. */
+uint32_t count_self_crossings(const Broken *broken, double margin);
 /* Random points are in as many pieces as shells of the mesh. */
 void assert_fills(const Broken *broken, brz_mesh mesh, uint32_t samples);
 

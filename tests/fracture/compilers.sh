@@ -29,7 +29,7 @@ status=0
 for variant in "${variants[@]}"; do
     read -ra compile <<<"$variant"
     "${compile[@]}" -std=c11 -ffp-contract=off -fno-math-errno -D_POSIX_C_SOURCE=200809L \
-        -Isrc -Isrc/include -Itests src/{base,geometry,geometry/{model,repair},fracture,fracture/{cut,patterns}}/*.c \
+        -Isrc -Isrc/include -Itests src/{base,geometry,geometry/{hollow,model,repair},fracture,fracture/{cut,patterns,rough}}/*.c \
         tests/fracture/{frozen_test,broken}.c tests/support/{check,shapes,solid_check}.c \
         "$library" -lcmocka -lm -pthread -o "$work/frozen"
     if "$work/frozen" >"$work/log" 2>&1; then

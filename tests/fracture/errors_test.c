@@ -20,7 +20,10 @@ static void bad_settings_are_refused_by_name(void **state) {
     assert_refuses(world, cube, def.stamp.kind = 0, BRZ_ERROR_DEF, "brz_fracture_def");
     assert_refuses(world, cube, def.amount = 0, bad, "amount");
     assert_refuses(world, cube, def.amount = 100001, bad, "amount");
-    assert_refuses(world, cube, def.pattern = (brz_pattern)9, bad, "pattern");
+    assert_refuses(world, cube, def.pattern = (brz_pattern)11, bad, "pattern");
+    assert_refuses(world, cube, def.roughness = 1.5F, bad, "roughness");
+    assert_refuses(world, cube, def.rough_depth = -1, bad, "rough_depth");
+    assert_refuses(world, cube, def.crumb_size = NAN, bad, "crumb_size");
     assert_refuses(world, cube, def.scale.y = 0, bad, "scale.y");
     assert_refuses(world, cube, def.impact.z = NAN, bad, "impact.z is NaN");
     assert_refuses(world, cube, def.contact_bias = 1.5F, bad, "contact_bias");

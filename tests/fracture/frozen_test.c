@@ -1,6 +1,7 @@
 /* Saved games and networked peers make pieces again from a mesh, a def and a seed, so these bits
  * are part of the interface: no compiler, instruction set or later release may change them. The
  * hulls have hashes of their own, since only the simulation depends on them. */
+#include "fracture/breakage.h"
 #include "fracture/broken.h"
 
 #include <inttypes.h>
@@ -20,6 +21,7 @@ static const Hashes PATTERNS[] = {
     [BRZ_PATTERN_POINTS] = {0x501a99462abd639fU, 0x78876035dfa322daU},
     [BRZ_PATTERN_SLICES] = {0xa5555a35ae3681dfU, 0x23faae6d9e1637b4U}};
 static const Hashes REPAIRED = {0x43229e47cab6ded1U, 0x385e75cea37c4e20U};
+static const Hashes MATERIALS = {0xef6637bf3b95196eU, 0xed7601d5cfef6d29U};
 
 static Broken add(Hashes *hashes, Broken broken) {
     hashes->pieces = hashes->pieces * 31 + hash_of(&broken);
@@ -117,9 +119,25 @@ static void capped_and_thickened_meshes_make_the_recorded_pieces(void **state) {
     assert_true(are_as_recorded("REPAIRED", hashes, REPAIRED));
 }
 
+static void materials_make_the_recorded_pieces(void **state) {
+    brz_world *world = *state;
+    brz_mesh shapes[] = {shape_blob(world, 1, 300, 1), shape_box(world, 1, 0.5F, 0.05F), {0}};
+    assert_ok(world, brz_mesh_hollow(world, shape_ladder(world, 1), 0.02F, 1, &shapes[2]));
+    Hashes hashes = {0, 0};
+    for (size_t i = 0; i < (BRZ_BREAKAGE_CLEAN + 1) * COUNT_OF(shapes); i++) {
+        brz_fracture_def def = sample_def(BRZ_PATTERN_VORONOI, 12);
+        def.has_impact = 1;
+        def.impact = v3(0.3, 0.2, 0.1);
+        brz_suit_def_to_breakage(&def, (brz_breakage)(i / COUNT_OF(shapes)), 0.7F);
+        add_fracture(&hashes, world, shapes[i % COUNT_OF(shapes)], &def);
+    }
+    assert_true(are_as_recorded("MATERIALS", hashes, MATERIALS));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         world_test(each_pattern_makes_the_recorded_pieces),
+        world_test(materials_make_the_recorded_pieces),
         world_test(capped_and_thickened_meshes_make_the_recorded_pieces)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -11,6 +11,7 @@ enum { MOST_ITEMS = 40, FIRST_REPAIRED_SHAPE = 8 };
 typedef struct Trial {
     brz_world *world;
     Random random;
+    bool has_looks; /* draws rough faces, chips, crumbs and the patterns of materials too */
     uint32_t shape;
     Box box; /* of what is to be broken, scale applied */
     brz_dvec3 sites[MOST_ITEMS];
@@ -138,6 +139,31 @@ static void draw_lists(Trial *trial, brz_fracture_def *def) {
     }
 }
 
+static void draw_looks(Trial *trial, brz_fracture_def *def) {
+    float size = (float)v3_length(box_extent(trial->box));
+    if (def->site_count + def->plane_count == 0 && pick(trial, 3) == 0) {
+        def->pattern = pick(trial, 2) == 0 ? BRZ_PATTERN_SHARDS : BRZ_PATTERN_COURSES;
+        def->amount = def->amount / 3 + 1;
+    }
+    def->roughness = 0.2F + 0.8F * share(trial);
+    def->rough_depth = pick(trial, 4) == 0 ? 0.1F * size * share(trial) : 0;
+    def->rough_size = pick(trial, 6) == 0 ? size * (0.1F + share(trial)) : 0;
+    def->rough_grain = pick(trial, 3) == 0 ? share(trial) : 0;
+    def->chips = pick(trial, 3) == 0 ? share(trial) : 0;
+    def->crumb_share = pick(trial, 3) == 0 ? 0.1F * share(trial) : 0;
+    def->each_shell = pick(trial, 4) == 0;
+}
+
+/* With all pieces closed and the volume kept, two can overlap, or one leave the solid, only where
+ * some piece passes through itself. Shells that were drawn to cross are exempt. */
+static const char *find_any_fault(const Trial *trial, const Broken *broken, double volume) {
+    const char *fault = find_fault(broken, volume);
+    double margin = 2e-5 * v3_length(box_extent(trial->box));
+    bool can_tell = trial->has_looks && trial->shape < FIRST_REPAIRED_SHAPE;
+    return !fault && can_tell && count_self_crossings(broken, margin) > 0 ? "a piece crosses itself"
+                                                                          : fault;
+}
+
 static brz_fracture_def draw_def(Trial *trial, uint32_t most) {
     brz_pattern pattern = (brz_pattern)pick(trial, 9);
     brz_fracture_def def = pattern_def(pattern, 1 + pick(trial, most));
@@ -158,12 +184,16 @@ static brz_fracture_def draw_def(Trial *trial, uint32_t most) {
         def.axis = v3_narrow(random_direction(&trial->random));
     }
     draw_lists(trial, &def);
+    if (trial->has_looks) {
+        draw_looks(trial, &def);
+    }
     return def;
 }
 
 /* Returns whether the pieces are sound, at first and after they are broken again. */
-static bool run_trial(uint32_t seed) {
-    Trial trial = {.world = new_bare_world(NULL), .random = random_from(seed)};
+static bool run_trial(uint32_t seed, bool has_looks) {
+    Trial trial = {
+        .world = new_bare_world(NULL), .random = random_from(seed), .has_looks = has_looks};
     brz_mesh mesh = draw_placed_shape(&trial);
     static const brz_vec3 scales[] = {
         {1, 1, 1}, {1, 1, 1}, {-1, 1, 1}, {0.5F, 1, 3}, {-2, -1, 0.3F}};
@@ -179,16 +209,17 @@ static bool run_trial(uint32_t seed) {
     brz_fracture_def def = draw_def(&trial, 60);
     def.scale = scale;
     Broken broken = break_mesh(trial.world, mesh, &def);
-    const char *fault = find_fault(&broken, volume);
+    const char *fault = find_any_fault(&trial, &broken, volume);
     uint32_t depth = 1;
-    for (; !fault && depth < 4 && broken.count < 100 && pick(&trial, 2) == 0; depth++) {
+    for (; !fault && depth < (has_looks ? 2 : 4) && broken.count < 100 && pick(&trial, 2) == 0;
+         depth++) {
         /* The same def once more puts walls into the faces that it made before. */
         def.scale = (brz_vec3){1, 1, 1};
         def = def.amount > 8 || pick(&trial, 2) == 0 ? draw_def(&trial, 6) : def;
         Broken finer = break_again(&broken, &def);
         free_broken(&broken);
         broken = finer;
-        fault = find_fault(&broken, volume);
+        fault = find_any_fault(&trial, &broken, volume);
     }
     if (fault) {
         print_error("seed %u, shape %u, depth %u, pattern %d: %s\n", seed, trial.shape, depth,
@@ -204,28 +235,39 @@ static uint32_t setting(const char *name, uint32_t fallback) {
     return text ? (uint32_t)strtoul(text, NULL, 10) : fallback;
 }
 
-static void pieces_are_closed_and_keep_the_volume(void **state) {
-    (void)state;
+static void run_trials(bool has_looks) {
     uint32_t first = setting("BRZ_TEST_FIRST_SEED", 0), count = setting("BRZ_TEST_SEEDS", 80);
     uint32_t failures = 0;
     for (uint32_t seed = first; seed < first + count; seed++) {
-        failures += !run_trial(seed);
+        failures += !run_trial(seed, has_looks);
     }
     assert_int_equal(failures, 0);
+}
+
+static void pieces_are_closed_and_keep_the_volume(void **state) {
+    (void)state;
+    run_trials(false);
+}
+
+static void rough_pieces_are_closed_keep_the_volume_and_do_not_cross(void **state) {
+    (void)state;
+    run_trials(true);
 }
 
 /* Walls in the faces of cubes that share an edge, and collinear points of thin or distant shapes.
  */
 static void rare_seeds_are_sound_too(void **state) {
     (void)state;
-    static const uint32_t seeds[] = {801, 6642, 7114, 7775};
+    static const uint32_t seeds[] = {801, 2812, 6642, 7114, 7775};
     for (size_t i = 0; i < COUNT_OF(seeds); i++) {
-        assert_true(run_trial(seeds[i]));
+        assert_true(run_trial(seeds[i], false));
     }
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(pieces_are_closed_and_keep_the_volume),
-                                       cmocka_unit_test(rare_seeds_are_sound_too)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(pieces_are_closed_and_keep_the_volume),
+        cmocka_unit_test(rough_pieces_are_closed_keep_the_volume_and_do_not_cross),
+        cmocka_unit_test(rare_seeds_are_sound_too)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,4 +1,5 @@
 /* The same mesh and def give the same bits, however the work is done. */
+#include "fracture/breakage.h"
 #include "fracture/broken.h"
 #include "fracture/fracture.h"
 
@@ -26,6 +27,24 @@ static void workers_change_nothing_and_the_seed_does(void **state) {
         if (pattern <= BRZ_PATTERN_RADIAL) {
             assert_int_not_equal(hash_fracture(NULL, (brz_pattern)pattern, 1), hash);
         }
+    }
+}
+
+static void workers_change_no_rough_piece(void **state) {
+    (void)state;
+    for (int breakage = 0; breakage <= BRZ_BREAKAGE_CLEAN; breakage++) {
+        uint64_t hashes[2];
+        for (uint32_t i = 0; i < 2; i++) {
+            brz_world_def threads = world_def_with_threads(3);
+            brz_world *world = new_bare_world(i > 0 ? &threads : NULL);
+            brz_fracture_def def = brz_fracture_def_default();
+            brz_suit_def_to_breakage(&def, (brz_breakage)breakage, 0.8F);
+            Broken broken = break_mesh(world, shape_blob(world, 1, 1500, 1), &def);
+            hashes[i] = hash_of(&broken) ^ hash_of_hulls(&broken);
+            free_broken(&broken);
+            brz_world_destroy(world);
+        }
+        assert_int_equal(hashes[0], hashes[1]);
     }
 }
 
@@ -77,6 +96,7 @@ static void instalments_give_the_same_pieces(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(workers_change_nothing_and_the_seed_does),
+                                       cmocka_unit_test(workers_change_no_rough_piece),
                                        cmocka_unit_test(instalments_give_the_same_pieces)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -87,6 +87,7 @@ typedef struct Crossing {
 typedef struct Patch {
     uint32_t *points;          /* welded */
     const uint32_t *triangles; /* indices into `points` */
+    const brz_vec3 *normals;   /* for each point, out of the first cell; null if it is flat */
     uint32_t point_count, triangle_count, face, part;
     double area;
     Vec3 centre;
@@ -131,12 +132,16 @@ typedef struct Worker {
     brz_status status;
 } Worker;
 
+typedef struct Roughening Roughening;
+typedef struct ReliefFace ReliefFace;
+
 typedef struct Cut {
     Arena *arena;
     const brz_fracture_def *def;
     const Solid *solid;
     Frame frame;
     SiteList sites;
+    Vec3 grain; /* of rough faces, or 0 */
     Diagram diagram;
 
     /* The solid's, turned over if the scale mirrors. */
@@ -173,8 +178,13 @@ typedef struct Cut {
     uint32_t component_count;
     uint32_t *component_pieces;
     Buckets piece_components;
+    /* For each component, the first of those that share its hulls, or NONE if it gets none. */
+    uint32_t *component_hulls;
     uint32_t *inner_materials; /* for each part */
     PieceSet *pieces;
+
+    Roughening *rough;                /* null if the faces stay flat; see rough.h */
+    const ReliefFace *fragment_faces; /* in a rough twin: triangles in place of each fan, if any */
 } Cut;
 
 enum { POINTS_A_BATCH = 2048, OUTLINES_A_BATCH = 16 };
@@ -241,6 +251,8 @@ uint32_t brz_form_pieces(Cut *cut);
 void brz_build_piece(Cut *cut, Worker *worker, uint32_t index);
 
 void brz_make_points(const Cut *cut, Arena *arena, const Fragment *fragment, SplitBatch *batch);
+/* Joins more of the sets in component_pieces, before they are numbered. */
+void brz_join_crumbs(Cut *cut);
 /* Makes two neighbouring points one, if they are close enough. */
 void brz_weld_points(Cut *cut, uint32_t first, uint32_t second);
 

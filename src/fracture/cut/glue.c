@@ -28,10 +28,11 @@ static Keyed *order_joints(const Cut *cut, uint32_t *count) {
 static void glue(const Cut *cut, uint32_t *chunks) {
     uint32_t joint_count, left = cut->component_count;
     Keyed *joints = order_joints(cut, &joint_count);
-    double *volumes = SCRATCH(cut->arena, double, left), total = 0;
-    for (uint32_t i = 0; i < left; i++) {
-        volumes[i] = cut->components[i].volume;
-        total += fabs(volumes[i]);
+    double *volumes = SCRATCH_ZEROED(cut->arena, double, left), total = 0;
+    for (uint32_t i = 0; i < cut->component_count; i++) {
+        volumes[sets_root(chunks, i)] += cut->components[i].volume;
+        total += fabs(cut->components[i].volume);
+        left -= chunks[i] != i;
     }
     double limit = total / left;
     while (joint_count > 0 && left > cut->def->chunks) {
@@ -50,6 +51,25 @@ static void glue(const Cut *cut, uint32_t *chunks) {
         }
         joint_count = waiting;
         limit *= GROWTH;
+    }
+}
+
+/* Cells of one row share their hulls. */
+static void glue_lumps(const Cut *cut) {
+    const SiteList *sites = &cut->sites;
+    for (uint32_t i = 0; i < cut->patch_count; i++) {
+        const uint32_t *cells = cut->diagram.faces[cut->patches[i]->face].cells;
+        uint32_t a = component_beside(cut, i, 0), b = component_beside(cut, i, 1);
+        if (a != NONE && b != NONE && sites->lumps[cells[0]] == sites->lumps[cells[1]] &&
+            cut->patches[i]->area > WELD_DISTANCE) {
+            sets_join(cut->component_pieces, a, b);
+            if (sites->rows && sites->rows[cells[0]] == sites->rows[cells[1]]) {
+                sets_join(cut->component_hulls, a, b);
+            }
+        }
+    }
+    for (uint32_t i = 0; i < cut->component_count; i++) {
+        cut->component_hulls[i] = sets_root(cut->component_hulls, i);
     }
 }
 
@@ -107,8 +127,15 @@ uint32_t brz_form_pieces(Cut *cut) {
         }
     }
     cut->component_pieces = sets_create(cut->arena, cut->component_count);
+    cut->component_hulls = sets_create(cut->arena, cut->component_count);
+    if (cut->sites.lumps) {
+        glue_lumps(cut);
+    }
     if (cut->def->chunks > 0 && cut->def->chunks < cut->component_count) {
         glue(cut, cut->component_pieces);
+    }
+    if (cut->def->crumb_size > 0 || cut->def->crumb_share > 0) {
+        brz_join_crumbs(cut);
     }
     uint32_t count = sets_number(cut->component_pieces, cut->component_count);
     cut->piece_components =

@@ -74,6 +74,18 @@ static inline void item_triangle(const Cut *cut, uint32_t item, uint32_t index,
     }
 }
 
+/* Of mass, in the frame. */
+static inline Vec3 centre_of_components(const Cut *cut, IndexList components) {
+    Vec3 moment = v3(0, 0, 0);
+    double volume = 0;
+    for (uint32_t i = 0; i < components.count; i++) {
+        const Component *component = &cut->components[components.items[i]];
+        moment = v3_add_scaled(moment, component->centre, component->volume);
+        volume += component->volume;
+    }
+    return box_nearest(cut->frame.bounds, v3_scale(moment, volume > 0 ? 1 / volume : 0));
+}
+
 /* Among all components, or NONE. */
 static inline uint32_t component_beside(const Cut *cut, uint32_t patch, uint32_t side) {
     uint32_t cell = cut->diagram.faces[cut->patches[patch]->face].cells[side];

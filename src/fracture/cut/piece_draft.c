@@ -1,6 +1,8 @@
 /* Gathers a piece's triangles, and gives their vertices normals, UVs and colours. */
 #include "fracture/cut/piece_draft.h"
 
+#include "fracture/rough/relief.h"
+
 #include <string.h>
 
 /* What a vertex of the outer surface was made from. Two triangles share it if all is the same. */
@@ -175,6 +177,21 @@ static void add_fragment(Drafter *drafter, const Fragment *fragment) {
     }
 }
 
+static void add_divided_fragment(Drafter *drafter, const Fragment *fragment,
+                                 const ReliefFace *face) {
+    uint32_t triangle = fragment->triangle;
+    uint64_t look = look_of_triangle(drafter, triangle);
+    for (uint32_t t = 0; t < face->triangle_count; t++) {
+        uint32_t vertices[3];
+        for (uint32_t k = 0; k < 3; k++) {
+            const FragmentCorner *corner = &fragment->corners[face->triangles[3 * t + k]];
+            vertices[k] = fragment_vertex(drafter, triangle, corner);
+        }
+        add_triangle(&drafter->draft, vertices, look,
+                     drafter->cut->solid->triangle_parts[triangle]);
+    }
+}
+
 /* The texture lies in the face at its true size, with v upward where the face is steep. */
 static void add_patch(Drafter *drafter, const Patch *patch, uint32_t side) {
     const Cut *cut = drafter->cut;
@@ -185,14 +202,20 @@ static void add_patch(Drafter *drafter, const Patch *patch, uint32_t side) {
     Vec3 v = v3_cross(normal, u);
     uint64_t look =
         cut->inner_materials[patch->part] | LOOK_CUT | (cut->def->cut_faces ? 0 : LOOK_NEW);
-    PieceVertex vertex = {.normal = v3_narrow(normal), .color = {255, 255, 255, 255}};
+    const PieceVertex flat = {.normal = v3_narrow(normal), .color = {255, 255, 255, 255}};
+    float sign = side == 0 ? 1 : -1;
     uint32_t first = draft->vertex_count;
     for (uint32_t i = 0; i < patch->point_count; i++) {
         Vec3 position = cut->points[patch->points[i]];
-        vertex.point = add_point(drafter, patch->points[i]);
-        vertex.uv[0] = (float)v3_dot(u, position);
-        vertex.uv[1] = (float)v3_dot(v, position);
-        draft->vertices[first + i] = vertex;
+        PieceVertex *vertex = &draft->vertices[first + i];
+        *vertex = flat;
+        vertex->point = add_point(drafter, patch->points[i]);
+        vertex->uv[0] = (float)v3_dot(u, position);
+        vertex->uv[1] = (float)v3_dot(v, position);
+        if (patch->normals) {
+            brz_vec3 own = patch->normals[i];
+            vertex->normal = (brz_vec3){sign * own.x, sign * own.y, sign * own.z};
+        }
     }
     draft->vertex_count += patch->point_count;
     for (size_t t = 0; t < patch->triangle_count; t++) {
@@ -203,8 +226,8 @@ static void add_patch(Drafter *drafter, const Patch *patch, uint32_t side) {
     }
 }
 
-/* `piece` is NONE if no patch is to be left out. */
-static void add_items(Drafter *drafter, IndexList items, uint32_t piece) {
+/* `group` is NONE if no patch is to be left out. */
+static void add_items(Drafter *drafter, IndexList items, const uint32_t *groups, uint32_t group) {
     const Cut *cut = drafter->cut;
     uint32_t first_fragment = first_fragment_item(cut), first_patch = first_patch_item(cut);
     for (uint32_t i = 0; i < items.count; i++) {
@@ -217,18 +240,24 @@ static void add_items(Drafter *drafter, IndexList items, uint32_t piece) {
             add_triangle(&drafter->draft, vertices, look_of_triangle(drafter, item),
                          cut->solid->triangle_parts[item]);
         } else if (item < first_patch) {
-            add_fragment(drafter, &cut->fragments[item - first_fragment]);
+            uint32_t index = item - first_fragment;
+            if (cut->fragment_faces && cut->fragment_faces[index].point_count > 0) {
+                add_divided_fragment(drafter, &cut->fragments[index], &cut->fragment_faces[index]);
+            } else {
+                add_fragment(drafter, &cut->fragments[index]);
+            }
         } else {
             uint32_t patch = (item - first_patch) / 2, side = (item - first_patch) % 2;
-            uint32_t other = piece == NONE ? NONE : component_beside(cut, patch, 1 - side);
-            if (other == NONE || cut->component_pieces[other] != piece) {
+            uint32_t other = group == NONE ? NONE : component_beside(cut, patch, 1 - side);
+            if (other == NONE || groups[other] != group) {
                 add_patch(drafter, cut->patches[patch], side);
             }
         }
     }
 }
 
-PieceDraft brz_draft_components(const Cut *cut, Worker *worker, IndexList components, Vec3 origin) {
+PieceDraft brz_draft_components(const Cut *cut, Worker *worker, IndexList components,
+                                const uint32_t *groups, Vec3 origin) {
     size_t most = 0;
     for (uint32_t i = 0; i < components.count; i++) {
         most += count_triangles(cut, cut->components[components.items[i]].items);
@@ -252,9 +281,9 @@ PieceDraft brz_draft_components(const Cut *cut, Worker *worker, IndexList compon
     draft->looks = SCRATCH(arena, uint64_t, most);
     draft->parts = SCRATCH(arena, uint32_t, most);
     drafter.sources = SCRATCH(arena, VertexSource, 3 * most);
-    uint32_t piece = components.count > 1 ? cut->component_pieces[components.items[0]] : NONE;
+    uint32_t group = components.count > 1 ? groups[components.items[0]] : NONE;
     for (uint32_t i = 0; i < components.count; i++) {
-        add_items(&drafter, cut->components[components.items[i]].items, piece);
+        add_items(&drafter, cut->components[components.items[i]].items, groups, group);
     }
     worker->next_mark += draft->vertex_count;
     return drafter.draft;

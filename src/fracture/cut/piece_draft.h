@@ -8,7 +8,8 @@
 
 /* A triangle's look is its material and these flags. A mesh has one range for each look. */
 #define LOOK_CUT ((uint64_t)1 << 32)
-#define LOOK_NEW ((uint64_t)1 << 33) /* made by this cut; set only where that hides it */
+#define LOOK_NEW ((uint64_t)1 << 33)  /* made by this cut; set only where that hides it */
+#define LOOK_GONE ((uint64_t)1 << 34) /* about to be dropped */
 
 typedef struct PieceVertex {
     brz_vec3 normal;
@@ -29,8 +30,14 @@ typedef struct PieceDraft {
     uint32_t point_count, vertex_count, triangle_count;
 } PieceDraft;
 
-/* The surface round some components, without the patches between them. `origin` is in the frame. */
-PieceDraft brz_draft_components(const Cut *cut, Worker *worker, IndexList components, Vec3 origin);
+/* The surface round some components, without the patches between two that have the same number in
+ * `groups`. `origin` is in the frame. */
+PieceDraft brz_draft_components(const Cut *cut, Worker *worker, IndexList components,
+                                const uint32_t *groups, Vec3 origin);
+
+/* Takes off what a wall that lies almost in a face of the solid has left with no thickness. */
+void brz_trim_fins(const Cut *cut, Arena *arena, IndexList components, Vec3 origin,
+                   PieceDraft *draft);
 
 /* Drops the points that change neither the shape, by more than `tolerance`, nor the look. */
 void brz_remove_collinear(Arena *arena, PieceDraft *draft, double tolerance);

@@ -1,17 +1,11 @@
 /* Builds one piece: its mesh, its mass and its collider. */
 #include "fracture/collider.h"
 #include "fracture/cut/piece_draft.h"
+#include "fracture/cut/rough.h"
 
 /* The centre of mass on a coarse grid, so that moving points there seldom rounds them. */
 static Vec3 choose_origin(const Cut *cut, IndexList components) {
-    Vec3 moment = v3(0, 0, 0);
-    double volume = 0;
-    for (uint32_t i = 0; i < components.count; i++) {
-        const Component *component = &cut->components[components.items[i]];
-        moment = v3_add_scaled(moment, component->centre, component->volume);
-        volume += component->volume;
-    }
-    Vec3 centre = box_nearest(cut->frame.bounds, v3_scale(moment, volume > 0 ? 1 / volume : 0));
+    Vec3 centre = centre_of_components(cut, components);
     Vec3 shift = v3(0x3p27, 0x3p27, 0x3p27);
     return v3_sub(v3_add(centre, shift), shift);
 }
@@ -33,14 +27,25 @@ static HullList fit_hulls(Arena *arena, const PieceDraft *draft, double volume) 
     return brz_fit_piece_hulls(arena, &surface);
 }
 
-/* A chunk has the hulls of each of its cells, so those of neighbours do not overlap. */
-static HullList fit_chunk(const Cut *cut, Worker *worker, IndexList components, Vec3 origin) {
+/* A chunk has the hulls of each of its cells, and a rough piece those of its flat self. So the
+ * hulls of neighbours do not overlap. */
+static HullList fit_cells(const Cut *cut, Worker *worker, IndexList components, Vec3 origin) {
     ARRAY(Hull) hulls = {0};
     double unit = cut->frame.unit;
+    IndexList run = {SCRATCH(worker->scratch, uint32_t, components.count), 0};
     for (uint32_t i = 0; i < components.count; i++) {
-        PieceDraft draft =
-            brz_draft_components(cut, worker, (IndexList){&components.items[i], 1}, origin);
-        double volume = cut->components[components.items[i]].volume * unit * unit * unit;
+        if (cut->component_hulls[components.items[i]] != components.items[i]) {
+            continue;
+        }
+        double volume = 0;
+        run.count = 0;
+        for (uint32_t k = i; k < (cut->sites.rows ? components.count : i + 1); k++) {
+            if (cut->component_hulls[components.items[k]] == components.items[i]) {
+                run.items[run.count++] = components.items[k];
+                volume += cut->components[components.items[k]].volume * unit * unit * unit;
+            }
+        }
+        PieceDraft draft = brz_draft_components(cut, worker, run, cut->component_hulls, origin);
         HullList own = fit_hulls(worker->scratch, &draft, volume);
         for (uint32_t k = 0; k < own.count; k++) {
             SCRATCH_PUSH(worker->scratch, &hulls, own.hulls[k]);
@@ -67,19 +72,32 @@ void brz_build_piece(Cut *cut, Worker *worker, uint32_t index) {
     Arena *arena = worker->scratch;
     IndexList components = bucket_at(&cut->piece_components, index);
     Vec3 origin = choose_origin(cut, components);
-    PieceDraft draft = brz_draft_components(cut, worker, components, origin);
+    PieceDraft draft = brz_draft_components(cut->rough ? &cut->rough->twin : cut, worker,
+                                            components, cut->component_pieces, origin);
+    if (cut->probe_depth > 0) {
+        brz_trim_fins(cut, arena, components, origin, &draft);
+    }
     if (cut->def->remove_collinear) {
         brz_remove_collinear(arena, &draft, WELD_DISTANCE * cut->frame.unit);
     }
     Piece *piece = &cut->pieces->pieces[index];
     piece->origin = out_of_frame(&cut->frame, origin);
-    piece->mass = weigh(cut, arena, &draft);
+    if (cut->rough && cut->solid->report.shared_volume > 0) {
+        /* Shells that cross have rough faces of their own, whose unions would not add up. */
+        PieceDraft flat =
+            brz_draft_components(cut, worker, components, cut->component_pieces, origin);
+        piece->mass = weigh(cut, arena, &flat);
+        (void)brz_separate_parts(arena, &draft);
+    } else {
+        piece->mass = weigh(cut, arena, &draft);
+    }
     if (!(piece->mass.mass > 0)) {
         return;
     }
     if (cut->def->colliders) {
-        HullList hulls = components.count > 1 ? fit_chunk(cut, worker, components, origin)
-                                              : fit_hulls(arena, &draft, piece->mass.mass);
+        HullList hulls = components.count > 1 || cut->rough
+                             ? fit_cells(cut, worker, components, origin)
+                             : fit_hulls(arena, &draft, piece->mass.mass);
         worker->status =
             brz_collider_from_hulls(&worker->heap, hulls.hulls, hulls.count, &piece->collider);
     }

@@ -5,19 +5,27 @@
 #include "fracture/patterns/pattern.h"
 
 #include "base/array.h"
+#include "base/random.h"
+#include "fracture/diagram.h"
 
 enum { SIZE_STEPS = 40, FEW_CELLS = 2048, MOST_PLACES = 1 << 25 };
 
 /* A layer thinner than this share of a cell goes to the cell before it. */
 #define SPARE_SHARE 1e-3
 
+/* Courses have about this many bricks to a lump, unless real bricks are larger. */
+enum { BRICKS_A_LUMP = 24 };
+/* A real brick's length and height, with its mortar, m. */
+#define BRICK_LENGTH 0.225
+#define BRICK_HEIGHT 0.075
+
 /* Along the metric's axes: x runs along a row, y across rows and z across layers. */
 typedef struct Lattice {
     Metric metric;
     Box bounds;
     Vec3 size;
-    Vec3 start; /* the low corner of the first cell */
-    double row_offset;
+    Vec3 start;                      /* the low corner of the first cell */
+    double row_offset, layer_offset; /* of every other row, along x and along z */
     uint32_t counts[3];
 } Lattice;
 
@@ -72,13 +80,14 @@ static Vec3 size_at(const Lattice *lattice, Vec3 given, Vec3 shape, double facto
     return v3(size[0], size[1], size[2]);
 }
 
-static Vec3 choose_size(const PatternInput *input, const Lattice *lattice, Vec3 given, Vec3 shape) {
+static Vec3 choose_size(const PatternInput *input, const Lattice *lattice, Vec3 given, Vec3 shape,
+                        double amount) {
     if (given.x > 0 && given.y > 0 && given.z > 0) {
         return given;
     }
     double volume = volume_in_frame(input->frame, input->solid);
     Vec3 shadows = shadow_areas(input, lattice);
-    double amount = input->def->amount, factors[2] = {1e-6, 16}, counts[2] = {INFINITY, 1};
+    double factors[2] = {1e-6, 16}, counts[2] = {INFINITY, 1};
     for (int i = 0; i < SIZE_STEPS; i++) {
         double factor = sqrt(factors[0] * factors[1]);
         Vec3 size = size_at(lattice, given, shape, factor, input->def->pattern);
@@ -100,12 +109,28 @@ static void lay_hexagons(const PatternInput *input, Lattice *lattice) {
     Vec3 shape = v3(1, sqrt(0.75), 0);
     Vec3 given = v3_scale(shape, input->def->cell_size / input->frame->unit);
     given.z = box_extent(lattice->bounds).z;
-    lattice->size = choose_size(input, lattice, given, shape);
+    lattice->size = choose_size(input, lattice, given, shape, input->def->amount);
+}
+
+/* They are square from above, so that a wall shows their length whichever way it runs. */
+static Vec3 size_of_courses(const PatternInput *input, const Lattice *lattice, Vec3 given) {
+    Vec3 shape = v3(BRICK_LENGTH, BRICK_HEIGHT, BRICK_LENGTH);
+    double amount = input->def->amount, real = BRICK_HEIGHT / input->frame->unit;
+    Vec3 fine =
+        choose_size(input, lattice, given, shape, smaller(BRICKS_A_LUMP * amount, MOST_PIECES));
+    if (fine.y >= real || v3_largest(given) > 0) {
+        return fine;
+    }
+    bool is_wall = box_extent(lattice->bounds).z < 2 * BRICK_LENGTH / input->frame->unit;
+    double fewest = (is_wall ? 2 : BRICKS_A_LUMP / 2.0) * amount;
+    bool has_room = choose_size(input, lattice, given, shape, fewest).y >= real;
+    return has_room ? v3_scale(shape, 1 / input->frame->unit) : fine;
 }
 
 static void lay_boxes(const PatternInput *input, Lattice *lattice) {
     const brz_fracture_def *def = input->def;
-    bool bricks = def->pattern == BRZ_PATTERN_BRICKS;
+    bool courses = def->pattern == BRZ_PATTERN_COURSES;
+    bool bricks = def->pattern == BRZ_PATTERN_BRICKS || courses;
     lattice->metric = brz_choose_axes(input, bricks ? AXIS_UP_ALONG_WALL : AXIS_UP);
     /* So that the lattice starts from the low corner in the source's coordinates too. */
     if (v3_sum(lattice->metric.axes[2]) < 0) {
@@ -115,8 +140,12 @@ static void lay_boxes(const PatternInput *input, Lattice *lattice) {
     lattice->row_offset = bricks && def->row_offset < 1 ? def->row_offset : 0;
     Vec3 given =
         bricks ? v3_widen(def->brick_size) : v3(def->cell_size, def->cell_size, def->cell_size);
-    Vec3 size = choose_size(input, lattice, v3_scale(given, 1 / input->frame->unit),
-                            bricks ? v3(2, 1, 1) : v3(1, 1, 1));
+    given = v3_scale(given, 1 / input->frame->unit);
+    Vec3 size = courses ? size_of_courses(input, lattice, given)
+                        : choose_size(input, lattice, given, v3(bricks ? 2 : 1, 1, 1), def->amount);
+    if (courses && cells_across(box_extent(lattice->bounds).z, size.z) > 1) {
+        lattice->layer_offset = lattice->row_offset;
+    }
     lattice->size = v3_min(size, v3(0x1p10, 0x1p10, 0x1p10));
     if (lattice->row_offset > 0) {
         /* Tips 2^-26 high. Any lower, and rounding would move the joints by more than a float's
@@ -144,6 +173,7 @@ static uint8_t *mark_surface(const PatternInput *input, const Lattice *lattice) 
                 box_include(box, lattice_point(input, lattice, input->solid->triangles[3 * t + k]));
         }
         box.high.x += lattice->row_offset * lattice->size.x;
+        box.high.z += lattice->layer_offset * lattice->size.z;
         uint32_t low[3], high[3];
         for (int k = 0; k < 3; k++) {
             low[k] = place_of(lattice, v3_at(box.low, k), k, -v3_at(margin, k));
@@ -160,20 +190,63 @@ static uint8_t *mark_surface(const PatternInput *input, const Lattice *lattice) 
     return marks;
 }
 
-static bool is_in_solid(const PatternInput *input, const Lattice *lattice, Vec3 centre) {
+static Vec3 from_axes(const Lattice *lattice, Vec3 centre) {
     const Vec3 *axes = lattice->metric.axes;
     Vec3 point = v3_scale(axes[0], centre.x);
-    point = v3_add_scaled(v3_add_scaled(point, axes[1], centre.y), axes[2], centre.z);
-    point = out_of_frame(input->frame, point);
+    return v3_add_scaled(v3_add_scaled(point, axes[1], centre.y), axes[2], centre.z);
+}
+
+static bool is_in_solid(const PatternInput *input, const Lattice *lattice, Vec3 centre) {
+    Vec3 point = out_of_frame(input->frame, from_axes(lattice, centre));
     Vec3 scale = input->frame->scale;
     return brz_solid_contains(input->solid,
                               v3(point.x / scale.x, point.y / scale.y, point.z / scale.z));
 }
 
+/* Whether some of the brick is in the solid, going by a few points of it. */
+static bool meets_solid(const PatternInput *input, const Lattice *lattice, Vec3 centre) {
+    bool is_met = false;
+    for (int i = -4; i <= 4 && !is_met; i++) {
+        Vec3 way = v3(0.11 * i * lattice->size.x, 0, 0.11 * i * lattice->size.z);
+        is_met = is_in_solid(input, lattice, v3_add(centre, way));
+    }
+    return is_met;
+}
+
+/* A brick is in the lump of the nearest of some random points. Its chips are single bricks,
+ * from where one lump ends and the next begins. */
+static const uint32_t *choose_lumps(const PatternInput *input, const Lattice *lattice,
+                                    const Vec3 *centres, uint32_t count) {
+    uint32_t *lumps = SCRATCH(input->arena, uint32_t, count);
+    SiteList seeds = brz_sites_at(input->arena, brz_scatter_points(input), input->def->amount);
+    Diagram diagram;
+    brz_build_diagram(input->arena, seeds.items, seeds.count, &diagram);
+    for (uint32_t i = 0, lump = diagram.some_cell; i < count; i++) {
+        Vec3 point = box_nearest(input->frame->bounds, from_axes(lattice, centres[i]));
+        lumps[i] = lump = brz_find_cell(&diagram, point_on_grid(point), lump);
+    }
+    ARRAY(uint32_t) ends = {0};
+    for (uint32_t i = 1; i < count && input->def->chips > 0; i++) {
+        if (lumps[i] != lumps[i - 1] && meets_solid(input, lattice, centres[i])) {
+            SCRATCH_PUSH(input->arena, &ends, i);
+        }
+    }
+    Random random = random_from(mix_seeds(input->def->seed, count));
+    for (uint32_t i = 0; ends.count > 0 && i < (double)input->def->chips * seeds.count; i++) {
+        uint32_t place = random_below(&random, ends.count);
+        lumps[ends.items[place]] = seeds.count + i;
+        ARRAY_SWAP_REMOVE(&ends, place);
+    }
+    return lumps;
+}
+
 static brz_status refuse_size(const PatternInput *input) {
     return FAIL(input->context, BRZ_ERROR_LIMIT,
                 "%s is so small that there would be more than 100,000 pieces",
-                input->def->pattern == BRZ_PATTERN_BRICKS ? "brick_size" : "cell_size");
+                input->def->pattern == BRZ_PATTERN_VOXELS ||
+                        input->def->pattern == BRZ_PATTERN_HEXAGONS
+                    ? "cell_size"
+                    : "brick_size");
 }
 
 /* In a large lattice, cells with none of the solid are left out. Their neighbours then grow only
@@ -184,19 +257,21 @@ static brz_status list_cells(const PatternInput *input, const Lattice *lattice, 
     const uint8_t *marks = rows * counts[0] > FEW_CELLS ? mark_surface(input, lattice) : NULL;
     double length = box_extent(lattice->bounds).x;
     ARRAY(Vec3) centres = {0};
+    ARRAY(uint32_t) cell_rows = {0};
     for (uint32_t row = 0; row < rows; row++) {
         uint32_t y = row % counts[1], z = row / counts[1];
         double shift = y % 2 == 1 ? lattice->row_offset : 0;
         double in_row = cells_across(length + shift * lattice->size.x, lattice->size.x);
         bool known = false, inside = false;
         for (uint32_t x = 0; x < counts[0] && x < in_row; x++) {
-            Vec3 place = v3(x + 0.5 - shift, y + 0.5, z + 0.5);
+            Vec3 place = v3(x + 0.5 - shift, y + 0.5, z + 0.5 - (y % 2) * lattice->layer_offset);
             Vec3 centre = v3_add(lattice->start, v3_mul(place, lattice->size));
             bool on_surface = !marks || marks[row * counts[0] + x];
             inside = on_surface || (known ? inside : is_in_solid(input, lattice, centre));
             known = !on_surface;
             if (inside) {
                 SCRATCH_PUSH(input->arena, &centres, centre);
+                SCRATCH_PUSH(input->arena, &cell_rows, row);
             }
         }
         if (centres.count > MOST_CELLS) {
@@ -204,6 +279,10 @@ static brz_status list_cells(const PatternInput *input, const Lattice *lattice, 
         }
     }
     *sites = brz_sites_about(input->arena, &lattice->metric, centres.items, centres.count);
+    if (input->def->pattern == BRZ_PATTERN_COURSES) {
+        sites->lumps = choose_lumps(input, lattice, centres.items, centres.count);
+        sites->rows = cell_rows.items;
+    }
     return BRZ_OK;
 }
 
@@ -222,6 +301,7 @@ brz_status brz_make_lattice_pattern(const PatternInput *input, SiteList *sites) 
     }
     Vec3 extent = v3_sub(lattice.bounds.high, lattice.start);
     extent.x += lattice.row_offset * lattice.size.x;
+    extent.z += lattice.layer_offset * lattice.size.z;
     double places = 1;
     for (int k = 0; k < 3; k++) {
         double count = cells_across(v3_at(extent, k), v3_at(lattice.size, k));

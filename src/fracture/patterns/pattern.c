@@ -92,7 +92,7 @@ SiteList brz_sites_about(Arena *arena, const Metric *metric, const Vec3 *centres
     int exponent = 0;
     (void)frexp(1.001 * largest, &exponent);
     Vec3 weights = v3_scale(metric->weights, ldexp(1, -exponent));
-    SiteList sites = {SCRATCH(arena, Site, count + GHOST_COUNT), count};
+    SiteList sites = {.items = SCRATCH(arena, Site, count + GHOST_COUNT), .count = count};
     for (uint32_t i = 0; i < count; i++) {
         /* The squared distance, less the part that all sites share. Each axis is rounded on its
          * own, so that the cells of a lattice still meet exactly. */
@@ -107,11 +107,14 @@ SiteList brz_sites_about(Arena *arena, const Metric *metric, const Vec3 *centres
     return sites;
 }
 
-static const Metric PLAIN = {{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}, {1, 1, 1}};
+SiteList brz_sites_at(Arena *arena, const Vec3 *centres, uint32_t count) {
+    static const Metric plain = {{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}, {1, 1, 1}};
+    return brz_sites_about(arena, &plain, centres, count);
+}
 
 static SiteList stretched_sites(const PatternInput *input, bool splinters) {
     Metric metric = brz_choose_axes(input, splinters ? AXIS_LONGEST : AXIS_THINNEST);
-    double stretch = input->def->stretch, factor = 1 + 19 * stretch * stretch;
+    double factor = factor_of_stretch(input->def->stretch);
     metric.weights.y = splinters ? 1 / (factor * factor) : factor * factor;
     Vec3 *centres = brz_scatter_points(input);
     for (uint32_t i = 0; i < input->def->amount; i++) {
@@ -135,13 +138,16 @@ static SiteList given_sites(const PatternInput *input) {
             centres[count++] = centres[i];
         }
     }
-    return brz_sites_about(input->arena, &PLAIN, centres, count);
+    return brz_sites_at(input->arena, centres, count);
 }
 
-brz_status brz_make_pattern(const PatternInput *input, SiteList *sites) {
+static brz_status make_cells(const PatternInput *input, SiteList *sites) {
     switch (input->def->pattern) {
     case BRZ_PATTERN_RADIAL:
         return brz_make_radial_pattern(input, sites);
+    case BRZ_PATTERN_SHARDS:
+        return brz_make_shard_pattern(input, sites);
+    case BRZ_PATTERN_COURSES:
     case BRZ_PATTERN_BRICKS:
     case BRZ_PATTERN_VOXELS:
     case BRZ_PATTERN_HEXAGONS:
@@ -156,9 +162,16 @@ brz_status brz_make_pattern(const PatternInput *input, SiteList *sites) {
         *sites = given_sites(input);
         break;
     case BRZ_PATTERN_VORONOI:
-        *sites =
-            brz_sites_about(input->arena, &PLAIN, brz_scatter_points(input), input->def->amount);
+        *sites = brz_sites_at(input->arena, brz_scatter_points(input), input->def->amount);
         break;
+    }
+    return BRZ_OK;
+}
+
+brz_status brz_make_pattern(const PatternInput *input, SiteList *sites) {
+    TRY(make_cells(input, sites));
+    if (input->def->chips > 0 && input->def->pattern != BRZ_PATTERN_COURSES) {
+        brz_add_chips(input, sites);
     }
     return BRZ_OK;
 }

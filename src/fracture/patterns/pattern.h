@@ -50,6 +50,9 @@ typedef struct PatternInput {
 typedef struct SiteList {
     Site *items;
     uint32_t count; /* 1 or more */
+    /* Null, or a number for each cell. Cells of one lump are glued where they touch, and those that
+     * are in one row too are convex together. There may be lumps and no rows. */
+    const uint32_t *lumps, *rows;
 } SiteList;
 
 brz_status brz_make_pattern(const PatternInput *input, SiteList *sites);
@@ -78,10 +81,24 @@ Box brz_bounds_along(const PatternInput *input, const Metric *metric);
 /* The sites of the Voronoi cells of `centres`, which are given along the axes. */
 SiteList brz_sites_about(Arena *arena, const Metric *metric, const Vec3 *centres, uint32_t count);
 
+/* The same for centres in the frame, by plain distance. */
+SiteList brz_sites_at(Arena *arena, const Vec3 *centres, uint32_t count);
+
+/* How many times as long as wide a def's `stretch` makes things. */
+static inline double factor_of_stretch(double stretch) {
+    return 1 + 19 * stretch * stretch;
+}
+
+/* In the plane of x and z. It is the same on every platform, as libm's sine is not. */
+Vec3 brz_direction_at(double angle);
+
 /* def->amount points inside the solid, in the frame, under the def's biases. */
 Vec3 *brz_scatter_points(const PatternInput *input);
 brz_status brz_make_radial_pattern(const PatternInput *input, SiteList *sites);
+brz_status brz_make_shard_pattern(const PatternInput *input, SiteList *sites);
 brz_status brz_make_lattice_pattern(const PatternInput *input, SiteList *sites);
 brz_status brz_make_slice_pattern(const PatternInput *input, SiteList *sites);
+/* Adds def->chips cells for each that there is, or as many as have a place. */
+void brz_add_chips(const PatternInput *input, SiteList *sites);
 
 #endif

@@ -14,9 +14,8 @@ typedef struct Web {
     uint32_t rings, rays;
 } Web;
 
-/* The direction at an angle, in the plane of x and z. A series for a small part of the angle is
- * doubled up, since libm's sine differs between platforms. */
-static Vec3 direction_at(double angle) {
+/* A series for a small part of the angle is doubled up. */
+Vec3 brz_direction_at(double angle) {
     double small = angle / 256, squared = small * small;
     double sine = small * (1 - squared / 6 * (1 - squared / 20 * (1 - squared / 42)));
     double cosine = sqrt(1 - sine * sine);
@@ -39,7 +38,7 @@ static double ring_radius(const Web *web, double ring) {
 static uint32_t count_cells(const Web *web) {
     uint32_t count = 0;
     for (uint32_t ray = 0; ray < web->rays; ray++) {
-        Vec3 direction = direction_at(2 * PI * (ray + 0.5) / web->rays);
+        Vec3 direction = brz_direction_at(2 * PI * (ray + 0.5) / web->rays);
         for (uint32_t ring = 0; ring <= web->rings; ring++) {
             double inner = ring == 0 ? 1e-3 : ring_radius(web, ring - 0.7);
             Vec3 point = v3_add_scaled(web->centre, direction, inner);
@@ -82,7 +81,7 @@ static Vec3 *spin_web(Arena *arena, const Web *web, const brz_fracture_def *def)
             double angle = spoke + step * jitter * random_between(&random, -0.12, 0.12) +
                            (double)def->twist * ring / larger(web->rings, 1);
             centres[ring * web->rays + ray] =
-                v3_add_scaled(web->centre, direction_at(angle), radius);
+                v3_add_scaled(web->centre, brz_direction_at(angle), radius);
         }
     }
     return centres;

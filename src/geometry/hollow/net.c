@@ -4,8 +4,12 @@
  * walls. */
 #include "geometry/hollow/cavity.h"
 
+#include "base/sets.h"
+
 /* About how many quads there are, and the most nodes. */
 enum { QUADS = 8000, MOST_NODES = 1000000, SETTLING_STEPS = 6 };
+/* A pocket of fewer nodes is left solid. */
+enum { FEWEST_NODES = 12 };
 
 typedef struct Net {
     const Walls *walls;
@@ -94,6 +98,27 @@ static void close_pinches(Net *net) {
     }
 }
 
+static void close_pockets(Net *net) {
+    Arena *arena = net->walls->arena;
+    ArenaMark mark = arena_mark(arena);
+    uint32_t *pockets = sets_create(arena, net->node_count);
+    uint32_t *sizes = SCRATCH_ZEROED(arena, uint32_t, net->node_count);
+    for (uint32_t node = 0; node < net->node_count; node++) {
+        for (int axis = 0; axis < 3 && net->is_open[node]; axis++) {
+            if (net->is_open[node + net->strides[axis]]) {
+                sets_join(pockets, node, node + net->strides[axis]);
+            }
+        }
+    }
+    for (uint32_t node = 0; node < net->node_count; node++) {
+        sizes[sets_root(pockets, node)]++;
+    }
+    for (uint32_t node = 0; node < net->node_count; node++) {
+        net->is_open[node] = sizes[sets_root(pockets, node)] >= FEWEST_NODES;
+    }
+    brz_arena_rewind(arena, mark);
+}
+
 /* Stays in its cube, so that the net does not fold. */
 static uint32_t point_of_cube(Net *net, uint32_t cube) {
     if (net->cube_points[cube] != NO_INDEX) {
@@ -161,6 +186,7 @@ Cavity brz_net_cavity(const Walls *walls) {
             close_node(&net, too_near.items[--too_near.count]);
         }
         close_pinches(&net);
+        close_pockets(&net);
         net.cavity.triangles.count = 0;
         for (uint32_t node = 0; node + net.strides[2] < net.node_count; node++) {
             for (int axis = 0; axis < 3; axis++) {

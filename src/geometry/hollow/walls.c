@@ -11,28 +11,12 @@ bool brz_walls_enclose(const Walls *walls, Vec3 point) {
     return winding > 0;
 }
 
-static Vec3 nearest_to_origin(const Triangle *triangle) {
-    const Vec3 *corners = triangle->corners;
-    Vec3 normal = area_normal(corners[0], corners[1], corners[2]), nearest = corners[0];
-    bool is_over = v3_dot(normal, normal) > 0;
-    for (int k = 0; k < 3; k++) {
-        Vec3 start = corners[k], edge = v3_sub(corners[(k + 1) % 3], start);
-        double squared = v3_dot(edge, edge);
-        double share = squared > 0 ? clamp(-v3_dot(start, edge) / squared, 0, 1) : 0;
-        Vec3 point = v3_add_scaled(start, edge, share);
-        nearest = v3_dot(point, point) < v3_dot(nearest, nearest) ? point : nearest;
-        is_over = is_over && v3_dot(v3_cross(start, edge), normal) >= 0;
-    }
-    return is_over ? v3_scale(normal, v3_dot(normal, corners[0]) / v3_dot(normal, normal))
-                   : nearest;
-}
-
 bool brz_find_nearest_wall(const Walls *walls, Vec3 point, double reach, Vec3 *nearest) {
     bool is_found = false;
     BoxQuery query = box_query(&walls->tree, box_expand((Box){point, point}, reach));
     for (uint32_t t; box_query_next(&query, &t);) {
         Triangle triangle = triangle_from(walls->points, &walls->triangles[3 * t], point);
-        Vec3 way = nearest_to_origin(&triangle);
+        Vec3 way = brz_nearest_to_origin(&triangle);
         if (v3_dot(way, way) < reach * reach) {
             reach = v3_length(way);
             query.box = box_expand((Box){point, point}, reach);

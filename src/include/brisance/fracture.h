@@ -13,7 +13,9 @@ typedef enum brz_pattern {
     BRZ_PATTERN_VOXELS = 5,    /* cubes */
     BRZ_PATTERN_HEXAGONS = 6,  /* columns along the axis */
     BRZ_PATTERN_POINTS = 7,    /* cells about the caller's sites */
-    BRZ_PATTERN_SLICES = 8     /* what the caller's planes leave between them */
+    BRZ_PATTERN_SLICES = 8,    /* what the caller's planes leave between them */
+    BRZ_PATTERN_SHARDS = 9,    /* long rays and rings that follow a curved wall too, like glass */
+    BRZ_PATTERN_COURSES = 10   /* lumps of bricks, with stepped edges */
 } brz_pattern;
 
 /* Positions and sizes are in the mesh's coordinates, after `scale`. A size or a count of 0 is
@@ -53,6 +55,16 @@ typedef struct brz_fracture_def {
     brz_vec3 brick_size; /* bricks: length, height and depth, m [0, 0, 0] */
     float row_offset;    /* bricks: shift of every other row, 0 to 1 of a length [0.5] */
     float cell_size;     /* voxels: edge; hexagons: width across the flats; m [0] */
+
+    /* Cut faces are rough if either of the first two is more than 0. */
+    float roughness;     /* 0 to 1: their depth, in proportion to each piece [0] */
+    float rough_depth;   /* m that a face may stray, across the grain; overrides `roughness` [0] */
+    float rough_size;    /* of a bump, m [0: in proportion to each piece] */
+    float rough_grain;   /* bumps are drawn out along the axis, as cells are by `stretch` [0] */
+    float chips;         /* 0 to 4: small extra pieces for each cell, where cracks meet [0] */
+    float crumb_size;    /* a piece smaller than a cube with this edge joins a neighbour, m [0] */
+    float crumb_share;   /* and so does one under this share of the mean volume, 0 to 1 [0] */
+    brz_bool each_shell; /* each shell, such as a plank, has its own pattern and axis [0] */
 } brz_fracture_def;
 
 BRZ_API void brz_fracture_def_init(brz_fracture_def *def, size_t size);
@@ -60,6 +72,15 @@ static inline brz_fracture_def brz_fracture_def_default(void) {
     brz_fracture_def def;
     brz_fracture_def_init(&def, sizeof def);
     return def;
+}
+
+/* The def that breaks a mesh as this material breaks: see brz_material_def.breaks_like. Its amount,
+ * seed and impact are the defaults, and are yours to set. */
+BRZ_API brz_status brz_material_get_fracture_def_sized(brz_world *world, brz_material material,
+                                                       brz_fracture_def *def, size_t size);
+static inline brz_status brz_material_get_fracture_def(brz_world *world, brz_material material,
+                                                       brz_fracture_def *def) {
+    return brz_material_get_fracture_def_sized(world, material, def, sizeof *def);
 }
 
 /* A copy of the mesh's solid with a sealed cavity, so that it breaks into walls `thickness` m

@@ -296,6 +296,25 @@ static Comparison with_colliders(Workload work) {
     return (Comparison){times[1], "ours without colliders", times[0]};
 }
 
+/* As rough as concrete, at the default detail. The two take turns, so that a change in the
+ * machine's speed meets both. */
+static Comparison with_rough_faces(Workload work) {
+    enum { TURNS = 21, REPEATS = 5 };
+    Setup setup = set_up(work, NULL);
+    double times[2][TURNS];
+    for (int turn = 0; turn < 2 * TURNS; turn++) {
+        setup.def.roughness = turn % 2 ? brz_material_def_default().break_roughness : 0;
+        if (turn < 2) {
+            memset(setup.ours, 0, work.sites * sizeof *setup.ours);
+            check_ours(&setup);
+        }
+        times[turn % 2][turn / 2] = time_repeatedly(&setup, bench_cpu_ms, REPEATS);
+    }
+    tear_down(&setup);
+    return (Comparison){bench_median(times[1], TURNS), "ours with flat faces",
+                        bench_median(times[0], TURNS)};
+}
+
 /* clang-format off */
 #define RUN(name, how, work) static Comparison name(void) { return how(work); }
 RUN(voronoi_box, compare, VORONOI_BOX)
@@ -303,6 +322,7 @@ RUN(voronoi_clustered, compare, VORONOI_CLUSTERED)
 RUN(fracture_cube, compare, FRACTURE_CUBE)
 RUN(fracture_1k, compare, FRACTURE_1K)
 RUN(fracture_6k, compare, FRACTURE_6K)
+RUN(fracture_rough, with_rough_faces, FRACTURE_6K)
 RUN(fracture_70k, compare, FRACTURE_70K)
 RUN(voronoi_box_tenfold, compare_tenfold, VORONOI_BOX)
 RUN(voronoi_clustered_tenfold, compare_tenfold, VORONOI_CLUSTERED)
@@ -323,6 +343,7 @@ int main(int argc, char **argv) {
         {"fracture-cube", fracture_cube, 20, false},
         {"fracture-1k", fracture_1k, 20, false},
         {"fracture-6k", fracture_6k, 30, false},
+        {"fracture-rough", fracture_rough, 0.33, false},
         {"fracture-70k", fracture_70k, 50, false},
         {"fracture-70k-colliders", fracture_70k_colliders, 50, false},
         {"prepare-12k", prepare_torus, 1, false},
