@@ -3,6 +3,7 @@
 #include "common/car.h"
 
 #include <math.h>
+#include <string.h>
 
 #define SECONDS 2.5
 #define RUN_UP 0.2    /* s to the wall */
@@ -13,6 +14,7 @@ typedef struct Crash {
     const char *model;
     brz_bool is_breakable;
     Car car;
+    uint32_t broken_windows;
     double strength; /* of the hardest impact */
 } Crash;
 
@@ -35,6 +37,7 @@ static void set_up(brz_scene *scene, void *user) {
                                            : build_coupe(scene, 0xc8201c));
     setup.heading = run->angle * brz_scene_random(scene, 0.8, 1.2);
     setup.speed = run->speed;
+    setup.pane_reach = 4; /* the whole cabin twists */
     setup.x = -sin(setup.heading) * run->speed * RUN_UP;
     setup.z = -cos(setup.heading) * run->speed * RUN_UP - fabs(sin(setup.heading)) - 0.01;
     run->car = add_car(scene, &setup);
@@ -55,6 +58,12 @@ static void note_impact(brz_scene *scene, const brz_event *event, void *user) {
     brz_scene_metric(scene, "strength", run->strength, 1.5);
 }
 
+static void note_glass(brz_scene *scene, const brz_event *event, void *user) {
+    (void)scene;
+    Crash *run = user;
+    run->broken_windows += strcmp(event->name, "glass") == 0;
+}
+
 static void check_damage(brz_scene *scene, void *user) {
     const Crash *run = user;
     double depth = deepest_dent(scene, &run->car);
@@ -73,6 +82,9 @@ static void check_damage(brz_scene *scene, void *user) {
         } else {
             /* A dead stop gives half the speed; off square, the car keeps some as spin. */
             BRZ_EXPECT(scene, run->strength, >, 0.6 * fmin(closing / 2, 10));
+        }
+        if (!*run->model && run->strength > 9) {
+            BRZ_EXPECT(scene, run->broken_windows, >=, 1);
         }
     }
 }
@@ -95,6 +107,7 @@ BRZ_SCENE(scene) {
     brz_scene_on_start(scene, set_up, run);
     brz_scene_each_step(scene, steer, run);
     brz_scene_on_event(scene, BRZ_EVENT_VEHICLE_IMPACT, note_impact, run);
+    brz_scene_on_event(scene, BRZ_EVENT_DEMOLITION, note_glass, run);
     brz_scene_check(scene, "a fast car is dented, a slow one is not", 0, SECONDS, check_damage,
                     run);
 }

@@ -8,6 +8,7 @@
 
 CarSetup car_setup(brz_model model) {
     CarSetup setup = {.model = model,
+                      .pane_reach = 1.8F,
                       .damage = brz_vehicle_damage_def_default(),
                       .parts = brz_part_def_default()};
     setup.damage.dent_direction = BRZ_DENT_ALONG_IMPACT;
@@ -57,13 +58,24 @@ static brz_vehicle create_vehicle(brz_scene *scene, const CarSetup *setup) {
     brz_light_def lights = brz_light_def_default();
     lights.shatter = &glass;
     lights.radius = 1.8F;
+    brz_rigid_def window = glass;
+    brz_fracture_def shards;
+    window.material = brz_material_preset(world, BRZ_PRESET_GLASS);
+    BRZ_MUST(scene, brz_material_get_fracture_def(world, window.material, &shards));
+    shards.seed = fracture.seed;
+    shards.amount = 30;
+    window.fracture = &shards;
+    brz_light_def panes = lights;
+    panes.shatter = &window;
+    panes.radius = setup->pane_reach;
     brz_vehicle_def def = brz_vehicle_def_default();
     def.model = setup->model;
     def.scale = (float)(CAR_LENGTH / length);
     def.mass = 1300;
     def.damage = &setup->damage;
     def.parts = &setup->parts;
-    def.lights = def.panes = &lights;
+    def.lights = &lights;
+    def.panes = &panes;
     brz_vehicle vehicle;
     BRZ_MUST(scene, brz_vehicle_create(world, &def, &vehicle));
     return vehicle;

@@ -15,9 +15,10 @@ typedef struct Car {
 
 typedef struct CarSetup {
     brz_model model;
-    double x, z;    /* of the middle of its nose */
-    double heading; /* rad to the left of +z */
-    double speed;   /* m/s */
+    double x, z;      /* of the middle of its nose */
+    double heading;   /* rad to the left of +z */
+    double speed;     /* m/s */
+    float pane_reach; /* m from an impact within which it harms a window */
     brz_vehicle_damage_def damage;
     brz_part_def parts;
 } CarSetup;

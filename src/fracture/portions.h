@@ -27,6 +27,9 @@ typedef struct Portions {
 /* portions_plan.c. Free the portions also after a failure. */
 brz_status brz_plan_portions(Context *context, Mesh *mesh, const brz_fracture_def *def,
                              Substances substances, Portions *portions);
+/* For one that has been added with the def of the whole: cuts its amount down to a share of that,
+ * and gives it a seed of its own. */
+void brz_give_portion_its_share(Portions *portions, uint32_t index, double share);
 /* Sets *pieces once no cells are left. */
 brz_status brz_advance_portions(Context *context, Portions *portions, uint32_t cells,
                                 PieceSet **pieces);

@@ -126,6 +126,14 @@ static uint32_t share_of(uint32_t count, double share) {
     return (uint32_t)larger(count * share + 0.5, count > 0);
 }
 
+void brz_give_portion_its_share(Portions *portions, uint32_t index, double share) {
+    brz_fracture_def *def = &portions->all.items[index].def;
+    def->amount = share_of(def->amount, share);
+    def->chunks = share_of(def->chunks, share);
+    def->seed += index * 0x9e3779b97f4a7c15U;
+    portions->cells_left += def->amount;
+}
+
 static brz_status plan(Arena *arena, void *data) {
     Planner *planner = data;
     const Solid *solid = planner->solid;
@@ -154,13 +162,10 @@ static brz_status plan(Arena *arena, void *data) {
         }
         Portion portion = {NULL, def_of_substance(planner, leader->substance), leader->substance};
         portion.def.each_shell = false;
-        portion.def.amount = share_of(portion.def.amount, leader->weight / total);
-        portion.def.chunks = share_of(portion.def.chunks, leader->weight / total);
-        portion.def.seed += (uint64_t)portions->all.count * 0x9e3779b97f4a7c15U;
         if (!ARRAY_PUSH(arena->context, &portions->all, portion)) {
             return BRZ_ERROR_MEMORY;
         }
-        portions->cells_left += portion.def.amount;
+        brz_give_portion_its_share(portions, portions->all.count - 1, leader->weight / total);
         Mesh **mesh = &portions->all.items[portions->all.count - 1].mesh;
         if (triangles.count == solid->triangle_count) {
             *mesh = retain_mesh(planner->mesh);

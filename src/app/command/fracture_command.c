@@ -1,11 +1,14 @@
 /* brisance fracture: a model file in, a file of pieces out. */
 #include "app/command/bake_warnings.h"
 #include "app/command/command.h"
+#include "app/command/fracture_plan.h"
 #include "app/command/fracture_report.h"
 #include "app/command/model_flags.h"
+#include "fracture/breakage.h"
 #include "io/file.h"
 #include "io/images.h"
 
+#include <brisance/bullet.h>
 #include <brisance/io.h>
 
 #include <stdlib.h>
@@ -13,18 +16,28 @@
 #include <strings.h>
 #include <sys/stat.h>
 
-/* In the order of brz_pattern. */
-static const char *const patterns[] = {"voronoi", "splinters", "slabs",   "radial",
-                                       "bricks",  "voxels",    "hexagons"};
+/* In the order of brz_pattern. Points and slices have no flags. */
+static const char *const patterns[] = {"voronoi", "splinters", "slabs",    "radial",
+                                       "bricks",  "voxels",    "hexagons", NULL,
+                                       NULL,      "shards",    "courses"};
+#define PATTERN_NAMES                                                                              \
+    "voronoi, splinters, slabs, radial, bricks, voxels, hexagons, shards or courses"
+#define MATERIAL_NAMES "concrete, dense_rock, porous_rock, brick, glass, ice or wood"
+
+/* Of a fresh break, linear. What is clear is the same inside. */
+static const brz_vec3 inner_colors[] = {[BRZ_BREAKAGE_RUBBLE] = {0.37F, 0.35F, 0.31F},
+                                        [BRZ_BREAKAGE_SPLINTERS] = {0.77F, 0.52F, 0.23F},
+                                        [BRZ_BREAKAGE_COURSES] = {0.48F, 0.11F, 0.045F},
+                                        [BRZ_BREAKAGE_CLEAN] = {0, 0, 0}};
 
 typedef struct Job {
-    const char *input, *output, *pattern, *open_shells;
+    const char *input, *output, *pattern, *open_shells, *material;
     ModelOptions options;
     brz_model_look_def inner; /* counts if it has a colour or a texture */
     bool has_inner_color;
-    brz_fracture_def def;
-    brz_repair_def repair;
-    uint32_t depth;
+    double bias, rough;
+    bool has_bias, has_rough;
+    FracturePlan plan;
     brz_world *world;
     brz_model source;
     brz_mesh_report report;
@@ -34,15 +47,14 @@ typedef struct Job {
 /* The index of `word`, or `count`. */
 static uint32_t find_word(const char *word, const char *const *words, uint32_t count) {
     uint32_t i = 0;
-    while (i < count && strcasecmp(word, words[i]) != 0) {
+    while (i < count && (!words[i] || strcasecmp(word, words[i]) != 0)) {
         i++;
     }
     return i;
 }
 
 static bool read_job(Invocation *invocation, Job *job) {
-    brz_fracture_def *def = &job->def;
-    double bias = 0;
+    brz_fracture_def *def = &job->plan.def;
     double thickness = 0;
     double mapping_scale = def->mapping_scale;
     bool has_impact = false;
@@ -51,15 +63,22 @@ static bool read_job(Invocation *invocation, Job *job) {
          .alias = "-o"},
         {"--pieces", "N", "about how many pieces [15]", FLAG_COUNT, &def->amount, .low = 1,
          .high = 100000},
-        {"--pattern", "NAME", "voronoi, splinters, slabs, radial, bricks, voxels or hexagons",
-         FLAG_TEXT, .value = &job->pattern},
+        {"--pattern", "NAME", PATTERN_NAMES, FLAG_TEXT, .value = &job->pattern},
+        {"--material", "NAME", "break as this does: " MATERIAL_NAMES, FLAG_TEXT,
+         .value = &job->material},
+        {"--rough", "DEPTH", "how far cut faces stray from flat [0, or the material's]",
+         FLAG_NUMBER, &job->rough, .low = 0, .high = 1e6, .is_given = &job->has_rough},
+        {"--hollow", "THICKNESS", "make it a shell with walls this thick", FLAG_NUMBER,
+         &job->plan.hollow, .low = 0, .high = 1e6},
+        {"--per-node", NULL, "break each node of the model on its own", FLAG_SWITCH,
+         .value = &job->plan.per_node},
         {"--seed", "N", "another seed gives other pieces [0]", FLAG_SEED, .value = &def->seed},
         {"--depth", "N", "break the pieces again, each into half as many [1]", FLAG_COUNT,
-         &job->depth, .low = 1, .high = 16},
+         &job->plan.depth, .low = 1, .high = 16},
         {"--impact", "X,Y,Z", "where it is hit, in the model's coordinates", FLAG_POINT,
          &def->impact, .is_given = &has_impact},
         {"--bias", "B", "0 to 1: small pieces near the impact, or else the centre [0]", FLAG_NUMBER,
-         &bias, .low = 0, .high = 1},
+         &job->bias, .low = 0, .high = 1, .is_given = &job->has_bias},
         {"--chunks", "N", "glue the pieces into this many concave chunks", FLAG_COUNT, &def->chunks,
          .low = 1, .high = 100000},
         {"--open-shells", "HOW", "auto, cap or thicken", FLAG_TEXT, .value = &job->open_shells},
@@ -77,11 +96,10 @@ static bool read_job(Invocation *invocation, Job *job) {
         return false;
     }
     job->input = invocation->operands.items[0];
-    job->repair.thickness = (float)thickness;
+    job->plan.repair.thickness = (float)thickness;
     def->mapping_scale = (float)mapping_scale;
     def->has_impact = has_impact;
     def->colliders = false;
-    *(has_impact ? &def->contact_bias : &def->centre_bias) = (float)bias;
     return true;
 }
 
@@ -92,22 +110,58 @@ static bool is_same_file(const char *a, const char *b) {
            first.st_ino == second.st_ino;
 }
 
-static uint32_t next_amount(uint32_t amount) {
-    return amount < 4 ? 2 : amount / 2;
+/* Only a world with physics has materials. */
+static Exit take_material(const Invocation *invocation, Job *job) {
+    brz_world *world;
+    brz_error error;
+    if (brz_bullet_world_create(NULL, &world, &error) != BRZ_OK) {
+        return brz_complain(invocation, "%s", error.message);
+    }
+    brz_material_def material;
+    brz_status status =
+        brz_material_get_def(world, brz_material_find(world, job->material), &material);
+    brz_world_destroy(world);
+    if (status != BRZ_OK) {
+        return brz_complain(invocation, "unknown --material '%s': use " MATERIAL_NAMES,
+                            job->material);
+    }
+    uint32_t chunks = job->plan.def.chunks;
+    brz_suit_def_to_breakage(&job->plan.def, material.breaks_like, material.break_roughness);
+    job->plan.def.chunks = chunks;
+    if (!job->has_inner_color && !job->inner.texture_path &&
+        inner_colors[material.breaks_like].x > 0) {
+        job->inner.color = inner_colors[material.breaks_like];
+        job->has_inner_color = true;
+    }
+    return EXIT_DONE;
+}
+
+/* What is given outright overrides the material. */
+static Exit choose_pattern(const Invocation *invocation, Job *job) {
+    brz_fracture_def *def = &job->plan.def;
+    TRY_EXIT(job->material ? take_material(invocation, job) : EXIT_DONE);
+    if (job->has_bias) {
+        *(def->has_impact ? &def->contact_bias : &def->centre_bias) = (float)job->bias;
+    }
+    if (job->has_rough) {
+        def->roughness = 0;
+        def->rough_depth = (float)job->rough;
+    }
+    if (job->pattern) {
+        def->pattern = (brz_pattern)find_word(job->pattern, patterns, COUNT_OF(patterns));
+    }
+    return (size_t)def->pattern < COUNT_OF(patterns)
+               ? EXIT_DONE
+               : brz_complain(invocation, "unknown --pattern '%s': use " PATTERN_NAMES,
+                              job->pattern);
 }
 
 static Exit check_job(const Invocation *invocation, Job *job) {
     static const char *const repairs[] = {"auto", "cap", "thicken"};
-    job->def.pattern = (brz_pattern)find_word(job->pattern, patterns, COUNT_OF(patterns));
-    job->repair.open_shells =
+    TRY_EXIT(choose_pattern(invocation, job));
+    job->plan.repair.open_shells =
         (brz_open_shells)find_word(job->open_shells, repairs, COUNT_OF(repairs));
-    if ((size_t)job->def.pattern == COUNT_OF(patterns)) {
-        return brz_complain(invocation,
-                            "unknown --pattern '%s': use voronoi, splinters, slabs, radial, "
-                            "bricks, voxels or hexagons",
-                            job->pattern);
-    }
-    if ((size_t)job->repair.open_shells == COUNT_OF(repairs)) {
+    if ((size_t)job->plan.repair.open_shells == COUNT_OF(repairs)) {
         return brz_complain(invocation, "unknown --open-shells '%s': use auto, cap or thicken",
                             job->open_shells);
     }
@@ -122,15 +176,15 @@ static Exit check_job(const Invocation *invocation, Job *job) {
         return brz_complain(invocation, "'%s' is the model itself: choose another output file",
                             job->output);
     }
-    double total = job->def.chunks ? job->def.chunks : job->def.amount;
-    for (uint32_t level = 1, amount = job->def.amount; level < job->depth; level++) {
+    double total = job->plan.def.chunks ? job->plan.def.chunks : job->plan.def.amount;
+    for (uint32_t level = 1, amount = job->plan.def.amount; level < job->plan.depth; level++) {
         amount = next_amount(amount);
         total *= amount;
     }
     if (total > 100000) {
         return brz_complain(invocation,
                             "--pieces %u with --depth %u makes %.3g pieces: the limit is 100,000",
-                            job->def.amount, job->depth, total);
+                            job->plan.def.amount, job->plan.depth, total);
     }
     return EXIT_DONE;
 }
@@ -169,24 +223,10 @@ static brz_status write_pieces(Job *job, brz_pieces pieces) {
 
 static brz_status run_job(Arena *arena, Job *job) {
     brz_world *world = job->world;
-    brz_mesh mesh;
+    brz_pieces pieces;
     TRY(job->inner.texture_path ? read_inner_texture(arena, job) : BRZ_OK);
     TRY(brz_open_model_file(world, job->input, job->options, 0, &job->source));
-    TRY(brz_model_merge(world, job->source, BRZ_NODE_NONE, &mesh));
-    if (job->repair.open_shells != BRZ_OPEN_SHELLS_AUTO || job->repair.thickness > 0) {
-        TRY(brz_mesh_repair(world, mesh, &job->repair, &mesh));
-    }
-    TRY(brz_mesh_get_report(world, mesh, &job->report));
-    brz_fracture_def def = job->def;
-    brz_pieces pieces;
-    TRY(brz_mesh_fracture(world, mesh, &def, &pieces));
-    def.chunks = 0;
-    for (uint32_t level = 1; level < job->depth; level++) {
-        brz_pieces coarse = pieces;
-        def.amount = next_amount(def.amount);
-        TRY(brz_pieces_fracture(world, coarse, &def, &pieces));
-        TRY(brz_pieces_destroy(world, coarse));
-    }
+    TRY(brz_break_model(world, job->source, &job->plan, &pieces, &job->report));
     TRY(brz_pieces_get_state(world, pieces, &job->result));
     return write_pieces(job, pieces);
 }
@@ -194,12 +234,12 @@ static brz_status run_job(Arena *arena, Job *job) {
 static void report(const Invocation *invocation, const Job *job) {
     brz_print_model_warnings(job->world, job->source);
     if (invocation->wants_json) {
-        brz_print_json(
-            json_pack("{so so ss si si so so so}", "model", brz_json_text(job->input), "output",
-                      brz_json_text(job->output), "pattern", patterns[job->def.pattern], "pieces",
-                      (int)job->result.piece_count, "bonds", (int)job->result.bond_count, "volume",
-                      brz_json_number(job->result.volume), "repair", brz_repair_json(&job->report),
-                      "warnings", brz_warnings_json(job->world, job->source)));
+        brz_print_json(json_pack(
+            "{so so ss si si so so so}", "model", brz_json_text(job->input), "output",
+            brz_json_text(job->output), "pattern", patterns[job->plan.def.pattern], "pieces",
+            (int)job->result.piece_count, "bonds", (int)job->result.bond_count, "volume",
+            brz_json_number(job->result.volume), "repair", brz_repair_json(&job->report),
+            "warnings", brz_warnings_json(job->world, job->source)));
         return;
     }
     printf("Wrote %s: %u pieces, %u bonds, volume %.7g\n", job->output, job->result.piece_count,
@@ -208,12 +248,9 @@ static void report(const Invocation *invocation, const Job *job) {
 }
 
 static Exit run(Invocation *invocation) {
-    Job job = {.pattern = patterns[0],
-               .open_shells = "auto",
+    Job job = {.open_shells = "auto",
                .inner = brz_model_look_def_default(),
-               .def = brz_fracture_def_default(),
-               .repair = brz_repair_def_default(),
-               .depth = 1};
+               .plan = {brz_fracture_def_default(), brz_repair_def_default(), .depth = 1}};
     if (!read_job(invocation, &job)) {
         return invocation->exit;
     }
