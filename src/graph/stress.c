@@ -6,6 +6,14 @@
 
 static const double TOLERANCE = 1e-3;
 
+/* An answer is good to a few per cent after two iterations in a row that each change its energy by
+ * less than this share. That is enough to act on an overload which is clear of such an error. */
+static const double ROUGH_TOLERANCE = 2e-3;
+static const double CLEAR_OVERLOAD = 1.2;
+
+/* A crack does not notice this share of the weight of its lighter node. */
+static const double UNNOTICED = 0.01;
+
 /* Far more than a solve takes. One that gets here starts again from where it is. */
 enum { MOST_ITERATIONS = 500 };
 
@@ -33,14 +41,9 @@ static Level *network(Stress *stress) {
     return &stress->multigrid.levels[0];
 }
 
-/* Whether the node is an unknown. */
-static bool is_free(const Graph *graph, uint32_t node) {
-    return !graph->nodes[node].is_anchor && is_supported(graph, node);
-}
-
-static Spring spring_of(const Stress *stress, const Bond *bond) {
-    return brz_bond_spring(bond, v3_widen(stress->nodes[bond->first].centre),
-                           v3_widen(stress->nodes[bond->second].centre));
+static Spring spring_of(const Stress *stress, uint32_t index) {
+    const Bond *bond = &stress->graph->bonds[index];
+    return brz_worn_spring(bond, &stress->conditions[index], whole_spring_of(stress, bond));
 }
 
 static void clear_network(void *data, uint32_t begin, uint32_t end) {
@@ -63,8 +66,7 @@ static void link_network(void *data, uint32_t begin, uint32_t end) {
             Link link = link_at(graph, node, i);
             uint32_t other = graph->nodes[link.node].is_anchor ? graph->node_count : link.node;
             if (other > node) {
-                Spring spring = spring_of(stress, &graph->bonds[link.bond]);
-                ARRAY_APPEND(&level->edges, (Edge){node, other, spring});
+                ARRAY_APPEND(&level->edges, (Edge){node, other, spring_of(stress, link.bond)});
             }
         }
         level->first_edges[node + 1] = level->edges.count;
@@ -74,10 +76,8 @@ static void link_network(void *data, uint32_t begin, uint32_t end) {
 static void weigh(void *data, uint32_t begin, uint32_t end) {
     Stress *stress = data;
     for (uint32_t node = begin; node < end; node++) {
-        const StressNode *own = &stress->nodes[node];
-        double mass = is_free(stress->graph, node) ? own->mass : 0;
         network(stress)->loads[node] =
-            force_at(v3_scale(stress->gravity, mass), v3_widen(own->centre));
+            is_free(stress->graph, node) ? weight_of_node(stress, node) : (Screw){0};
         stress->vectors.directions[node] = stress->vectors.responses[node] = (Screw){0};
     }
 }
@@ -130,7 +130,7 @@ static double respond(Stress *stress, const Screw *motions, uint32_t begin, uint
 static void respond_to_last_answer(void *data, uint32_t begin, uint32_t end) {
     Stress *stress = data;
     if (stress->load_norm > 0) {
-        respond(stress, stress->vectors.motions, begin, end, 0);
+        stress->energy = respond(stress, stress->vectors.motions, begin, end, stress->energy);
     } else {
         memset(stress->vectors.motions + begin, 0, (end - begin) * sizeof(Screw));
     }
@@ -178,10 +178,18 @@ static void turn_directions(void *data, uint32_t begin, uint32_t end) {
     }
 }
 
-static Strength weaker(Strength a, Strength b) {
-    return (Strength){(float)smaller(a.tension, b.tension),
-                      (float)smaller(a.compression, b.compression),
-                      (float)smaller(a.shear, b.shear)};
+BondLimits brz_limits_of_bond(const Stress *stress, uint32_t bond) {
+    const StressNode *a = &stress->nodes[stress->graph->bonds[bond].first];
+    const StressNode *b = &stress->nodes[stress->graph->bonds[bond].second];
+    double factor = stress->conditions[bond].strengthening;
+    const double usual_gravity = 10;
+    return (BondLimits){
+        {(float)smaller(factor * smaller(a->strength.tension, b->strength.tension), 1e30),
+         (float)smaller(factor * smaller(a->strength.compression, b->strength.compression), 1e30),
+         (float)smaller(factor * smaller(a->strength.shear, b->strength.shear), 1e30)},
+        (float)smaller(a->friction, b->friction),
+        (float)(UNNOTICED * usual_gravity * smaller(a->mass, b->mass)),
+        a->behaviour < b->behaviour ? a->behaviour : b->behaviour};
 }
 
 static void report_bond(Stress *stress, uint32_t index) {
@@ -191,21 +199,23 @@ static void report_bond(Stress *stress, uint32_t index) {
         stress->bond_loads[index] = (BondLoad){0};
         return;
     }
-    Spring spring = spring_of(stress, bond);
+    Spring spring = spring_of(stress, index);
+    BondLimits limits = brz_limits_of_bond(stress, index);
     Screw strain =
         screw_sub(stress->vectors.motions[bond->second], stress->vectors.motions[bond->first]);
-    Screw load = spring_load(&spring, &strain);
-    Vec3 moment = symmetric_apply(&spring.turning, strain.angular);
-    Strength strength =
-        weaker(stress->nodes[bond->first].strength, stress->nodes[bond->second].strength);
-    float share = (float)brz_bond_share(bond, strength, load.linear, moment);
-    stress->bond_loads[index] = (BondLoad){v3_narrow(load.linear), v3_narrow(moment), share};
-    stress->worst_share = share > stress->worst_share ? share : stress->worst_share;
-    if (share > 1) {
+    BondLoad load = stress->bond_loads[index] =
+        brz_load_bond(bond, &limits, &stress->conditions[index], &spring, strain);
+    if (load.share > stress->worst_share) {
+        stress->worst_share = load.share;
+        stress->worst_bond = index;
+    }
+    if (load.share > 1) {
         ARRAY_APPEND(&stress->overloaded, index);
     }
     double side = graph->nodes[bond->second].is_anchor - graph->nodes[bond->first].is_anchor;
-    stress->reaction = screw_add_scaled(stress->reaction, load, side);
+    if (side != 0) {
+        stress->reaction = screw_add_scaled(stress->reaction, spring_load(&spring, &strain), side);
+    }
 }
 
 static void report(void *data, uint32_t begin, uint32_t end) {
@@ -220,11 +230,31 @@ static void restart(Stress *stress) {
     stress->load_norm = stress->residual_norm = 0;
     /* The first step then takes the last answer's response off the loads, and moves nothing. */
     stress->alignment = stress->curvature = 1;
-    stress->iterations = 0;
+    stress->iterations = stress->calm_steps = 0;
+    stress->energy = 0;
+    stress->has_peeked = false;
+}
+
+static void iterate(Stress *stress) {
+    stress->progress.stage = CYCLING;
+    stress->sum = stress->curvature = stress->residual_norm = 0;
+}
+
+static bool is_roughly_right(Stress *stress) {
+    if (stress->iterations > 0) {
+        double gain = stress->alignment * stress->alignment / stress->curvature;
+        stress->energy += gain;
+        stress->calm_steps = gain < ROUGH_TOLERANCE * stress->energy ? stress->calm_steps + 1 : 0;
+    }
+    return stress->calm_steps >= 2 && stress->iterations >= 3;
 }
 
 static void judge(Stress *stress) {
-    if (stress->residual_norm <= TOLERANCE * TOLERANCE * stress->load_norm) {
+    bool is_exact = stress->residual_norm <= TOLERANCE * TOLERANCE * stress->load_norm;
+    stress->is_rough =
+        !is_exact && stress->is_hasty && !stress->has_peeked && is_roughly_right(stress);
+    if (is_exact || stress->is_rough) {
+        stress->has_peeked = true;
         stress->progress.stage = REPORTING;
         stress->overloaded.count = 0;
         stress->worst_share = 0;
@@ -235,8 +265,15 @@ static void judge(Stress *stress) {
     } else if (stress->iterations++ == MOST_ITERATIONS) {
         restart(stress);
     } else {
-        stress->progress.stage = CYCLING;
-        stress->sum = stress->curvature = stress->residual_norm = 0;
+        iterate(stress);
+    }
+}
+
+static void finish_report(Stress *stress) {
+    if (stress->is_rough && stress->worst_share < CLEAR_OVERLOAD) {
+        iterate(stress);
+    } else {
+        stress->progress.stage = SOLVED;
     }
 }
 
@@ -296,7 +333,7 @@ static brz_status advance_stage(Context *context, Stress *stress, int64_t *budge
         break;
     case REPORTING:
         if (brz_run_pass(report, stress, bonds, 5 * bonds, at, budget)) {
-            at->stage = SOLVED;
+            finish_report(stress);
         }
         break;
     case SOLVED:
@@ -316,10 +353,14 @@ bool brz_stress_is_solved(const Stress *stress) {
     return stress->progress.stage == SOLVED;
 }
 
-brz_status brz_begin_stress(Context *context, Stress *stress, bool graph_changed, Vec3 gravity,
+bool brz_stress_has_read_graph(const Stress *stress) {
+    return stress->progress.stage != CLEARING && stress->progress.stage != LINKING;
+}
+
+brz_status brz_begin_stress(Context *context, Stress *stress, bool graph_changed, Field field,
                             const NodeLoad *loads, uint32_t load_count) {
     stress->has_network = stress->has_network && !graph_changed;
-    stress->gravity = gravity;
+    stress->field = field;
     stress->loads.count = 0;
     restart(stress);
     if (!ARRAY_RESERVE(context, &stress->loads, load_count)) {
@@ -348,15 +389,20 @@ brz_status brz_create_stress(Context *context, const Graph *graph, Stress **stre
     made->graph = graph;
     made->lever = typical_bond_size(graph);
     made->nodes = NEW_ARRAY(context, StressNode, count);
+    made->conditions = NEW_ARRAY(context, BondCondition, graph->bond_count);
     made->bond_loads = NEW_ARRAY(context, BondLoad, graph->bond_count);
     made->vectors.motions = NEW_ARRAY(context, Screw, count);
     made->vectors.directions = NEW_ARRAY(context, Screw, count);
     made->vectors.responses = NEW_ARRAY(context, Screw, count);
-    if (!made->nodes || !made->bond_loads || !made->vectors.motions || !made->vectors.directions ||
-        !made->vectors.responses || !ARRAY_RESERVE(context, &made->overloaded, graph->bond_count) ||
+    if (!made->nodes || !made->conditions || !made->bond_loads || !made->vectors.motions ||
+        !made->vectors.directions || !made->vectors.responses ||
+        !ARRAY_RESERVE(context, &made->overloaded, graph->bond_count) ||
         brz_size_level(context, network(made), graph->node_count, graph->bond_count) != BRZ_OK) {
         brz_destroy_stress(context, made);
         return BRZ_ERROR_MEMORY;
+    }
+    for (uint32_t i = 0; i < graph->bond_count; i++) {
+        made->conditions[i] = WHOLE_BOND;
     }
     *stress = made;
     return BRZ_OK;
@@ -370,6 +416,7 @@ void brz_destroy_stress(Context *context, Stress *stress) {
     ARRAY_FREE(context, &stress->overloaded);
     ARRAY_FREE(context, &stress->loads);
     brz_free(context, stress->nodes);
+    brz_free(context, stress->conditions);
     brz_free(context, stress->bond_loads);
     brz_free(context, stress->vectors.motions);
     brz_free(context, stress->vectors.directions);

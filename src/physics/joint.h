@@ -48,6 +48,12 @@ typedef struct JointBackend {
     double (*overlap)(void *engine, Body *body, Body *other);
 } JointBackend;
 
+/* What a joint can bear; 0 for no limit. The moment is about the pivot. */
+typedef struct JointStrength {
+    float force, moment;          /* N and N m */
+    Vec3 mean_force, mean_moment; /* on the second body, over the last moments */
+} JointStrength;
+
 /* It ends with either of its bodies, so keep its handle and not its address. */
 typedef struct Joint {
     void *native;
@@ -60,6 +66,8 @@ typedef struct Joint {
     uint32_t kind;      /* its maker's to use */
     bool in_world;      /* as long as both bodies are */
     bool keeps_passing; /* the second body passes through the first while the joint lasts */
+    bool stays_put;     /* it is not handed on when a body breaks: its maker sees to that */
+    JointStrength strength;
 } Joint;
 
 typedef enum Passing { PASS_NEVER, PASS_ALWAYS, PASS_UNTIL_CLEAR } Passing;

@@ -4,14 +4,20 @@
 #include "physics/records.h"
 
 typedef struct Listing {
-    Context *context;
+    Physics *physics;
     ARRAY(EngineJoint) joints;
     bool has_failed;
 } Listing;
 
 static void list_joint(void *user, const EngineJoint *joint) {
     Listing *listing = user;
-    listing->has_failed |= !ARRAY_PUSH(listing->context, &listing->joints, *joint);
+    const Joints *own = &listing->physics->joints;
+    for (uint32_t i = 0; i < own->all.count; i++) {
+        if (own->all.items[i]->native == joint->joint && own->all.items[i]->stays_put) {
+            return;
+        }
+    }
+    listing->has_failed |= !ARRAY_PUSH(listing->physics->context, &listing->joints, *joint);
 }
 
 typedef struct Recipients {
@@ -80,7 +86,7 @@ brz_status brz_move_chosen_joints(Physics *physics, Body *from, Pose pose, Recip
     if (!physics->backend->list_joints || !brz_body_is_reachable(physics, from)) {
         return BRZ_OK;
     }
-    Listing listing = {.context = context};
+    Listing listing = {.physics = physics};
     physics->backend->list_joints(physics->engine, from, list_joint, &listing);
     listing.has_failed |= !ARRAY_RESERVE(context, &physics->moved_joints, listing.joints.count);
     for (uint32_t i = 0; i < listing.joints.count && !listing.has_failed; i++) {
@@ -120,7 +126,7 @@ void brz_suspend_joints(Physics *physics, Body *body) {
     if (!physics->backend->list_joints || body->is_spared) {
         return;
     }
-    Listing listing = {.context = physics->context};
+    Listing listing = {.physics = physics};
     physics->backend->list_joints(physics->engine, body, list_joint, &listing);
     bool can_return = !body->is_gone && !body->is_debris &&
                       ARRAY_RESERVE(physics->context, &physics->moved_joints, listing.joints.count);

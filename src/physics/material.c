@@ -31,7 +31,16 @@ static const brz_material_def presets[PRESET_COUNT] = {
     [BRZ_PRESET_ICE] = MATERIAL("ice", 917, 0.05F, 0.05F, 2, 2, 1, 5, 1, CLEAN, 0),
     [BRZ_PRESET_WOOD] = MATERIAL("wood", 600, 0.6F, 0.25F, 8, 400, 40, 30, 6, SPLINTERS, 0.8F),
     [BRZ_PRESET_RUBBER] = MATERIAL("rubber", 1100, 0.95F, 0.85F, 0, 0, 15, 15, 10, CLEAN, 0),
+    [BRZ_PRESET_REINFORCED_CONCRETE] =
+        MATERIAL("reinforced concrete", 2500, 0.8F, 0.1F, 8, 600, 5, 35, 5, RUBBLE, 0.7F),
 };
+
+static const struct {
+    float turn, stretch, bar_spacing;
+} ductility[PRESET_COUNT] = {[BRZ_PRESET_HEAVY_METAL] = {1.5F, 0.1F, 0},
+                             [BRZ_PRESET_LIGHT_METAL] = {1, 0.05F, 0},
+                             [BRZ_PRESET_WOOD] = {0.5F, 0.03F, 0},
+                             [BRZ_PRESET_REINFORCED_CONCRETE] = {1, 0.1F, 0.3F}};
 
 static const brz_material_def defaults =
     MATERIAL("", 2400, 0.8F, 0.1F, 7, 120, 3, 30, 5, RUBBLE, 0.7F);
@@ -50,6 +59,9 @@ static const DefField fields[] = {
     FIELD(brz_material_def, shear_strength, FLOAT, 0, HUGE_VALUE),
     FIELD(brz_material_def, breaks_like, UINT, 0, BRZ_BREAKAGE_CLEAN),
     FIELD(brz_material_def, break_roughness, FLOAT, 0, 1),
+    FIELD(brz_material_def, ductile_turn, FLOAT, 0, 3),
+    FIELD(brz_material_def, ductile_stretch, FLOAT, 0, 10),
+    FIELD(brz_material_def, bar_spacing, FLOAT, 0, HUGE_VALUE),
 };
 const DefType brz_material_def_type = DEF_TYPE(brz_material_def, defaults, fields);
 static const HandleKind material_kind = {"material", NULL};
@@ -228,8 +240,15 @@ brz_status brz_init_materials(Physics *physics) {
     for (int i = 0; i < PRESET_COUNT; i++) {
         brz_material_def def = presets[i];
         def.stamp = brz_material_def_default().stamp;
+        def.ductile_turn = ductility[i].turn;
+        def.ductile_stretch = ductility[i].stretch;
+        def.bar_spacing = ductility[i].bar_spacing;
         Material *material = NULL;
         TRY(brz_create_material(physics, &def, &material));
+        if (i > BRZ_PRESET_RUBBER) {
+            physics->materials.ids_taken--;
+            material->id = LATE_PRESET_IDS + (uint64_t)i;
+        }
     }
     return BRZ_OK;
 }

@@ -9,7 +9,15 @@
 
 typedef struct Physics Physics;
 
-enum { PRESET_COUNT = BRZ_PRESET_RUBBER + 1 };
+enum { PRESET_COUNT = BRZ_PRESET_REINFORCED_CONCRETE + 1 };
+
+/* A snapshot knows a material by its id, so presets that came after the first release take none of
+ * those that count up. Theirs are this plus their number. */
+#define LATE_PRESET_IDS ((uint64_t)1 << 48)
+
+static inline bool is_preset_id(uint64_t id) {
+    return id <= BRZ_PRESET_RUBBER + 1 || id >= LATE_PRESET_IDS;
+}
 
 typedef struct Material {
     brz_material_def def; /* its strings are never null, and last as long as the world */

@@ -61,6 +61,13 @@ static void archive_joint(Archive *archive, Joint *joint) {
     ARCHIVE_REAL(archive, joint->motor.force, 0, HUGE_VALUE);
     ARCHIVE_U32(archive, joint->kind);
     ARCHIVE_BOOL(archive, joint->keeps_passing);
+    if (archive->version >= 2) {
+        ARCHIVE_BOOL(archive, joint->stays_put);
+        ARCHIVE_AMOUNT(archive, joint->strength.force);
+        ARCHIVE_AMOUNT(archive, joint->strength.moment);
+        ARCHIVE_VAST_VECTOR(archive, joint->strength.mean_force);
+        ARCHIVE_VAST_VECTOR(archive, joint->strength.mean_moment);
+    }
     ARCHIVE_CHECK(archive, joint->bodies[1] && (joint->bodies[0] || !joint->keeps_passing),
                   "a joint has no body");
     if (is_loading(archive)) {

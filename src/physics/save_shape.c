@@ -21,7 +21,7 @@ static void edit_material(Archive *archive, void *data) {
     Materials *materials = &physics_of_archive(archive)->materials;
     edit->material->def = edit->read->def;
     edit->material->edits++;
-    if (materials->ids_taken < edit->material->id) {
+    if (materials->ids_taken < edit->material->id && !is_preset_id(edit->material->id)) {
         materials->ids_taken = edit->material->id;
     }
 }
@@ -38,7 +38,7 @@ static Material *load_material(Archive *archive, uint64_t id, const brz_material
     *edit = (MaterialEdit){read, read};
     for (const Namesake *found; (found = brz_archive_find(archive, &material_kind, id, true));) {
         Material *twin = found->object;
-        if (id <= PRESET_COUNT || strcmp(twin->def.surface, def->surface) == 0) {
+        if (is_preset_id(id) || strcmp(twin->def.surface, def->surface) == 0) {
             edit->material = retain_material(twin);
             brz_archive_duty(archive, AT_THE_END, release_material, twin);
             break;
@@ -48,6 +48,9 @@ static Material *load_material(Archive *archive, uint64_t id, const brz_material
     if (archive->version < 2) {
         read->def.breaks_like = edit->material->def.breaks_like;
         read->def.break_roughness = edit->material->def.break_roughness;
+        read->def.ductile_turn = edit->material->def.ductile_turn;
+        read->def.ductile_stretch = edit->material->def.ductile_stretch;
+        read->def.bar_spacing = edit->material->def.bar_spacing;
     }
     brz_archive_duty(archive, ON_SUCCESS, edit_material, edit);
     return edit->material;

@@ -1,5 +1,6 @@
 #include "replication/dispatch.h"
 
+#include "impact/joint_loads.h"
 #include "prop/replay.h"
 #include "replication/journal.h"
 #include "rigid/replay.h"
@@ -17,6 +18,9 @@ static brz_status hand_to_subject(const Subjects *subjects, const Command *recor
     }
     case ABOUT_STRUCTURE:
         return brz_replay_on_structures(subjects->structures, record, is_found);
+    case ABOUT_JOINT:
+        *is_found = true;
+        return brz_replay_on_joints(subjects->stage, record);
     case ABOUT_PROP:
         return brz_replay_on_props(subjects->props, record, is_found);
     default:

@@ -14,7 +14,8 @@ typedef enum CommandSubject {
     ABOUT_STRUCTURE,
     ABOUT_PROP,
     ABOUT_VEHICLE,
-    ABOUT_PART
+    ABOUT_PART,
+    ABOUT_JOINT
 } CommandSubject;
 
 CommandSubject brz_subject_of_command(CommandKind kind);

@@ -26,6 +26,8 @@ typedef enum CommandKind {
     COMMAND_CRUMBLING = 19,
     COMMAND_SETTLING = 20,
     COMMAND_STRUCTURE_RESET = 21,
+    COMMAND_TYING = 22,
+    COMMAND_TEARING = 23,
 
     COMMAND_DEATH = 32,
     COMMAND_EXPIRY = 33,
@@ -43,6 +45,8 @@ typedef enum CommandKind {
     COMMAND_PART_DAMAGE = 65,
     COMMAND_PART_DISABLING = 66,
     COMMAND_PART_REPAIR = 67,
+
+    COMMAND_JOINT_BREAKING = 80,
 
     COMMAND_FIRST_OPTIONAL = 128 /* a reader passes over those from here on that it does not know */
 } CommandKind;

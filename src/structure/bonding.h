@@ -41,5 +41,7 @@ void brz_find_bonds(Bonder *bonder);
 void brz_bond_pair(Bonder *bonder, uint32_t first, uint32_t second);
 /* Adds a bond of which all but the side is known, unless one of the two takes no part. */
 void brz_add_known_bond(Bonder *bonder, Bond bond);
+/* Bonds each group that has no path to a shard that `is_held` to the nearest other, if near. */
+void brz_bond_strays(Bonder *bonder, const bool *is_held);
 
 #endif

@@ -147,9 +147,13 @@ static brz_status make_carrier(Structure *structure, Arena *arena, const uint32_
     carrier->shard_count = count;
     carrier->first_leaving = NO_INDEX;
     carrier->body->role = brz_role_of_carrier(structure, carrier->is_cluster);
+    carrier->place = pose_mul(pose_inverse(structure->frame), setup.pose);
     carrier->body->owner = carrier;
     ARRAY_APPEND(&structure->carriers, carrier);
     brz_add_body(physics, carrier->body);
+    if (!carrier->is_cluster) {
+        brz_warn_of_structure(structure, brz_pass_through_ground(structure, carrier->body));
+    }
     brz_take_joints_along(structure, shards, count, carrier->body);
     for (uint32_t i = 0; i < count; i++) {
         Shard *shard = &structure->shards.items[shards[i]];
@@ -200,8 +204,10 @@ static brz_status house_layer(Structure *structure, Arena *arena, const Keyed *s
         }
         uint32_t scattered[SHARDS_PER_COMPOUND];
         scatter(members, member_count, scattered);
-        BodySetup setup = {
-            .pose = pose_at(box_centre(box_of_node(top))), .motion = MOTION_STATIC, .layer = layer};
+        BodySetup setup = {.pose = pose_at(box_centre(box_of_node(top))),
+                           .motion =
+                               structure->def.ground.bits != 0 ? MOTION_KINEMATIC : MOTION_STATIC,
+                           .layer = layer};
         TRY(make_carrier(structure, arena, scattered, member_count, setup, (Carrier){0}));
     }
     return BRZ_OK;

@@ -99,6 +99,9 @@ void brz_draw_structure(const Structure *structure, uint32_t flags, brz_line_fn 
             draw_shard(pen, structure, i, flags);
         }
     }
+    if (flags & BRZ_DRAW_BARS) {
+        brz_draw_bars(structure, line, user);
+    }
     for (uint32_t i = 0; (flags & (BRZ_DRAW_BONDS | BRZ_DRAW_LOAD)) && i < graph->bond_count; i++) {
         if (!graph->is_broken[i]) {
             draw_bond(pen, structure, i, flags);

@@ -72,9 +72,15 @@ static void pressed(Body *body, Body *other, uint32_t tag, Vec3 point, Vec3 impu
     Structure *structure = ((Carrier *)body->owner)->structure;
 
     tag = tag == NO_INDEX ? find_tag(structure, body, point) : tag;
-    if (shard_at(body, tag)) {
-        brz_burden_shard(structure, tag, (brz_body){other->handle}, point, impulse);
+    Carrier *carrier = body->owner;
+    if (!shard_at(body, tag)) {
+        return;
     }
+    if (carrier->is_cluster) {
+        brz_press_cluster(carrier, other, point, impulse);
+    }
+    brz_burden_shard(structure, tag, (brz_body){carrier->is_cluster ? 0 : other->handle}, point,
+                     impulse);
 }
 
 /* A bomb's hit holds for the nearest point of the compound, and falls off from there. */
@@ -167,7 +173,16 @@ const BodyRole *brz_role_of_carrier(const Structure *structure, bool is_cluster)
                                      .hit = hit_compound,
                                      .lost = lost,
                                      .reweigh = reweigh};
-    return is_cluster ? &cluster : structure->def.use_stress ? &stressed : &standing;
+    static const BodyRole stressed_cluster = {.judge = judge_cluster,
+                                              .pressed = pressed,
+                                              .subject = subject,
+                                              .hit = hit_compound,
+                                              .lost = lost,
+                                              .reweigh = reweigh};
+    if (is_cluster) {
+        return has_full_stress(structure) ? &stressed_cluster : &cluster;
+    }
+    return structure->def.use_stress ? &stressed : &standing;
 }
 
 typedef struct Passing {

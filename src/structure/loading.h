@@ -2,18 +2,9 @@
 #ifndef BRZ_STRUCTURE_LOADING_H
 #define BRZ_STRUCTURE_LOADING_H
 
-#include "graph/stress.h"
+#include "impact/statics.h"
+#include "structure/hinges.h"
 #include "structure/structure.h"
-
-/* What one body does to one shard, in the structure's frame. */
-typedef struct Burden {
-    brz_body body; /* null for guns and bombs */
-    uint32_t shard;
-    uint32_t next; /* on the same shard */
-    Screw impulse; /* in this substep */
-    Screw load;    /* averaged over the last moments */
-    bool is_pressed;
-} Burden;
 
 typedef struct WatchedMaterial {
     Material *material;
@@ -21,31 +12,58 @@ typedef struct WatchedMaterial {
 } WatchedMaterial;
 
 struct Loading {
-    Stress *stress;
-    ARRAY(Burden) burdens;
-    uint32_t *first_burdens;    /* for each shard */
-    Screw *differences;         /* for each shard; zero between uses */
-    ARRAY(NodeLoad) next_loads; /* the heaviest that were seen while the solver was busy */
-    double next_total;          /* the sum of their forces' sizes, N */
+    Statics statics; /* its burdens are those of the clusters too */
     ARRAY(WatchedMaterial) materials;
-    bool has_new_graph, has_new_nodes;
-    bool is_unjudged; /* an answer is on its way, or has not been acted on */
+    Hinges hinges;
+    uint32_t next_cluster; /* the carrier that is first in line for the budget */
+    uint32_t parted_count; /* the graph's broken_count when cracks were last looked for */
+    bool is_described;     /* the solver's nodes fit the shards */
 };
+
+/* loading.c */
 
 /* For the structure's graph, which may still be another of the same size as `graph`. */
 brz_status brz_create_loading(Structure *structure, const Graph *graph, Loading **loading);
 /* Safe on null. */
 void brz_destroy_loading(Structure *structure, Loading *loading);
+/* Gives the solver the shards' masses and materials, if they have changed. */
+brz_status brz_describe_shards(Structure *structure);
+/* If the def asks for it. The islands must be up to date. */
+brz_status brz_make_sound(Structure *structure);
 
-/* An impulse on a standing shard, at a point in the world. */
+/* An impulse on a bonded shard, at a point in the world. */
 void brz_burden_shard(Structure *structure, uint32_t shard, brz_body body, Vec3 point,
                       Vec3 impulse);
+/* Breaks a bond that its load has spent. A ductile one may go on as a hinge. */
+void brz_part_bond(Structure *structure, uint32_t bond, bool may_hinge);
 /* One substep's work. The structure has to be settled, and is so afterwards. */
 brz_status brz_advance_loading(Structure *structure, double time_step);
 
+/* cluster_stress.c */
+
+/* Notes a contact of a cluster, beside its burden. */
+void brz_press_cluster(Carrier *carrier, Body *other, Vec3 point, Vec3 impulse);
+brz_status brz_stress_clusters(Structure *structure, int64_t *budget);
+
+static inline Stress *stress_of(const Structure *structure) {
+    return structure->loading->statics.stress;
+}
+
+static inline bool has_full_stress(const Structure *structure) {
+    return structure->def.use_stress && structure->stress_def.model == BRZ_STRESS_FULL;
+}
+
 static inline void note_standing_changed(Structure *structure) {
     if (structure->loading) {
-        structure->loading->has_new_graph = true;
+        structure->loading->statics.has_new_graph = true;
+    }
+}
+
+/* Unlike a broken bond, this spoils the solve in hand. */
+static inline void note_anchors_changed(Structure *structure) {
+    if (structure->loading) {
+        structure->loading->statics.has_new_graph = true;
+        structure->loading->statics.has_new_nodes = true;
     }
 }
 
@@ -53,7 +71,7 @@ static inline void note_standing_changed(Structure *structure) {
 static inline const BondLoad *load_of_bond(const Structure *structure, uint32_t bond) {
     const Shard *first = &structure->shards.items[structure->graph.bonds[bond].first];
     bool stands = !structure->graph.is_broken[bond] && first->phase == BRZ_SHARD_STANDING;
-    return structure->loading && stands ? &structure->loading->stress->bond_loads[bond] : NULL;
+    return structure->loading && stands ? &stress_of(structure)->bond_loads[bond] : NULL;
 }
 
 #endif

@@ -2,17 +2,33 @@
 
 #include "physics/material.h"
 #include "rigid/form.h"
-#include "structure/structure.h"
+#include "structure/loading.h"
 
-static void sever_between(Structure *structure, uint32_t first, uint32_t second, brz_cause cause) {
-    const Graph *graph = &structure->graph;
+/* NO_INDEX unless a whole bond joins them. */
+static uint32_t find_bond(const Graph *graph, uint32_t first, uint32_t second) {
     for (uint32_t i = 0; first < graph->node_count && i < graph->nodes[first].link_count; i++) {
         Link link = link_at(graph, first, i);
         if (link.node == second) {
-            brz_sever_bond(structure, link.bond, cause);
-            return;
+            return link.bond;
         }
     }
+    return NO_INDEX;
+}
+
+static brz_status replay_on_pair(Structure *structure, const Command *command, uint32_t first,
+                                 uint32_t second) {
+    if (command->kind != COMMAND_BONDS && !structure->loading) {
+        return brz_refuse_command(structure->stage, command, "it has no stress here");
+    }
+    uint32_t bond = find_bond(&structure->graph, first, second);
+    if (command->kind == COMMAND_TEARING) {
+        brz_tear_hinge(structure, first, second);
+    } else if (bond != NO_INDEX && command->kind == COMMAND_TYING) {
+        return brz_tie_bond(structure, bond, command->point, command->direction);
+    } else if (bond != NO_INDEX) {
+        brz_sever_bond(structure, bond, command->cause);
+    }
+    return BRZ_OK;
 }
 
 /* A follower that stepped in between may have freed the shard already. */
@@ -80,7 +96,9 @@ static brz_status replay(Structure *structure, const Command *command) {
     if (command->kind == COMMAND_STRUCTURE_RESET) {
         return brz_reset_structure(structure, command->state);
     }
-    if (command->kind == COMMAND_BONDS && command->index_count % 2 != 0) {
+    bool names_pairs = command->kind == COMMAND_BONDS || command->kind == COMMAND_TYING ||
+                       command->kind == COMMAND_TEARING;
+    if (names_pairs && command->index_count % 2 != 0) {
         return FAIL(stage->context, BRZ_ERROR_FORMAT,
                     "the record is damaged: a bond has only one shard");
     }
@@ -102,7 +120,7 @@ static brz_status replay(Structure *structure, const Command *command) {
                              &(Announcement){structure, command});
     }
     for (uint32_t i = 0; i < command->index_count; i += 2) {
-        sever_between(structure, command->indices[i], command->indices[i + 1], command->cause);
+        TRY(replay_on_pair(structure, command, command->indices[i], command->indices[i + 1]));
     }
     return BRZ_OK;
 }

@@ -54,6 +54,10 @@ static brz_status restore_bonds(Structure *structure) {
         if (!is_whole_after_reset(structure, i)) {
             brz_break_bond(&graph, i);
         }
+        if (loading) {
+            loading->statics.stress->conditions[i].strengthening =
+                stress_of(structure)->conditions[i].strengthening;
+        }
     }
     for (uint32_t i = 0; i < graph.node_count; i++) {
         if (has_come_back(&structure->shards.items[i])) {
@@ -76,7 +80,7 @@ static void drop_regained(Structure *structure) {
             brz_set_shard_phase(structure, i, BRZ_SHARD_WAITING);
         }
     }
-    note_standing_changed(structure);
+    note_anchors_changed(structure);
 }
 
 brz_status brz_finish_reset(Structure *structure) {

@@ -2,12 +2,17 @@
 #include "structure/save.h"
 
 #include "fracture/save.h"
+#include "impact/burden.h"
 #include "physics/shape.h"
 #include "rigid/save.h"
 #include "structure/structure.h"
 
 static void archive_defs(Archive *archive, Structure *structure) {
     brz_archive_def(archive, &brz_structure_def_type, &structure->def);
+    if (archive->version >= 2) {
+        brz_archive_def(archive, &brz_stress_def_type, &structure->stress_def);
+        brz_archive_handle(archive, &structure->def.ground.bits);
+    }
     ARCHIVE_ARRAY(archive, &structure->cluster_defs, 1);
     ARCHIVE_CHECK(archive, structure->cluster_defs.count > 0, "one has no cluster def");
     for (uint32_t i = 0; i < structure->cluster_defs.count; i++) {
@@ -155,6 +160,26 @@ static void archive_set_up(Archive *archive, Structure *structure) {
     }
 }
 
+static void archive_velocity(Archive *archive, Velocity *velocity) {
+    ARCHIVE_VAST_VECTOR(archive, velocity->linear);
+    ARCHIVE_VAST_VECTOR(archive, velocity->angular);
+}
+
+static void archive_ground(Archive *archive, Structure *structure) {
+    Ground *ground = &structure->ground;
+    if (archive->version < 2 || !brz_archive_flag(archive, ground->is_bound)) {
+        return;
+    }
+    ground->is_bound = true;
+    ARCHIVE_POSE(archive, ground->pose);
+    archive_velocity(archive, &ground->velocity);
+    archive_velocity(archive, &ground->acceleration);
+    ARCHIVE_BOOL(archive, ground->has_moved);
+    for (uint32_t i = 0; i < structure->carriers.count; i++) {
+        ARCHIVE_POSE(archive, structure->carriers.items[i]->place);
+    }
+}
+
 static void archive_collapse(Archive *archive, TimedCollapse *collapse) {
     ARCHIVE_BOOL(archive, collapse->is_running);
     if (collapse->is_running) {
@@ -175,6 +200,7 @@ static void archive_structure(Archive *archive, Structure *structure) {
     }
     archive_members(archive, structure);
     archive_set_up(archive, structure);
+    archive_ground(archive, structure);
     archive_collapse(archive, &structure->collapse);
     ARCHIVE_TALLY(archive, structure->breaks);
 }

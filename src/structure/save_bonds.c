@@ -1,5 +1,6 @@
 /* A structure's bonds and loads in snapshots. A load makes the whole graph and breaks the bonds
  * again in their order, which gives the islands. The stress solver starts afresh. */
+#include "impact/save.h"
 #include "structure/loading.h"
 #include "structure/save.h"
 
@@ -122,63 +123,42 @@ static void check_settled(Archive *archive, const Structure *structure) {
     }
 }
 
-static void archive_screw(Archive *archive, Screw *screw) {
-    ARCHIVE_VAST_VECTOR(archive, screw->linear);
-    ARCHIVE_VAST_VECTOR(archive, screw->angular);
+static void archive_tie(Archive *archive, const Graph *graph, Tie *tie) {
+    ARCHIVE_INDEX(archive, tie->bond, graph->bond_count);
+    ARCHIVE_VAST_VECTOR(archive, tie->force);
+    ARCHIVE_VAST_VECTOR(archive, tie->moment);
+    brz_archive_handle(archive, &tie->joint);
 }
 
-/* A body that sleeps reports no contacts, so its weight would not be found again. */
-static void archive_burdens(Archive *archive, Loading *loading, uint32_t node_count) {
-    uint32_t count = brz_archive_count(archive, loading->burdens.count, 18);
+static void archive_hinge(Archive *archive, const Graph *graph, Hinge *hinge) {
+    brz_archive_handle(archive, &hinge->joint);
+    ARCHIVE_INDEX(archive, hinge->shards[0], graph->node_count);
+    ARCHIVE_INDEX(archive, hinge->shards[1], graph->node_count);
+    ARCHIVE_AMOUNT(archive, hinge->turn);
+    ARCHIVE_AMOUNT(archive, hinge->strength);
+    ARCHIVE_AMOUNT(archive, hinge->twist);
+}
+
+/* The loading frees its own arrays if the load fails. */
+static void archive_hinges(Archive *archive, const Graph *graph, Hinges *hinges) {
+    uint32_t tie_count = brz_archive_count(archive, hinges->ties.count, 8);
+    uint32_t hinge_count = brz_archive_count(archive, hinges->all.count, 6);
     if (is_loading(archive)) {
-        bool has_room = ARRAY_RESERVE(archive->context, &loading->burdens, count);
+        bool has_room = ARRAY_RESERVE(archive->context, &hinges->ties, tie_count) &&
+                        ARRAY_RESERVE(archive->context, &hinges->all, hinge_count);
         brz_archive_require(archive, has_room ? BRZ_OK : BRZ_ERROR_MEMORY);
     }
-    for (uint32_t i = 0; i < count; i++) {
-        Burden *burden = &loading->burdens.items[i];
+    for (uint32_t i = 0; i < tie_count; i++) {
         if (is_loading(archive)) {
-            ARRAY_APPEND(&loading->burdens, (Burden){0});
+            ARRAY_APPEND(&hinges->ties, (Tie){0});
         }
-        brz_archive_handle(archive, &burden->body.bits);
-        ARCHIVE_INDEX(archive, burden->shard, node_count);
-        archive_screw(archive, &burden->load);
-        archive_screw(archive, &burden->impulse);
-        ARCHIVE_BOOL(archive, burden->is_pressed);
+        archive_tie(archive, graph, &hinges->ties.items[i]);
+    }
+    for (uint32_t i = 0; i < hinge_count; i++) {
         if (is_loading(archive)) {
-            burden->next = loading->first_burdens[burden->shard];
-            loading->first_burdens[burden->shard] = i;
+            ARRAY_APPEND(&hinges->all, (Hinge){0});
         }
-    }
-}
-
-static double total_of(const NodeLoad *loads, uint32_t count) {
-    double total = 0;
-    for (uint32_t i = 0; i < count; i++) {
-        total += v3_length(loads[i].load.linear);
-    }
-    return total;
-}
-
-/* The heaviest loads that have had no answer yet: an impact may be over before the solver is. */
-static void archive_waiting_loads(Archive *archive, Loading *loading, uint32_t node_count) {
-    const NodeLoad *loads = loading->next_loads.items;
-    uint32_t count = loading->next_total > 0 ? loading->next_loads.count : 0;
-    const Stress *stress = loading->stress;
-    if (loading->is_unjudged &&
-        total_of(stress->loads.items, stress->loads.count) > loading->next_total) {
-        loads = stress->loads.items;
-        count = stress->loads.count;
-    }
-    count = brz_archive_count(archive, count, 7);
-    for (uint32_t i = 0; i < count; i++) {
-        NodeLoad load = is_loading(archive) ? (NodeLoad){0} : loads[i];
-        ARCHIVE_INDEX(archive, load.node, node_count);
-        archive_screw(archive, &load.load);
-        if (is_loading(archive)) {
-            bool has_room = ARRAY_PUSH(archive->context, &loading->next_loads, load);
-            brz_archive_require(archive, has_room ? BRZ_OK : BRZ_ERROR_MEMORY);
-            loading->next_total += v3_length(load.load.linear);
-        }
+        archive_hinge(archive, graph, &hinges->all.items[i]);
     }
 }
 
@@ -205,7 +185,9 @@ void brz_archive_bonds(Archive *archive, Structure *structure) {
         check_settled(archive, structure);
     }
     if (structure->loading) {
-        archive_burdens(archive, structure->loading, graph->node_count);
-        archive_waiting_loads(archive, structure->loading, graph->node_count);
+        brz_archive_statics(archive, &structure->loading->statics);
+    }
+    if (structure->loading && archive->version >= 2) {
+        archive_hinges(archive, graph, &structure->loading->hinges);
     }
 }

@@ -10,6 +10,7 @@ typedef struct SetUp {
     Structure *structure;
     Placement *placements;      /* with a mesh for each shard that takes part */
     const brz_zone_def **zones; /* for each shard, the one that it is in or null */
+    bool *is_held;              /* for each shard: it is an anchor, or has fallen already */
     Pose frame;
 } SetUp;
 
@@ -79,9 +80,11 @@ static brz_status place_shards(SetUp *set_up) {
                                             pose_mul(pose_inverse(set_up->frame), pose), 0};
         if (has_fallen(structure, shard)) {
             set_up->placements[i].group = shard->carrier ? shard->carrier->slot + 1 : NO_INDEX;
+            set_up->is_held[i] = true;
         } else {
             const brz_zone_def *zone = set_up->zones[i] = brz_find_zone(structure, rigid);
-            has_anchor = has_anchor || (zone ? zone->unyielding : rigid->is_unyielding);
+            set_up->is_held[i] = zone ? zone->unyielding : rigid->is_unyielding;
+            has_anchor = has_anchor || set_up->is_held[i];
         }
     }
     return has_frame && has_anchor ? BRZ_OK : explain_failure(structure, has_frame);
@@ -179,6 +182,9 @@ static BondList find_bonds(Arena *arena, const SetUp *set_up) {
     if (!add_known_bonds(&bonder, set_up)) {
         brz_find_bonds(&bonder);
     }
+    if (structure->stress_def.sound_margin > 0 && structure->def.kind != BRZ_STRUCTURE_CLUSTER) {
+        brz_bond_strays(&bonder, set_up->is_held);
+    }
     BondList kept = {bonder.bonds.items, 0, bonder.bonds.capacity};
     for (uint32_t i = 0; i < bonder.bonds.count; i++) {
         if (passes_filters(structure, &bonder.bonds.items[i])) {
@@ -213,6 +219,7 @@ static void widen_range(Range *range, double value) {
 static void enrol_shards(const SetUp *set_up, const Graph *graph) {
     Structure *structure = set_up->structure;
     structure->frame = set_up->frame;
+    brz_bind_to_ground(structure);
     structure->bonded_count = 0;
     structure->sizes = (Range){INFINITY, 0};
     structure->areas = (Range){graph->bond_count > 0 ? INFINITY : 0, 0};
@@ -282,7 +289,7 @@ static brz_status bond_shards(Arena *arena, void *data) {
     Structure *structure = data;
     SetUp set_up = {structure, SCRATCH_ZEROED(arena, Placement, structure->shards.count),
                     SCRATCH_ZEROED(arena, const brz_zone_def *, structure->shards.count),
-                    pose_identity()};
+                    SCRATCH_ZEROED(arena, bool, structure->shards.count), pose_identity()};
     TRY(place_shards(&set_up));
     BondList bonds = find_bonds(arena, &set_up);
     Graph graph;
@@ -301,7 +308,8 @@ brz_status brz_set_up_structure(Structure *structure) {
     structure->pieces = NULL;
     structure->is_set_up = true;
     structure->wants_set_up = structure->is_stale = structure->has_warned = false;
-    return brz_settle_structure(structure);
+    TRY(brz_settle_structure(structure));
+    return brz_make_sound(structure);
 }
 
 brz_status brz_check_bonds(const Structure *structure) {

@@ -122,7 +122,8 @@ static brz_status make_shards(Structure *structure, const brz_structure_def *def
 }
 
 brz_status brz_create_structure(Structures *structures, const brz_structure_def *def,
-                                const brz_cluster_def *cluster, Structure **structure) {
+                                const brz_cluster_def *cluster, const brz_stress_def *stress,
+                                Structure **structure) {
     Context *context = structures->stage->context;
     Structure *made = ARRAY_RESERVE(context, &structures->all, 1) ? NEW(context, Structure) : NULL;
     if (!made) {
@@ -134,9 +135,11 @@ brz_status brz_create_structure(Structures *structures, const brz_structure_def 
                         .stage = structures->stage,
                         .id = brz_take_id(structures->stage, def->key),
                         .def = *def,
+                        .stress_def = *stress,
                         .frame = pose_identity()};
     made->def.shards = NULL;
     made->def.cluster = NULL;
+    made->def.stress = NULL;
     ARRAY_APPEND(&structures->all, made);
     brz_status status =
         ARRAY_PUSH(context, &made->cluster_defs, *cluster)
@@ -219,10 +222,13 @@ static void prepare(Structure *structure) {
 }
 
 static void run_damage_phase(void *state, double time_step) {
-    (void)time_step;
     Structures *structures = state;
     for (uint32_t i = 0; i < structures->all.count; i++) {
-        prepare(structures->all.items[i]);
+        Structure *structure = structures->all.items[i];
+        prepare(structure);
+        if (structure->ground.is_bound && structure->is_set_up) {
+            brz_follow_ground(structure, time_step);
+        }
     }
 }
 
@@ -267,6 +273,18 @@ static void advance_loads(void *state, double time_step) {
     }
 }
 
+/* Last of all, when the shards have the bodies that they begin the next substep in. */
+static void run_fade_phase(void *state, double time_step) {
+    (void)time_step;
+    Structures *structures = state;
+    for (uint32_t i = 0; i < structures->all.count; i++) {
+        Structure *structure = structures->all.items[i];
+        if (structure->loading && !structure->is_unsettled) {
+            brz_warn_of_structure(structure, brz_update_hinges(structure));
+        }
+    }
+}
+
 static void init_structures(void *state, Stage *stage) {
     ((Structures *)state)->stage = stage;
 }
@@ -287,5 +305,6 @@ const Component brz_structures_component = {
     .free = free_structures,
     .phases = {[PHASE_DAMAGE] = run_damage_phase,
                [PHASE_BREAK] = run_break_phase,
-               [PHASE_SPLIT] = run_split_phase},
+               [PHASE_SPLIT] = run_split_phase,
+               [PHASE_FADE] = run_fade_phase},
     .decisions = {[PHASE_DAMAGE] = advance_collapses, [PHASE_SPLIT] = advance_loads}};

@@ -7,7 +7,7 @@
 #define BRZ_STRUCTURE_STRUCTURE_H
 
 #include "base/def.h"
-#include "graph/graph.h"
+#include "graph/stress.h"
 #include "physics/query.h"
 #include "rigid/rigid.h"
 #include "stage/gate.h"
@@ -36,6 +36,14 @@ typedef struct Shard {
     bool is_sturdy;   /* it is in a small cluster that does not break again */
 } Shard;
 
+/* What a cluster with stress has had to bear. */
+typedef struct ClusterLoad {
+    Screw
+        stopping; /* this substep's impulses from what is at rest, in the world about its centre */
+    double judged_force, judged_share, judged_at; /* N, of its strength, and s: at the last look */
+    bool is_pressed;                              /* in this substep */
+} ClusterLoad;
+
 /* A compound whose parts are shards, tagged with their indices. */
 struct Carrier {
     Structure *structure;
@@ -45,6 +53,7 @@ struct Carrier {
     uint32_t first_leaving; /* shards that have left, and whose parts are still there */
     Carrier *next_stale;
     bool is_stale; /* it has such parts, or no shards at all */
+    Pose place;    /* in the structure's frame, for one that stands on moving ground */
 
     bool is_cluster;
     bool is_demolishable;
@@ -52,6 +61,7 @@ struct Carrier {
     double volume, size;
     double first_size; /* of the cluster that it comes from, before that first broke */
     double born;       /* s */
+    ClusterLoad load;
 };
 
 /* A contact that was kept from the solver. Bodies may go before it is dealt with. */
@@ -71,6 +81,13 @@ typedef struct Range {
     float low, high;
 } Range;
 
+/* The body that the anchors follow, as of the last substep. */
+typedef struct Ground {
+    Pose pose;
+    Velocity velocity, acceleration;
+    bool is_bound, has_moved;
+} Ground;
+
 typedef struct Structures {
     Stage *stage;
     ARRAY(Structure *) all; /* oldest first */
@@ -83,6 +100,7 @@ struct Structure {
     Stage *stage;
     uint64_t handle, id;
     brz_structure_def def; /* without its pointers */
+    brz_stress_def stress_def;
     brz_rigid root;
     PieceSet *pieces; /* for their bonds, until the first set-up */
 
@@ -98,6 +116,7 @@ struct Structure {
 
     Graph graph; /* empty until the set-up */
     Pose frame;
+    Ground ground;
     Range areas, sizes;
     double size;           /* m, of all that the set-up took in */
     uint32_t bonded_count; /* shards that the set-up took in, or found loose already */
@@ -159,7 +178,8 @@ extern const Component brz_structures_component;
 
 /* The defs have been checked, but for def->shards. */
 brz_status brz_create_structure(Structures *structures, const brz_structure_def *def,
-                                const brz_cluster_def *cluster, Structure **structure);
+                                const brz_cluster_def *cluster, const brz_stress_def *stress,
+                                Structure **structure);
 void brz_destroy_structure(Structure *structure);
 void brz_warn_of_structure(const Structure *structure, brz_status status);
 
@@ -211,6 +231,16 @@ void brz_pass_joints(Structure *structure, Body *from, Pose pose, Body *const *r
 void brz_take_joints_along(Structure *structure, const uint32_t *shards, uint32_t count,
                            Body *recipient);
 
+/* ground.c */
+
+/* Ties the frame and the compounds, as they lie now, to def.ground. */
+void brz_bind_to_ground(Structure *structure);
+/* Keeps a standing compound from pushing the body that carries it. */
+brz_status brz_pass_through_ground(Structure *structure, Body *standing);
+void brz_follow_ground(Structure *structure, double time_step);
+/* In the structure's frame. */
+Field brz_field_of_structure(const Structure *structure);
+
 /* settle.c */
 
 brz_status brz_settle_structure(Structure *structure);
@@ -254,9 +284,10 @@ brz_status brz_collapse_structure(Structure *structure, brz_collapse_kind kind, 
                                   bool is_share);
 void brz_advance_collapse(Structure *structure);
 
-/* draw.c */
+/* draw.c and bars.c */
 
 Box brz_bounds_of_structure(const Structure *structure);
 void brz_draw_structure(const Structure *structure, uint32_t flags, brz_line_fn *line, void *user);
+void brz_draw_bars(const Structure *structure, brz_line_fn *line, void *user);
 
 #endif

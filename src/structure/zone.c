@@ -90,7 +90,7 @@ brz_status brz_add_zone(Structure *structure, const brz_zone_def *zone) {
             }
         }
     }
-    note_standing_changed(structure);
+    note_anchors_changed(structure);
     structure->wants_set_up = !structure->is_set_up && structure->shards.count > 0;
     return BRZ_OK;
 }

@@ -35,6 +35,7 @@ static const char *const kind_names[] = {
     [BRZ_EVENT_REPAIR] = "repair",
     [BRZ_EVENT_DEATH] = "death",
     [BRZ_EVENT_EFFECT] = "effect",
+    [BRZ_EVENT_JOINT_BROKEN] = "joint_broken",
 };
 
 enum { LAST_KIND = COUNT_OF(kind_names) - 1 };

@@ -18,6 +18,8 @@ static const DefField joint_fields[] = {
     FIELD_ANY(brz_bullet_joint_def, linear_high, VEC3),
     FIELD_ANY(brz_bullet_joint_def, angular_low, VEC3),
     FIELD_ANY(brz_bullet_joint_def, angular_high, VEC3),
+    FIELD(brz_bullet_joint_def, break_force, FLOAT, 0, HUGE_VALUE),
+    FIELD(brz_bullet_joint_def, break_torque, FLOAT, 0, HUGE_VALUE),
 };
 static const DefType joint_type = DEF_TYPE(brz_bullet_joint_def, joint_defaults, joint_fields);
 
@@ -106,6 +108,7 @@ brz_status brz_bullet_joint_create(brz_world *world, const brz_bullet_joint_def 
     Joint *made = NULL;
     TRY(brz_create_joint(world->physics, &setup, read.collide, &made));
     made->kind = read.kind;
+    made->strength = (JointStrength){.force = read.break_force, .moment = read.break_torque};
     joint->bits = made->handle;
     return BRZ_OK;
 }

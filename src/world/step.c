@@ -1,5 +1,6 @@
 /* The order of a substep, and the components that take part in it. */
 #include "debris/debris.h"
+#include "impact/joint_loads.h"
 #include "rigid/rigids.h"
 #include "world/world.h"
 
@@ -28,6 +29,7 @@ static void end_substep(void *user, double time_step) {
     stage->time_step = time_step;
     double start = clock_ms();
     for (Phase phase = 0; phase < PHASE_COUNT; phase++) {
+        run_phase(stage, phase, &brz_joint_loads_component, stage);
         run_phase(stage, phase, &brz_rigids_component, stage);
         for (int i = 0; i < COMPONENT_COUNT; i++) {
             run_phase(stage, phase, world->components[i].type, world->components[i].state);

@@ -1,5 +1,6 @@
 /* Making, changing and breaking structures. */
 #include "world/structure_api.h"
+#include "impact/burden.h"
 
 void brz_cluster_def_init(brz_cluster_def *def, size_t size) {
     brz_def_fill(&brz_cluster_def_type, def, size);
@@ -28,6 +29,21 @@ static brz_status read_cluster_def(Context *context, const brz_cluster_def *give
     return BRZ_OK;
 }
 
+static brz_status check_for_cluster(Context *context, const brz_structure_def *def,
+                                    const brz_stress_def *stress) {
+    const char *fault = !def->clusterize                   ? "clusterize is off"
+                        : def->ground.bits != 0            ? "ground is set"
+                        : stress->model == BRZ_STRESS_FULL ? NULL
+                        : def->stress                      ? "stress has BRZ_STRESS_LINEAR"
+                        : def->use_stress                  ? "use_stress is on"
+                                                           : NULL;
+    if (def->kind == BRZ_STRUCTURE_CLUSTER && fault) {
+        return FAIL(context, BRZ_ERROR_ARGUMENT,
+                    "brz_structure_def.%s, which is for BRZ_STRUCTURE_CONNECTIVITY only", fault);
+    }
+    return BRZ_OK;
+}
+
 brz_status brz_structure_create(brz_world *world, const brz_structure_def *def,
                                 brz_structure *structure) {
     REQUIRE_PHYSICS(world);
@@ -36,15 +52,18 @@ brz_status brz_structure_create(brz_world *world, const brz_structure_def *def,
     brz_cluster_def cluster;
     TRY(brz_def_read_optional(&world->context, &brz_structure_def_type, def, &checked));
     TRY(read_cluster_def(&world->context, checked.cluster, &cluster));
-    if (checked.kind == BRZ_STRUCTURE_CLUSTER && (checked.use_stress || !checked.clusterize)) {
-        return FAIL(&world->context, BRZ_ERROR_ARGUMENT,
-                    "brz_structure_def.%s, which is for BRZ_STRUCTURE_CONNECTIVITY only",
-                    checked.use_stress ? "use_stress is on" : "clusterize is off");
+    brz_stress_def stress = {0};
+    TRY(checked.stress ? brz_read_stress_def(&world->context, checked.stress, &stress) : BRZ_OK);
+    TRY(check_for_cluster(&world->context, &checked, &stress));
+    checked.use_stress = checked.use_stress || checked.stress;
+    if (checked.ground.bits != 0 &&
+        !brz_resolve_body(world->physics, checked.ground, "brz_structure_def.ground")) {
+        return BRZ_ERROR_HANDLE;
     }
     Structures *structures =
         brz_use_component(world, COMPONENT_STRUCTURES, &brz_structures_component);
     Structure *made;
-    TRY(structures ? brz_create_structure(structures, &checked, &cluster, &made)
+    TRY(structures ? brz_create_structure(structures, &checked, &cluster, &stress, &made)
                    : BRZ_ERROR_MEMORY);
     structure->bits = made->handle;
     return BRZ_OK;

@@ -3,13 +3,24 @@
 #include "structure/loading.h"
 #include "world/structure_api.h"
 
-static const uint32_t ALL_FLAGS = 2 * BRZ_DRAW_LOAD - 1;
+static const uint32_t ALL_FLAGS = 2 * BRZ_DRAW_BARS - 1;
 
 static void read_stress(const Structure *structure, brz_structure_state *state) {
-    const Loading *loading = structure->loading;
-    state->reaction = quat_rotate(structure->frame.rotation, loading->stress->reaction.linear);
-    state->worst_load = loading->stress->worst_share;
-    state->is_solving = loading->is_unjudged || loading->has_new_graph;
+    const Stress *stress = stress_of(structure);
+    state->reaction = quat_rotate(structure->frame.rotation, stress->reaction.linear);
+    state->worst_load = stress->worst_share;
+    state->is_solving = is_solving(&structure->loading->statics);
+}
+
+static void read_condition(const Structure *structure, uint32_t bond, brz_bond_state *state) {
+    static const brz_bond_condition of_phase[] = {[BOND_WHOLE] = BRZ_BOND_WHOLE,
+                                                  [BOND_CRACKED] = BRZ_BOND_CRACKED,
+                                                  [BOND_YIELDED] = BRZ_BOND_YIELDED};
+    BondCondition own = structure->loading ? stress_of(structure)->conditions[bond] : WHOLE_BOND;
+    state->strengthening = own.strengthening;
+    state->condition = !state->is_broken              ? of_phase[own.phase]
+                       : brz_is_tied(structure, bond) ? BRZ_BOND_HINGED
+                                                      : BRZ_BOND_PARTED;
 }
 
 brz_status brz_structure_get_state_sized(brz_world *world, brz_structure structure,
@@ -84,6 +95,7 @@ brz_status brz_structure_get_bond_sized(brz_world *world, brz_structure structur
                              .second = bond->second,
                              .area = bond->area,
                              .is_broken = found->graph.is_broken[index]};
+    read_condition(found, index, &result);
     const BondLoad *load = load_of_bond(found, index);
     if (load) {
         result.load = load->share;

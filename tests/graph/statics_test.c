@@ -39,9 +39,9 @@ static int finish(Beam *beam, int64_t budget) {
 
 static void begin(Beam *beam, double gravity, const NodeLoad *load) {
     assert_int_equal(brz_split_islands(beam->context, &beam->graph), BRZ_OK);
-    assert_int_equal(
-        brz_begin_stress(beam->context, beam->stress, true, v3(0, -gravity, 0), load, load != NULL),
-        BRZ_OK);
+    assert_int_equal(brz_begin_stress(beam->context, beam->stress, true,
+                                      (Field){.gravity = {0, -gravity, 0}}, load, load != NULL),
+                     BRZ_OK);
 }
 
 static void solve(Beam *beam, double gravity, const NodeLoad *load) {

@@ -211,7 +211,7 @@ static void each_switch_draws_its_own_lines(void **state) {
     assert_near(draw(world, BRZ_DRAW_LOAD).z, 9 + 4 * 0.24, 0.05); /* at 0, 44% and 88% */
     assert_ok(world, brz_structure_break_bond(world, structure, 0));
     assert_near(draw(world, BRZ_DRAW_BONDS).x, 16, 0);
-    assert_fails(world, brz_world_draw_structures(world, 32, count_line, NULL), BRZ_ERROR_ARGUMENT,
+    assert_fails(world, brz_world_draw_structures(world, 64, count_line, NULL), BRZ_ERROR_ARGUMENT,
                  "flags");
 }
 

@@ -58,7 +58,7 @@ Stress *lattice_cantilever(Context *context, Lattice lattice, Graph *graph, doub
     for (uint32_t node = 0; node < graph->node_count; node++) {
         brz_set_anchor(graph, node, place(lattice, node, 0) == 0);
         stress->nodes[node] =
-            (StressNode){v3_narrow(lattice_centre(lattice, node)), mass, strength};
+            (StressNode){v3_narrow(lattice_centre(lattice, node)), mass, .strength = strength};
     }
     return stress;
 }

@@ -150,19 +150,20 @@ static const char *check_carriers(const Structure *structure, uint32_t *riders) 
 static const char *check_loads(const Structure *structure, uint32_t *scratch) {
     const Loading *loading = structure->loading;
     HOLDS((loading != NULL) == (structure->is_set_up && structure->def.use_stress));
-    for (uint32_t i = 0; loading && i < loading->burdens.count; i++) {
-        const Burden *burden = &loading->burdens.items[i];
-        HOLDS(burden->shard < structure->graph.node_count);
+    const Burdens *burdens = loading ? &loading->statics.burdens : NULL;
+    for (uint32_t i = 0; burdens && i < burdens->all.count; i++) {
+        const Burden *burden = &burdens->all.items[i];
+        HOLDS(burden->node < structure->graph.node_count);
         HOLDS(isfinite(screw_dot(burden->load, burden->load)));
         /* A shard's list runs from its newest burden to its oldest. */
-        HOLDS(burden->next + 1 == scratch[burden->shard]);
-        scratch[burden->shard] = i + 1;
+        HOLDS(burden->next + 1 == scratch[burden->node]);
+        scratch[burden->node] = i + 1;
     }
-    for (uint32_t i = 0; loading && i < structure->graph.node_count; i++) {
-        HOLDS(loading->first_burdens[i] + 1 == scratch[i]);
+    for (uint32_t i = 0; burdens && i < burdens->firsts.count; i++) {
+        HOLDS(burdens->firsts.items[i] + 1 == scratch[i]);
     }
     for (uint32_t i = 0; loading && i < structure->graph.bond_count; i++) {
-        HOLDS(loading->stress->bond_loads[i].share >= 0);
+        HOLDS(loading->statics.stress->bond_loads[i].share >= 0);
     }
     return NULL;
 }

@@ -21,6 +21,7 @@ Preset: TypeAlias = Literal[
     "ice",
     "wood",
     "rubber",
+    "reinforced_concrete",
 ]
 
 

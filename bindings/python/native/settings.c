@@ -40,7 +40,7 @@ const char *const brz_py_presets[] = {
     [BRZ_PRESET_LIGHT_METAL] = "light_metal", [BRZ_PRESET_DENSE_ROCK] = "dense_rock",
     [BRZ_PRESET_POROUS_ROCK] = "porous_rock", [BRZ_PRESET_BRICK] = "brick",
     [BRZ_PRESET_GLASS] = "glass", [BRZ_PRESET_ICE] = "ice", [BRZ_PRESET_WOOD] = "wood",
-    [BRZ_PRESET_RUBBER] = "rubber", NULL};
+    [BRZ_PRESET_RUBBER] = "rubber", [BRZ_PRESET_REINFORCED_CONCRETE] = "reinforced_concrete", NULL};
 
 #define DEF brz_fracture_def
 const Setting brz_py_fracture_settings[] = {

@@ -18,6 +18,7 @@
 #include <brisance/replication.h>
 #include <brisance/rigid.h>
 #include <brisance/snapshot.h>
+#include <brisance/stress.h>
 #include <brisance/structure.h>
 #include <brisance/vehicle.h>
 #include <brisance/visual.h>

@@ -31,6 +31,11 @@ typedef struct brz_bullet_joint_def {
      * and about y within 1.5; -pi to pi lets any axis turn freely [all 0] */
     brz_vec3 linear_low, linear_high;
     brz_vec3 angular_low, angular_high;
+    /* Past either load it ends, and sends BRZ_EVENT_JOINT_BROKEN. An impulse counts as spread over
+     * 0.05 s, at any step rate. */
+
+    float break_force;  /* N [0: no limit] */
+    float break_torque; /* N m about the pivot, a motor's included [0: no limit] */
 } brz_bullet_joint_def;
 
 BRZ_API void brz_bullet_joint_def_init(brz_bullet_joint_def *def, size_t size);

@@ -29,7 +29,9 @@ typedef enum brz_event_kind {
     BRZ_EVENT_LIGHT = 18,          /* vehicle, index, state */
     BRZ_EVENT_REPAIR = 19,         /* vehicle */
     BRZ_EVENT_DEATH = 20,          /* prop, cause, point, pieces */
-    BRZ_EVENT_EFFECT = 21          /* prop, effect, name (the surface), points */
+    BRZ_EVENT_EFFECT = 21,         /* prop, effect, name (the surface), points */
+    BRZ_EVENT_JOINT_BROKEN = 22 /* source (the brz_bullet_joint), other (its body), point, strength
+                                   (the load), state (0 for a force, 1 for a torque) */
 } brz_event_kind;
 
 typedef enum brz_cause {

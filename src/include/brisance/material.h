@@ -14,7 +14,8 @@ typedef enum brz_preset {
     BRZ_PRESET_GLASS = 6,
     BRZ_PRESET_ICE = 7,
     BRZ_PRESET_WOOD = 8,
-    BRZ_PRESET_RUBBER = 9
+    BRZ_PRESET_RUBBER = 9,
+    BRZ_PRESET_REINFORCED_CONCRETE = 10
 } brz_preset;
 
 /* The shape of the pieces, where a material chooses it. */
@@ -46,6 +47,12 @@ typedef struct brz_material_def {
     float shear_strength;         /* Pa [5e6] */
     brz_breakage breaks_like;     /* [BRZ_BREAKAGE_RUBBLE] */
     float break_roughness;        /* of broken faces, from 0 (flat) to 1 (crumbly) [0.7] */
+    /* With BRZ_STRESS_FULL, a bond past its strength yields and hinges unless both are 0: */
+
+    float ductile_turn;    /* rad through which it turns before it tears, up to 3 [0] */
+    float ductile_stretch; /* m by which it lengthens before it does, up to 10 [0] */
+    float bar_spacing;     /* m between the bars that BRZ_DRAW_BARS shows at a break [0: none] */
+    uint32_t reserved;
 } brz_material_def;
 
 BRZ_API void brz_material_def_init(brz_material_def *def, size_t size);

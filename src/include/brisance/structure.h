@@ -6,6 +6,7 @@
 #define BRISANCE_STRUCTURE_H
 
 #include <brisance/rigid.h>
+#include <brisance/stress.h>
 
 /* Connected clusters -------------------------------------------------------------------------- */
 
@@ -77,6 +78,11 @@ typedef struct brz_structure_def {
     float strength_multiplier; /* times the materials' strengths, more than 0 [1] */
     uint32_t stress_budget;    /* shards and bonds that the solver may visit in a substep, at
                                   some 15 ns each; 100 or more [200,000] */
+    /* Turns stress on, for a cluster too [null: with use_stress, LINEAR and no margin] */
+    const brz_stress_def *stress;
+    /* From the set-up on, all that stands moves with this body and feels its acceleration. Not for
+     * a cluster [none] */
+    brz_body ground;
 } brz_structure_def;
 
 BRZ_API void brz_structure_def_init(brz_structure_def *def, size_t size);
@@ -227,6 +233,14 @@ static inline brz_status brz_structure_get_shard(brz_world *world, brz_structure
     return brz_structure_get_shard_sized(world, structure, index, state, sizeof *state);
 }
 
+typedef enum brz_bond_condition {
+    BRZ_BOND_WHOLE = 0,
+    BRZ_BOND_CRACKED = 1, /* it carries compression and friction only */
+    BRZ_BOND_YIELDED = 2, /* it carries its plastic load */
+    BRZ_BOND_HINGED = 3,  /* it is broken, but its shards still hang together */
+    BRZ_BOND_PARTED = 4
+} brz_bond_condition;
+
 /* Vectors are in the world, and move with the first shard. */
 typedef struct brz_bond_state {
     brz_dvec3 centre;
@@ -240,6 +254,8 @@ typedef struct brz_bond_state {
     brz_dvec3 moment; /* N m, the same, about the centre */
     float load;       /* as a share of what breaks it */
     uint32_t reserved;
+    brz_bond_condition condition;
+    float strengthening; /* 1, or the factor by which sound_margin has raised its strength */
 } brz_bond_state;
 
 BRZ_API brz_status brz_structure_get_bond_sized(brz_world *world, brz_structure structure,
@@ -255,6 +271,7 @@ static inline brz_status brz_structure_get_bond(brz_world *world, brz_structure 
 #define BRZ_DRAW_BONDS 4U   /* a line between the centres of bonded shards */
 #define BRZ_DRAW_ANCHORS 8U /* a box about each unyielding shard */
 #define BRZ_DRAW_LOAD 16U   /* bonds under stress: blue at no load, red at the limit */
+#define BRZ_DRAW_BARS 32U   /* at broken bonds, where the materials have a bar_spacing */
 
 /* Draws all structures now. */
 BRZ_API brz_status brz_world_draw_structures(brz_world *world, uint32_t flags, brz_line_fn *line,

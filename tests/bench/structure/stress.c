@@ -90,11 +90,12 @@ Outcome run_stress(Mode mode) {
         Stress *stress =
             lattice_cantilever(&context, beam, &graph, 2400, (Strength){3e6F, 3e7F, 5e6F});
         double start = bench_cpu_ms();
-        bench_require(brz_begin_stress(&context, stress, true, gravity, NULL, 0) == BRZ_OK &&
-                          brz_advance_stress(&context, stress, &(int64_t){INT64_MAX / 2}) ==
-                              BRZ_OK &&
-                          brz_stress_is_solved(stress),
-                      "the solve ends");
+        bench_require(
+            brz_begin_stress(&context, stress, true, (Field){.gravity = gravity}, NULL, 0) ==
+                    BRZ_OK &&
+                brz_advance_stress(&context, stress, &(int64_t){INT64_MAX / 2}) == BRZ_OK &&
+                brz_stress_is_solved(stress),
+            "the solve ends");
         double middle = bench_cpu_ms();
         ours[i] = middle - start;
         if (mode == MODE_WITH_PEER) {
