@@ -73,7 +73,6 @@ GltfNode brz_gltf_node(const Gltf *gltf, size_t index) {
     const tinygltf::Node &node = gltf->model.nodes[index];
     return {node.mesh,
             node.skin,
-            node.camera,
             view_of(node.children),
             view_of(node.matrix),
             view_of(node.translation),

@@ -41,7 +41,7 @@ typedef struct GltfNumbers {
 } GltfNumbers;
 
 typedef struct GltfNode {
-    int mesh, skin, camera;
+    int mesh, skin;
     GltfIndices children;
     GltfNumbers matrix, translation, rotation, scale, weights;
 } GltfNode;

@@ -101,12 +101,7 @@ static brz_status add_node(Arena *arena, Export *export, uint32_t index) {
         brz_glb_set(glb, made, "mesh", json_integer(add_mesh(arena, export, node->name, mesh)));
     }
     for (uint32_t i = 0; i < node->properties.count; i++) {
-        const ModelProperty *property = &node->properties.items[i];
-        json_t *key = brz_json_text(property->key);
-        brz_glb_set(glb, member(export, made, "extras"), json_string_value(key),
-                    property->is_json ? json_loads(property->value, JSON_DECODE_ANY, NULL)
-                                      : brz_json_text(property->value));
-        json_decref(key);
+        brz_glb_set_property(glb, made, &node->properties.items[i]);
     }
     bool is_root = is_loose || node->parent == BRZ_NODE_NONE;
     brz_glb_append(glb, is_root ? export->scene : json_node(export, node->parent),

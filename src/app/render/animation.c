@@ -18,8 +18,11 @@ typedef struct Export {
     Glb glb;
     Arena *arena;
     json_t *animation, *root_node;
-    Table meshes;        /* from a figure's serial */
-    uint32_t *materials; /* for each paint, outer and cut: an index plus one, or 0 */
+    Table meshes;            /* from a figure's serial */
+    uint32_t *materials;     /* for each paint, outer and cut: an index plus one, or 0 */
+    Table first_tracks;      /* from a visual's id: an index plus one */
+    Provenance *provenances; /* for each first track */
+    uint32_t *source_uses;   /* see brz_trace_mesh() */
 } Export;
 
 static json_t *json_vector(brz_vec3 v) {
@@ -88,17 +91,44 @@ static uint32_t add_node(Export *export, json_t *node) {
     return index;
 }
 
+/* All the tracks of a visual are named as its first is, whose mesh has no dents yet. A piece has
+ * its source's properties, but for the mass. */
+static brz_status name_node(Export *export, const Track *track, json_t *node) {
+    const SourceNodes *sources = export->gallery->subject.sources;
+    Entry *entry = brz_add_entry(export->glb.context, &export->first_tracks, track->id);
+    if (!entry) {
+        return BRZ_ERROR_MEMORY;
+    }
+    if (!entry->number) {
+        entry->number = (uint32_t)(track - export->tracks->tracks.items) + 1;
+        export->provenances[entry->number - 1] =
+            sources ? brz_trace_mesh(sources, &track->figure->mesh, export->source_uses)
+                    : (Provenance){0};
+    }
+    Provenance from = export->provenances[entry->number - 1];
+    char name[300];
+    snprintf(name, sizeof name, "%.256s%s%016" PRIx64, from.name ? from.name : "",
+             from.name ? "_piece_" : "", track->id);
+    brz_glb_set(&export->glb, node, "name",
+                brz_json_text(from.name && !from.is_piece ? from.name : name));
+    for (uint32_t i = 0; from.node && i < from.node->property_count; i++) {
+        if (!from.is_piece || !brz_keys_match(from.node->properties[i].key, "mass")) {
+            brz_glb_set_property(&export->glb, node, &from.node->properties[i]);
+        }
+    }
+    return BRZ_OK;
+}
+
 static brz_status add_track(Export *export, const Track *track) {
     uint32_t mesh = 0;
     TRY(find_mesh(export, track->figure, &mesh));
-    char name[24];
-    snprintf(name, sizeof name, "%016" PRIx64, track->id);
     PoseKey first = track->poses.items[0];
     uint32_t node =
-        add_node(export, json_pack("{ss sI so so so}", "name", name, "mesh", (json_int_t)mesh,
-                                   "translation", json_vector(from_vec3s(first.position)),
-                                   "rotation", json_rotation(from_versors(first.rotation)), "scale",
+        add_node(export, json_pack("{sI so so so}", "mesh", (json_int_t)mesh, "translation",
+                                   json_vector(from_vec3s(first.position)), "rotation",
+                                   json_rotation(from_versors(first.rotation)), "scale",
                                    json_vector(from_vec3s(track->scales.items[0].scale))));
+    TRY(name_node(export, track, json_array_get(json_object_get(export->glb.root, "nodes"), node)));
     if (track->poses.count > 1) {
         uint32_t times = ADD_COLUMN(export, track->poses, time, 1);
         add_channel(export, node, "translation", times,
@@ -171,6 +201,9 @@ static brz_status fill_file(Arena *arena, void *data) {
     Vec3 origin = export->tracks->origin;
     export->arena = arena;
     export->materials = SCRATCH_ZEROED(arena, uint32_t, 2 * export->gallery->palette.count);
+    const SourceNodes *sources = export->gallery->subject.sources;
+    export->provenances = SCRATCH(arena, Provenance, export->tracks->tracks.count + 1);
+    export->source_uses = SCRATCH_ZEROED(arena, uint32_t, sources ? sources->count + 1 : 1);
     export->root_node = json_pack("{so s[fff]}", "name", brz_json_text(name), "translation",
                                   origin.x, origin.y, origin.z);
     brz_glb_append(glb, glb->root, "nodes", export->root_node);
@@ -202,5 +235,6 @@ brz_status brz_write_animation(const Gallery *gallery, Tracks *tracks, const cha
     }
     brz_glb_free(&export.glb);
     brz_free_table(context, &export.meshes);
+    brz_free_table(context, &export.first_tracks);
     return status;
 }

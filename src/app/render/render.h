@@ -5,7 +5,7 @@
 #ifndef BRZ_APP_RENDER_H
 #define BRZ_APP_RENDER_H
 
-#include "geometry/model/look.h"
+#include "app/render/sources.h"
 
 #include <brisance/event.h>
 
@@ -32,6 +32,7 @@ typedef struct Subject {
     const char *name;
     brz_dvec3 up; /* against gravity, of any length; zero stands for +Y */
     Viewpoint viewpoint;
+    const SourceNodes *sources; /* or null */
     void *user;
     /* False if the material has no look, and it then gets a plain colour. Looks are copied. */
     bool (*find_appearance)(void *user, uint32_t material, Appearance *appearance);

@@ -68,6 +68,7 @@ Subject brz_scene_subject(brz_scene *scene) {
                      .name = scene->plan.program.name,
                      .up = v3_scale(gravity, -1),
                      .viewpoint = scene->viewpoint,
+                     .sources = &scene->sources,
                      .user = scene,
                      .find_appearance = find_appearance,
                      .companion = find_companion};

@@ -85,6 +85,7 @@ struct brz_scene {
     ARRAY(Setting) settings;
     ARRAY(Cue) cues;
     ARRAY(Appearance) looks; /* by material id; those of models own their looks */
+    SourceNodes sources;
     bool has_loaded_model;
     uint64_t held_keys;
     Viewpoint viewpoint;

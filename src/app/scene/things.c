@@ -87,6 +87,7 @@ brz_model brz_scene_load_model(brz_scene *scene, const char *path) {
     scene->has_loaded_model = true;
     brz_print_model_warnings(world, model);
     const Model *found = brz_resolve_model(context_of(world), model, "model");
+    brz_note_source_nodes(&scene->context.scratch, found, &scene->sources);
     for (uint32_t i = 0; i < found->looks.count; i++) {
         if (add_model_look(scene, found, i) != BRZ_OK) {
             brz_halt_scene(scene, "out of memory");

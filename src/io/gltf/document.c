@@ -3,9 +3,11 @@
 #include "io/gltf/reader.h"
 #include "io/text.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
+enum { GLTF_BYTE = 5120, GLTF_FLOAT = 5126 }; /* the first and last component types */
 enum { GLB_HEADER = 12, CHUNK_HEADER = 8 };
 
 static brz_status find_chunks(GltfReader *reader, Span *json) {
@@ -67,10 +69,30 @@ static int list_indices_as_attributes(const GltfReader *reader) {
     return failures;
 }
 
+/* One damaged accessor would have tinygltf refuse them all. With a count of 0 it fails only what
+ * uses it. Returns the number of failures to allocate. */
+static int empty_damaged_accessors(const GltfReader *reader) {
+    int failures = 0;
+    size_t i;
+    json_t *accessor;
+    json_array_foreach(gltf_list(reader, "accessors"), i, accessor) {
+        char type[12];
+        (void)snprintf(type, sizeof type, " %s ", gltf_text(accessor, "type", ""));
+        json_int_t component = gltf_whole(accessor, "componentType", 0);
+        if (gltf_whole(accessor, "count", 0) <= 0 || component < GLTF_BYTE ||
+            component > GLTF_FLOAT || !strstr(" SCALAR VEC2 VEC3 VEC4 MAT2 MAT3 MAT4 ", type)) {
+            failures += json_array_set_new(gltf_list(reader, "accessors"), i,
+                                           json_pack("{si si ss}", "count", 0, "componentType",
+                                                     GLTF_FLOAT, "type", "SCALAR")) != 0;
+        }
+    }
+    return failures;
+}
+
 static brz_status run_tinygltf(GltfReader *reader) {
     static const char *const lists[] = {"accessors", "meshes", "nodes", "skins", "animations"};
-    json_t *part = json_pack("{s{}}", "asset");
-    int failures = list_indices_as_attributes(reader);
+    json_t *part = json_pack("{s{ss}}", "asset", "version", "2.0");
+    int failures = list_indices_as_attributes(reader) + empty_damaged_accessors(reader);
     for (size_t i = 0; i < COUNT_OF(lists); i++) {
         json_t *list = gltf_list(reader, lists[i]);
         failures += list && json_object_set(part, lists[i], list) != 0;
@@ -84,6 +106,10 @@ static brz_status run_tinygltf(GltfReader *reader) {
     brz_free_json_text(text);
     if (result == GLTF_NO_MEMORY) {
         return source_out_of_memory(reader->source);
+    }
+    if (result == GLTF_DAMAGED && !*cause) {
+        return REFUSE(reader->source,
+                      "a skin has no joints"); /* the one fault that it does not name */
     }
     if (result == GLTF_DAMAGED) {
         return REFUSE(reader->source, "it is damaged or cut short (%.*s)",

@@ -109,6 +109,19 @@ static float take_share(json_t *value, double fallback) {
     return (float)share;
 }
 
+/* A colour with too few channels, or too many, is corrected too. False if memory ran out. */
+static bool fit_color(json_t *list, size_t channels) {
+    while (json_array_size(list) > channels) {
+        (void)json_array_remove(list, channels);
+    }
+    while (list && json_array_size(list) < channels) {
+        if (json_array_append_new(list, json_integer(channels == 4)) != 0) {
+            return false;
+        }
+    }
+    return true;
+}
+
 static brz_vec3 take_color(const json_t *list, double fallback) {
     return (brz_vec3){take_share(json_array_get(list, 0), fallback),
                       take_share(json_array_get(list, 1), fallback),
@@ -189,6 +202,13 @@ static brz_status read_fields(const Material *material) {
     json_t *surface = json_object_get(json, "pbrMetallicRoughness");
     json_t *specular = gltf_extension(json, "KHR_materials_pbrSpecularGlossiness");
     json_t *color = color_member(json, "baseColorFactor", "diffuseFactor");
+    json_t *sides = json_object_get(json, "doubleSided");
+    look->is_double_sided = json_is_true(sides) || json_number_value(sides) != 0;
+    TRY(sides ? set_member(material, json, "doubleSided", json_boolean(look->is_double_sided))
+              : BRZ_OK);
+    if (!fit_color(color, 4) || !fit_color(json_object_get(json, "emissiveFactor"), 3)) {
+        return source_out_of_memory(material->reader->source);
+    }
     float alpha = take_share(json_array_get(color, 3), 1);
     const char *mode = gltf_text(json, "alphaMode", "");
     look->color = take_color(color, 1);
@@ -202,7 +222,6 @@ static brz_status read_fields(const Material *material) {
     look->opacity = look->alpha_mode == BRZ_ALPHA_BLEND ? alpha : 1;
     look->alpha_cutoff = (float)clamp(
         number_or(json_object_get(json, "alphaCutoff"), 0.5) / larger(alpha, 1e-6), 0, 2);
-    look->is_double_sided = json_is_true(json_object_get(json, "doubleSided"));
     look->transmission = take_share(
         json_object_get(gltf_extension(json, "KHR_materials_transmission"), "transmissionFactor"),
         0);

@@ -1,12 +1,12 @@
 /* tinygltf takes a member of the wrong type for one that was left out, and so would read a model
- * wrongly without a word. These are the numbers, and the flags, that a model is made from. */
+ * wrongly without a word. These are the numbers that a model is made from. */
 #include "io/gltf/material.h"
 #include "io/gltf/reader.h"
 
 #include <stdio.h>
 #include <string.h>
 
-typedef enum Kind { WHOLE, REAL, FLAG } Kind;
+typedef enum Kind { WHOLE, REAL } Kind;
 
 /* A path is keys between slashes. "a|b" stands for both keys, "#" for each item of a list, "*" for
  * each member of an object, and "@" for each reference to a texture, at any depth. */
@@ -39,7 +39,6 @@ static const Rule rules[] = {
     {DRACO "bufferView", WHOLE, 0},
     {DRACO "attributes/*", WHOLE, 0},
     {"accessors/#/bufferView|byteOffset|componentType|count", WHOLE, 0},
-    {"accessors/#/normalized", FLAG, 0},
     {"accessors/#/sparse/count", WHOLE, 0},
     {"accessors/#/sparse/indices|values/bufferView|byteOffset|componentType", WHOLE, 0},
     {"bufferViews/#/buffer|byteOffset|byteLength|byteStride", WHOLE, 0},
@@ -50,11 +49,10 @@ static const Rule rules[] = {
     {"animations/#/channels/#/sampler", WHOLE, 0},
     {"animations/#/channels/#/target/node", WHOLE, 0},
     {"animations/#/samplers/#/input|output", WHOLE, 0},
-    {"materials/#/pbrMetallicRoughness/baseColorFactor/#", REAL, 4},
+    {"materials/#/pbrMetallicRoughness/baseColorFactor/#", REAL, 0},
     {"materials/#/pbrMetallicRoughness/metallicFactor|roughnessFactor", REAL, 0},
-    {"materials/#/emissiveFactor/#", REAL, 3},
+    {"materials/#/emissiveFactor/#", REAL, 0},
     {"materials/#/alphaCutoff", REAL, 0},
-    {"materials/#/doubleSided", FLAG, 0},
     {"materials/#/@/index|texCoord", WHOLE, 0},
     {"materials/#/@/scale|strength", REAL, 0},
     {TRANSFORM "offset|scale/#", REAL, 2},
@@ -63,7 +61,7 @@ static const Rule rules[] = {
     {MATERIAL_EXTENSION "KHR_materials_transmission/transmissionFactor", REAL, 0},
     {MATERIAL_EXTENSION "KHR_materials_emissive_strength/emissiveStrength", REAL, 0},
     {MATERIAL_EXTENSION "KHR_materials_ior/ior", REAL, 0},
-    {SPECULAR "diffuseFactor/#", REAL, 4},
+    {SPECULAR "diffuseFactor/#", REAL, 0},
     {SPECULAR "glossinessFactor", REAL, 0},
     {"textures/#/sampler|source", WHOLE, 0},
     {"textures/#/extensions/*/source", WHOLE, 0},
@@ -110,9 +108,6 @@ static brz_status refuse_value(Check check, const Place *place, const char *want
 static brz_status check_value(Check check, const Place *place) {
     json_t *value = place->value;
     double number = json_number_value(value);
-    if (check.rule->kind == FLAG) {
-        return json_is_boolean(value) ? BRZ_OK : refuse_value(check, place, "true or false");
-    }
     if (check.rule->kind == REAL) {
         return json_is_number(value) ? BRZ_OK : refuse_value(check, place, "a number");
     }
@@ -143,6 +138,14 @@ static bool names_key(const char *path, const char *key) {
             return false;
         }
     }
+}
+
+/* Exporters write an empty list, or a null in place of objects, for what they mean to leave out. */
+static bool stands_for_nothing(Check check, const json_t *value, const char *rest) {
+    bool holds_numbers = !*rest || strcmp(rest, "#") == 0;
+    return json_is_null(value) ? !holds_numbers
+                               : *rest && check.rule->kind == REAL && json_is_array(value) &&
+                                     json_array_size(value) == 0;
 }
 
 static brz_status follow(Check check, const Place *place, const char *path);
@@ -190,8 +193,13 @@ static brz_status follow(Check check, const Place *place, const char *path) {
     if (!json_is_object(place->value) && !(place->key && strcmp(place->key, "extensions") == 0)) {
         return refuse_value(check, place, "an object");
     }
-    json_object_foreach(place->value, next.key, next.value) {
-        TRY(names_key(path, next.key) ? follow(check, &next, rest) : BRZ_OK);
+    void *after;
+    json_object_foreach_safe(place->value, after, next.key, next.value) {
+        if (names_key(path, next.key) && stands_for_nothing(check, next.value, rest)) {
+            (void)json_object_del(place->value, next.key);
+        } else if (names_key(path, next.key)) {
+            TRY(follow(check, &next, rest));
+        }
     }
     return BRZ_OK;
 }

@@ -53,6 +53,17 @@ uint32_t brz_glb_append(Glb *glb, json_t *object, const char *key, json_t *value
     return index;
 }
 
+void brz_glb_set_property(Glb *glb, json_t *node, const ModelProperty *property) {
+    if (!json_object_get(node, "extras")) {
+        brz_glb_set(glb, node, "extras", json_object());
+    }
+    json_t *key = brz_json_text(property->key);
+    brz_glb_set(glb, json_object_get(node, "extras"), json_string_value(key),
+                property->is_json ? json_loads(property->value, JSON_DECODE_ANY, NULL)
+                                  : brz_json_text(property->value));
+    json_decref(key);
+}
+
 /* Views start at multiples of four. */
 json_int_t brz_glb_add_view(Glb *glb, const void *bytes, size_t size, int target) {
     size_t padded = (size + 3) & ~(size_t)3;

@@ -6,7 +6,7 @@
 #ifndef BRZ_IO_GLTF_WRITER_H
 #define BRZ_IO_GLTF_WRITER_H
 
-#include "geometry/model/look.h"
+#include "geometry/model/model.h"
 
 #include <brisance/mesh.h>
 
@@ -50,6 +50,9 @@ BRZ_API void brz_glb_free(Glb *glb);
 /* Appends to the array `key` of `object`, such as "nodes" of the root, which is made if need be. */
 BRZ_API uint32_t brz_glb_append(Glb *glb, json_t *object, const char *key, json_t *value);
 BRZ_API void brz_glb_set(Glb *glb, json_t *object, const char *key, json_t *value);
+
+/* Into the node's extras, with the type that its file gave it. */
+BRZ_API void brz_glb_set_property(Glb *glb, json_t *node, const ModelProperty *property);
 
 /* An accessor, with its bounds, of `count` elements of `width` floats (1 to 4). `per_vertex` is for
  * attributes and morph targets, and not for animations. */

@@ -94,7 +94,27 @@ static void an_animation_keeps_the_materials_that_a_baked_file_does(void **state
     assert_near_vector(v3_widen(look_named(run, "brick").emission), v3(0.2, 0, 0), 1e-6);
     assert_near_vector(v3_widen(look_named(run, "brick inside").color),
                        v3_widen(look_named(baked, "brick inside").color), 1e-6);
+    assert_true(node_named(world, run, "Cube").mesh.bits);
+    brz_model_node last;
+    assert_ok(world, brz_model_get_node(world, run, state_of(world, run).node_count - 1, &last));
+    assert_memory_equal(last.name, "Cube_piece_", 11);
     assert_true(merged(run).tangents && merged(run).second_uvs);
+}
+
+static void an_animation_keeps_the_names_and_properties_of_nodes(void **state) {
+    (void)state;
+    char setting[1100];
+    (void)snprintf(setting, sizeof setting, "model=%s", file("car_props.fbx"));
+    assert_exit(brisance("run", "crash", "--set", setting, "--seconds=0.1", "--glb", "run.glb"), 0);
+    brz_model run = load("run.glb");
+    assert_string_equal(property_of(world, run, "Hood", "mass"), "15.0");
+    assert_near(
+        v3_distance(node_named(world, run, "Wheel.Ft.L").model_pose.position,
+                    node_named(world, run, "Wheel.Bk.R").model_pose.position),
+        v3_distance(
+            node_named(world, load(file("car_props.fbx")), "Wheel.Ft.L").model_pose.position,
+            node_named(world, load(file("car_props.fbx")), "Wheel.Bk.R").model_pose.position),
+        0.05);
 }
 
 static void an_stl_stands_upright_and_takes_a_scale(void **state) {
@@ -279,6 +299,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         user_test(every_form_of_the_chair_is_the_same_white_plastic),
         user_test(an_animation_keeps_the_materials_that_a_baked_file_does),
+        user_test(an_animation_keeps_the_names_and_properties_of_nodes),
         user_test(an_stl_stands_upright_and_takes_a_scale),
         user_test(draco_gives_the_triangles_that_the_file_counts),
         user_test(a_glass_drawn_from_both_sides_is_thickened),
