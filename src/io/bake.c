@@ -26,6 +26,7 @@ typedef struct Bake {
     Box *bounds;           /* for each of those */
     ARRAY(SourceTriangle) triangles;
     BoxTree tree;
+    ModelLook *inners; /* for each of the source's looks, unless there is one for all */
 } Bake;
 
 static Vec3 corner_of(const Mesh *mesh, Pose pose, size_t index) {
@@ -179,20 +180,18 @@ static brz_status inherit_from_nodes(Arena *arena, Bake *bake) {
     return BRZ_OK;
 }
 
-/* *inner is the material for the cut faces of source look `index`, or 0 until that is known. */
+/* *inner is one more than the material for the cut faces of source look `index`, or 0 until that is
+ * known. */
 static brz_status find_inner_look(Context *context, const Bake *bake, uint32_t index,
                                   uint32_t *inner) {
     Model *baked = bake->baked;
     if (*inner != 0) {
         return BRZ_OK;
     }
-    ModelLook look;
-    TRY(brz_make_inner_look(context, bake->source, index, &look));
-    bool is_new = strcmp(look.name, baked->looks.items[index].name) != 0;
+    const ModelLook *look = &bake->inners[index];
+    bool is_new = strcmp(look->name, baked->looks.items[index].name) != 0;
     *inner = 1 + baked->first_material + (is_new ? baked->looks.count : index);
-    brz_status status = is_new ? brz_copy_look(context, baked, &look) : BRZ_OK;
-    brz_free_look(context, &look);
-    return status;
+    return is_new ? brz_copy_look(context, baked, look) : BRZ_OK;
 }
 
 /* A piece's mesh is shared with its set, so the baked model gets a copy. */
@@ -223,6 +222,11 @@ static brz_status finish_pieces(Arena *arena, void *data) {
     Bake *bake = data;
     TRY(index_source(arena, bake));
     TRY(inherit_from_nodes(arena, bake));
+    if (bake->inner == BRZ_MATERIAL_KEEP) {
+        bake->inners = NEW_ARRAY(arena->context, ModelLook, bake->source->looks.count + 1);
+        TRY(bake->inners ? brz_make_inner_looks(arena->context, bake->source, bake->inners)
+                         : BRZ_ERROR_MEMORY);
+    }
     return paint_cut_faces(arena, bake);
 }
 
@@ -243,6 +247,10 @@ brz_status brz_model_bake(brz_world *world, brz_pieces pieces, brz_model source,
     bake.baked = brz_resolve_model(context, made, "model");
     brz_status status = inner ? brz_model_add_look(world, made, inner, &bake.inner) : BRZ_OK;
     status = status == BRZ_OK ? brz_arena_run(&context->scratch, finish_pieces, &bake) : status;
+    for (uint32_t i = 0; bake.inners && i < bake.source->looks.count; i++) {
+        brz_free_look(context, &bake.inners[i]);
+    }
+    brz_free(context, bake.inners);
     if (status != BRZ_OK) {
         (void)brz_model_destroy(world, made);
         return status;

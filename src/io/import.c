@@ -131,7 +131,7 @@ brz_status brz_model_import(brz_world *world, const char *path, const brz_import
     ARRAY_FREE(context, &import.images);
     if (status != BRZ_OK) {
         brz_release_model(context, import.model);
-        return status;
+        return status == BRZ_ERROR_MEMORY ? source_out_of_memory(&source) : status;
     }
     return brz_give_model(context, import.model, model);
 }

@@ -1,5 +1,6 @@
 #include "io/inner_look.h"
 
+#include "geometry/solid.h"
 #include "io/images.h"
 
 #include <stdio.h>
@@ -8,6 +9,8 @@
 /* Spread evenly by area, these give a mean within about one step of 255. */
 enum { SAMPLES = 20000 };
 #define BROKEN_ROUGHNESS 0.9F
+/* Of the volume. Parts that are only sunk a little into each other share less. */
+#define MUCH_OVERLAP 0.05
 
 typedef struct Mean {
     const ModelLook *look;
@@ -85,11 +88,12 @@ static void walk_surfaces(Mean *mean, const Model *model, uint32_t material) {
     }
 }
 
-brz_status brz_make_inner_look(Context *context, const Model *model, uint32_t index,
-                               ModelLook *inner) {
+static brz_status make_inner_look(Context *context, const Model *model, uint32_t index,
+                                  ModelLook *inner, double *area) {
     const ModelLook *look = &model->looks.items[index];
     Mean mean = {.look = look};
     walk_surfaces(&mean, model, model->first_material + index);
+    *area = mean.area;
     if (mean.area == 0) {
         return brz_clone_look(context, look, inner); /* it is the inside of earlier pieces */
     }
@@ -116,4 +120,57 @@ brz_status brz_make_inner_look(Context *context, const Model *model, uint32_t in
     /* Glass breaks smooth. */
     made.roughness = made.opacity < 1 || made.transmission > 0 ? look->roughness : BROKEN_ROUGHNESS;
     return brz_clone_look(context, &made, inner);
+}
+
+static bool is_opaque(const ModelLook *look) {
+    return look->opacity >= 1 && look->transmission == 0;
+}
+
+/* A model that makes no solid has no cut faces either. */
+static brz_status find_overlap(Context *context, const Model *model, bool *overlaps) {
+    Mesh *whole = NULL;
+    Solid *solid = NULL;
+    brz_status status = brz_merge_subtree(context, model, BRZ_NODE_NONE, pose_identity(), &whole);
+    status = status == BRZ_OK ? brz_make_solid(context, whole, &solid) : status;
+    *overlaps =
+        status == BRZ_OK && solid->report.shared_volume > MUCH_OVERLAP * solid->report.volume;
+    brz_release_mesh(context, whole);
+    return status == BRZ_ERROR_MEMORY ? status : BRZ_OK;
+}
+
+typedef struct Job {
+    const Model *model;
+    ModelLook *inners;
+} Job;
+
+static brz_status make_all(Arena *arena, void *data) {
+    const Job *job = data;
+    uint32_t count = job->model->looks.count;
+    double *areas = SCRATCH(arena, double, count + 1); /* 0 for those that keep their own */
+    uint32_t opaque = 0;
+    double area = 0;
+    double metal = 0;
+    Vec3 color = v3(0, 0, 0);
+    for (uint32_t i = 0; i < count; i++) {
+        TRY(make_inner_look(arena->context, job->model, i, &job->inners[i], &areas[i]));
+        areas[i] = is_opaque(&job->inners[i]) ? areas[i] : 0;
+        opaque += areas[i] > 0;
+        area += areas[i];
+        metal += areas[i] * job->inners[i].metallic;
+        color = v3_add_scaled(color, v3_widen(job->inners[i].color), areas[i]);
+    }
+    bool overlaps = false;
+    TRY(opaque > 1 ? find_overlap(arena->context, job->model, &overlaps) : BRZ_OK);
+    for (uint32_t i = 0; overlaps && i < count; i++) {
+        if (areas[i] > 0) {
+            job->inners[i].color = v3_narrow(v3_scale(color, 1 / area));
+            job->inners[i].metallic = (float)(metal / area);
+        }
+    }
+    return BRZ_OK;
+}
+
+brz_status brz_make_inner_looks(Context *context, const Model *model, ModelLook *inners) {
+    Job job = {model, inners};
+    return brz_arena_run(&context->scratch, make_all, &job);
 }

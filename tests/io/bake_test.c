@@ -83,6 +83,34 @@ static void cut_faces_have_the_mean_colour_of_what_the_surface_shows(void **stat
     assert_null(look.texture);
 }
 
+/* Two cubes of one size, one red and one blue. */
+static Vec3 inside_of_red(brz_world *world, double distance) {
+    brz_model model;
+    assert_ok(world, brz_model_create(world, NULL, &model));
+    for (uint32_t i = 0; i < 2; i++) {
+        brz_model_look_def look = brz_model_look_def_default();
+        look.name = i ? "blue" : "red";
+        look.color = (brz_vec3){(float)(1 - i), 0, (float)i};
+        assert_ok(world, brz_model_add_look(world, model, &look, NULL));
+        brz_model_node_def node = brz_model_node_def_default();
+        node.pose.position = v3(i * distance, 0.1 * i, 0.1 * i);
+        assert_ok(world, brz_mesh_create_box(world, (brz_vec3){1, 1, 1}, i, &node.mesh));
+        assert_ok(world, brz_model_add_node(world, model, &node, NULL));
+    }
+    brz_model baked = bake(world, model, NULL);
+    brz_model_look look;
+    uint32_t i = 0;
+    do {
+        assert_ok(world, brz_model_get_look(world, baked, i++, &look));
+    } while (strcmp(look.name, "red inside") != 0);
+    return v3_widen(look.color);
+}
+
+static void solids_that_overlap_share_one_colour_inside(void **state) {
+    assert_near_vector(inside_of_red(*state, 3), v3(1, 0, 0), 1e-6);
+    assert_near_vector(inside_of_red(*state, 1), v3(0.5, 0, 0.5), 1e-6);
+}
+
 static void cut_faces_may_have_a_look_of_the_callers(void **state) {
     brz_model_look_def def = brz_model_look_def_default();
     def.texture = tiny_png;
@@ -118,6 +146,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         WORLD_TEST(pieces_have_the_names_properties_and_mass_of_their_nodes),
         WORLD_TEST(cut_faces_have_the_mean_colour_of_what_the_surface_shows),
+        WORLD_TEST(solids_that_overlap_share_one_colour_inside),
         WORLD_TEST(cut_faces_may_have_a_look_of_the_callers),
         WORLD_TEST(any_allocation_may_fail),
     };

@@ -59,13 +59,17 @@ brz_rigid brz_scene_add_ball(brz_scene *scene, brz_dvec3 centre, double radius,
     return add_rigid(scene, __func__, &def, mesh, centre);
 }
 
-/* The look is copied, since the scene may destroy the model and keep its meshes. */
-static brz_status add_model_look(brz_scene *scene, const Model *model, uint32_t index) {
-    ModelLook *looks = SCRATCH_ZEROED(&scene->context.scratch, ModelLook, 2);
-    SCRATCH_PUSH(&scene->context.scratch, &scene->looks,
-                 (Appearance){.surface = looks, .inner = looks + 1});
-    TRY(brz_clone_look(&scene->context, &model->looks.items[index], &looks[0]));
-    return brz_make_inner_look(&scene->context, model, index, &looks[1]);
+/* The looks are copied, since the scene may destroy the model and keep its meshes. */
+static brz_status add_model_looks(brz_scene *scene, const Model *model) {
+    uint32_t count = model->looks.count;
+    ModelLook *surfaces = SCRATCH_ZEROED(&scene->context.scratch, ModelLook, count + 1);
+    ModelLook *inners = SCRATCH_ZEROED(&scene->context.scratch, ModelLook, count + 1);
+    for (uint32_t i = 0; i < count; i++) {
+        SCRATCH_PUSH(&scene->context.scratch, &scene->looks,
+                     (Appearance){.surface = &surfaces[i], .inner = &inners[i]});
+        TRY(brz_clone_look(&scene->context, &model->looks.items[i], &surfaces[i]));
+    }
+    return brz_make_inner_looks(&scene->context, model, inners);
 }
 
 void brz_free_scene_looks(brz_scene *scene) {
@@ -88,10 +92,8 @@ brz_model brz_scene_load_model(brz_scene *scene, const char *path) {
     brz_print_model_warnings(world, model);
     const Model *found = brz_resolve_model(context_of(world), model, "model");
     brz_note_source_nodes(&scene->context.scratch, found, &scene->sources);
-    for (uint32_t i = 0; i < found->looks.count; i++) {
-        if (add_model_look(scene, found, i) != BRZ_OK) {
-            brz_halt_scene(scene, "out of memory");
-        }
+    if (add_model_looks(scene, found) != BRZ_OK) {
+        brz_halt_scene(scene, "out of memory");
     }
     return model;
 }
