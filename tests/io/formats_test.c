@@ -121,6 +121,7 @@ static void collada_comes_in_metres_with_y_up(void **state) {
     brz_model model = imported(world, path);
     assert_near(solid_of(world, model).volume, 1, 1e-5);
     assert_int_not_equal(node_named(world, model, "forearm link").mesh.bits, 0);
+    assert_int_equal(node_named(world, model, "forearm link").property_count, 0);
     brz_model_look look;
     assert_ok(world, brz_model_get_look(world, model, 0, &look));
     assert_string_equal(look.name, "orange");

@@ -3,14 +3,15 @@
 
 #include <string.h>
 
-/* Starts of the keys that exporters add to every FBX node. */
+/* Starts of the keys that exporters add to every FBX node, and Assimp to those of COLLADA. */
 static const char *const built_in_keys[] = {
     "IsNull",      "DefaultAttribute", "InheritType",  "Scaling",         "Rotation",
     "Translation", "Geometric",        "PreRotation",  "PostRotation",    "Prefered",
     "MinDamp",     "MaxDamp",          "Stiffness",    "LookAt",          "UpVector",
     "Lcl ",        "Visibility",       "currentUVSet", "MaxHandle",       "lockInfluence",
     "filmbox",     "mr displacement",  "LODBox",       "NegativePercent", "QuaternionInterpolate",
-    "AxisLen",     "Freeze",           "Show",         "MultiTake",       "ManipulationMode"};
+    "AxisLen",     "Freeze",           "Show",         "MultiTake",       "ManipulationMode",
+    "Collada_"};
 
 static bool is_built_in(const char *key) {
     for (size_t i = 0; i < COUNT_OF(built_in_keys); i++) {
