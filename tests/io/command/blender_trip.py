@@ -24,7 +24,7 @@ def brisance(*words):
 
 
 def near(a, b):
-    return all(abs(x - y) < 0.01 for x, y in zip(a, b))
+    return all(abs(x - y) < 0.01 for x, y in zip(a, b, strict=False))
 
 
 def image(name, color, is_data):
