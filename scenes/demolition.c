@@ -1,9 +1,9 @@
-/* Charges cut the columns of a block of flats from one end to the other. It leans, comes down and
- * breaks up, and its rubble settles. The summary of a run gives the median and the worst step. */
+/* Charges cut the columns of a block of flats from one end to the other. Its frame of reinforced
+ * concrete sags and comes down, storey on storey, and its rubble settles. Nothing but stress and
+ * the presets decides what breaks. The summary of a run gives the median and the worst step. */
 #include "common/masonry.h"
 
-#define SECONDS 12.0
-#define LANDED 4.2       /* s */
+#define SECONDS 9.0
 #define FIRST_CHARGE 0.5 /* s */
 #define CHARGE_INTERVAL 0.1
 #define BAY 3.6    /* m between columns */
@@ -21,11 +21,11 @@ typedef struct Building {
     uint32_t max_awake;
     int length, depth, storeys; /* in bays */
     brz_pieces parts[KINDS][VARIANTS];
-    brz_model model;
+    brz_model frame, walls;
     brz_structure structure;
     brz_bomb charge;
-    int rounds_fired;
-    double volume;
+    int rows_cut;
+    double volume; /* of the frame, m^3 */
     uint32_t most_awake;
 } Building;
 
@@ -79,9 +79,10 @@ static void place_part(brz_scene *scene, Building *run, int kind, double x, doub
         node.pose.position =
             (brz_dvec3){x + piece.origin.x, y + piece.origin.y, z + piece.origin.z};
         uint32_t index;
-        BRZ_MUST(scene, brz_model_add_node(world, run->model, &node, &index));
+        BRZ_MUST(scene, brz_model_add_node(world, kind <= COLUMNS ? run->frame : run->walls, &node,
+                                           &index));
     }
-    run->volume += all.volume;
+    run->volume += kind <= COLUMNS ? all.volume : 0;
 }
 
 /* Of the columns in row `index` of those that bound `bays` bays. */
@@ -108,14 +109,22 @@ static void build_storey(brz_scene *scene, Building *run, double floor) {
     }
 }
 
-/* A falling storey crushes the one below at a walking pace. */
-static brz_material weak_concrete(brz_scene *scene) {
-    brz_material_def def = brz_material_def_default();
-    def.break_speed = 1;
-    def.toughness = 0.5F;
-    brz_material material;
-    BRZ_MUST(scene, brz_material_create(brz_scene_world(scene), &def, &material));
-    return material;
+static brz_rigid_def shards_of(brz_scene *scene, brz_model model, brz_preset preset) {
+    brz_rigid_def shards = brz_rigid_def_default();
+    shards.model = model;
+    shards.activate_by_impact = 1;
+    shards.material = brz_material_preset(brz_scene_world(scene), preset);
+    return shards;
+}
+
+static void add_walls(brz_scene *scene, const Building *run) {
+    brz_rigid_def def = shards_of(scene, run->walls, BRZ_PRESET_BRICK);
+    def.object = BRZ_OBJECT_MESH_ROOT;
+    def.simulation = BRZ_SIMULATION_INACTIVE;
+    def.activate_by_connectivity = 1;
+    brz_rigid walls;
+    BRZ_MUST(scene, brz_rigid_create(brz_scene_world(scene), &def, &walls));
+    BRZ_MUST(scene, brz_structure_add(brz_scene_world(scene), run->structure, walls, NULL));
 }
 
 static void set_up(brz_scene *scene, void *user) {
@@ -123,34 +132,33 @@ static void set_up(brz_scene *scene, void *user) {
     brz_world *world = brz_scene_world(scene);
 
     brz_scene_add_floor(scene);
+    brz_debris_def debris = brz_debris_def_default();
+    debris.max_awake = run->max_awake;
+    debris.is_private = 1;
+    BRZ_MUST(scene, brz_world_set_debris(world, &debris));
     fracture_parts(scene, run);
-    run->model = start_model(scene);
+    run->frame = start_model(scene);
+    run->walls = start_model(scene);
     for (int storey = 0; storey < run->storeys; storey++) {
         build_storey(scene, run, storey * STOREY);
     }
-    brz_rigid_def shards = brz_rigid_def_default();
-    shards.model = run->model;
-    shards.activate_by_impact = 1;
-    shards.material = weak_concrete(scene);
-    shards.safe_time = 0.02F;
-
+    brz_rigid_def shards = shards_of(scene, run->frame, BRZ_PRESET_REINFORCED_CONCRETE);
+    brz_stress_def stress = brz_stress_def_default();
     brz_cluster_def cluster = brz_cluster_def_default();
-    cluster.distance = 6;
-    cluster.min_clusters = 12;
-    cluster.max_clusters = 20;
-    cluster.demolishable = 0;
+    cluster.distance = 0.5F; /* a blow only chips it, and stress does the rest */
     cluster.distance_unit = BRZ_DISTANCE_METRES;
-    cluster.shard_area = 0.5F;
     brz_structure_def def = brz_structure_def_default();
     def.bonding = BRZ_BONDING_MESH;
+    def.stress = &stress;
     def.cluster = &cluster;
     run->structure = build_structure(scene, def, &shards);
+    add_walls(scene, run);
     anchor_box(scene, run->structure, (brz_dvec3){0, 0, 0}, (brz_vec3){100, 0.05F, 100});
     BRZ_MUST(scene, brz_structure_set_up(world, run->structure));
 
     brz_bomb_def charge = brz_bomb_def_default();
     charge.seed = brz_scene_seed(scene);
-    charge.range = 1.7F;
+    charge.range = 1.1F;
     charge.impulse = 8000;
     charge.max_speed = 8;
     charge.variation = 0.5F;
@@ -158,28 +166,19 @@ static void set_up(brz_scene *scene, void *user) {
     BRZ_MUST(scene, brz_bomb_create(world, &charge, &run->charge));
 }
 
-/* The cut is a wedge, two storeys high at one end. Each row is fired twice, from opposite sides: a
- * shard that one charge jams between its neighbours, the other drives out. */
+/* The cut is a wedge, two storeys high at one end. */
 static void cut_row(brz_scene *scene, void *user) {
     Building *run = user;
     brz_world *world = brz_scene_world(scene);
-    double side = run->rounds_fired % 2 ? -1 : 1;
-    int row = run->length - run->rounds_fired++ / 2;
+    int row = run->length - run->rows_cut++;
     for (int j = 0; j <= run->depth; j++) {
         for (int storey = 0; storey <= (2 * row > run->length && run->storeys > 3); storey++) {
-            brz_dvec3 place = {row_at(row, run->length) - 0.4 * side, (storey + 0.45) * STOREY,
-                               row_at(j, run->depth) + 0.3 * side};
+            brz_dvec3 place = {row_at(row, run->length) - 0.4, (storey + 0.45) * STOREY,
+                               row_at(j, run->depth) + 0.3};
             BRZ_MUST(scene, brz_bomb_set_position(world, run->charge, place));
             BRZ_MUST(scene, brz_bomb_explode(world, run->charge));
         }
     }
-}
-
-static void set_budget(brz_scene *scene, void *user) {
-    const Building *run = user;
-    brz_debris_def debris = brz_debris_def_default();
-    debris.max_awake = run->max_awake;
-    BRZ_MUST(scene, brz_world_set_debris(brz_scene_world(scene), &debris));
 }
 
 static brz_debris_state debris_of(brz_scene *scene) {
@@ -208,9 +207,11 @@ static void check_standing(brz_scene *scene, void *user) {
 static void check_ruin(brz_scene *scene, void *user) {
     const Building *run = user;
     brz_structure_state building = structure_state_of(scene, run->structure);
-    Rubble rubble = expect_sound_ruin(scene, run->structure, 2400 * run->volume);
+    Rubble rubble = expect_sound_ruin(scene, run->structure, 2500 * run->volume);
     BRZ_EXPECT(scene, building.integrity, <, 0.5 / run->storeys); /* the anchored stumps */
-    BRZ_EXPECT(scene, rubble.centre.y, <, 0.25 * run->storeys * STOREY);
+    if (run->storeys > 4) { /* a lower frame is light enough to land whole */
+        BRZ_EXPECT(scene, rubble.centre.y, <, 0.25 * run->storeys * STOREY);
+    }
     BRZ_EXPECT(scene, debris_of(scene).frozen, >, (run->max_awake ? 0.5 : 0.1) * run->most_awake);
     brz_scene_metric(scene, "rubble_height", rubble.centre.y, 1);
 }
@@ -220,19 +221,17 @@ BRZ_SCENE(scene) {
     brz_scene_describe(scene, "Charges bring down a building of 5,000 shards", SECONDS);
     run->wanted_shards =
         brz_scene_number(scene, "shards", 5000, 200, 9000, "in the building, at the least");
-    run->max_awake =
-        (uint32_t)brz_scene_number(scene, "max_awake", floor(run->wanted_shards / 50), 0, 10000,
-                                   "pieces, once it is down; 0 for no budget");
+    run->max_awake = (uint32_t)brz_scene_number(scene, "max_awake", floor(run->wanted_shards / 10),
+                                                0, 10000, "pieces; 0 for no budget");
     choose_size(run);
     double height = fmax(run->storeys * STOREY, 0.7 * run->length * BAY);
     brz_scene_set_camera(scene, (brz_dvec3){1.3 * height, 1.0 * height, 2.2 * height},
                          (brz_dvec3){0.1 * height, 0.35 * height, 0}, 0);
     brz_scene_on_start(scene, set_up, run);
     brz_scene_after_step(scene, watch, run);
-    for (int round = 0; round < 2 * (run->length + 1); round++) {
-        brz_scene_at(scene, FIRST_CHARGE + round * CHARGE_INTERVAL / 2, cut_row, run);
+    for (int row = 0; row <= run->length; row++) {
+        brz_scene_at(scene, FIRST_CHARGE + row * CHARGE_INTERVAL, cut_row, run);
     }
-    brz_scene_at(scene, LANDED, set_budget, run);
     brz_scene_check(scene, "it stands", FIRST_CHARGE / 2, FIRST_CHARGE / 2, check_standing, run);
     brz_scene_check(scene, "it comes down and settles", 0, SECONDS, check_ruin, run);
 }

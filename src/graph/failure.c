@@ -186,14 +186,13 @@ void brz_crack_dry_joints(Stress *stress) {
     }
 }
 
-brz_status brz_strengthen_bonds(Context *context, Stress *stress, Field field, double margin) {
-    bool is_hasty = stress->is_hasty;
+brz_status brz_begin_sounding(Context *context, Stress *stress, Field field) {
     stress->is_hasty = false;
-    brz_status status = brz_begin_stress(context, stress, true, field, NULL, 0);
-    /* Enough for hundreds of iterations, and an end if the solve should find none. */
-    int64_t budget = 10000000 + 5000 * (int64_t)stress->graph->bond_count;
-    status = status == BRZ_OK ? brz_advance_stress(context, stress, &budget) : status;
-    stress->is_hasty = is_hasty;
+    return brz_begin_stress(context, stress, true, field, NULL, 0);
+}
+
+void brz_end_sounding(Stress *stress, double margin) {
+    stress->is_hasty = true;
     for (uint32_t i = 0; brz_stress_is_solved(stress) && i < stress->graph->bond_count; i++) {
         BondCondition *condition = &stress->conditions[i];
         if (condition->phase == BOND_WHOLE) {
@@ -201,5 +200,4 @@ brz_status brz_strengthen_bonds(Context *context, Stress *stress, Field field, d
                 condition->strengthening * margin * stress->bond_loads[i].share, 1, 1e12);
         }
     }
-    return status;
 }

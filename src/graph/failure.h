@@ -36,8 +36,9 @@ void brz_free_failure(Context *context, Failure *failure);
 
 /* A brittle bond with no strength in tension is a dry joint, and is cracked from the start. */
 void brz_crack_dry_joints(Stress *stress);
-/* Solves for the weight alone, at once and with no budget, and strengthens each whole bond that
- * would not carry `margin` times its load. */
-brz_status brz_strengthen_bonds(Context *context, Stress *stress, Field field, double margin);
+/* Sound as built. Between these two, advance the stress until it is solved, for the weight alone.
+ * Each whole bond that would not carry `margin` times its load is then strengthened. */
+brz_status brz_begin_sounding(Context *context, Stress *stress, Field field);
+void brz_end_sounding(Stress *stress, double margin);
 
 #endif

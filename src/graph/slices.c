@@ -75,8 +75,7 @@ static void weigh_slices(Slicer *slicer, const FreeBody *body) {
     for (uint32_t i = 0; i < body->node_count; i++) {
         const StressNode *node = &stress->nodes[body->nodes[i]];
         Vec3 centre = v3_widen(node->centre);
-        double inertia = node->mass * stress->lever * stress->lever / 6;
-        Spring mass = {node->mass, centre, {inertia, inertia, inertia, 0, 0, 0}};
+        Spring mass = mass_of_node(stress, body->nodes[i]);
         Screw load = force_at(v3_scale(field_at(&whirl, centre), node->mass), centre);
         for (int axis = 0; axis < 3 && node->mass > 0; axis++) {
             Axis *own = &slicer->axes[axis];
@@ -147,18 +146,19 @@ static BondLoad load_across(const Slicer *slicer, const Crossing *crossing,
     return load;
 }
 
-/* A plane's share is a mean of its bonds', in which the large and the loaded count most. So one
- * sliver decides nothing. */
+/* A plane's share is a mean of its bonds', in which the strong and the loaded count most. So one
+ * sliver, or a brick panel in a frame, decides nothing. */
 static double judge_planes(Slicer *slicer) {
     for (uint32_t c = 0; c < slicer->crossings.count; c++) {
         const Crossing *crossing = &slicer->crossings.items[c];
         BondLimits limits = brz_limits_of_bond(slicer->stress, crossing->bond);
-        double area = slicer->stress->graph->bonds[crossing->bond].area;
+        double size = slicer->stress->graph->bonds[crossing->bond].area *
+                      smaller(limits.strength.tension, 1e12);
         for (int axis = 0; axis < 3; axis++) {
             for (uint32_t i = first_plane(crossing, axis); i < end_plane(crossing, axis); i++) {
                 double share = load_across(slicer, crossing, &limits, axis, i).share;
-                slicer->axes[axis].weights[i] += area * share;
-                slicer->axes[axis].shares[i] += area * share * share;
+                slicer->axes[axis].weights[i] += size * share;
+                slicer->axes[axis].shares[i] += size * share * share;
             }
         }
     }

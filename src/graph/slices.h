@@ -29,4 +29,12 @@ Slicing brz_slice_body(Arena *arena, Stress *stress, const FreeBody *body);
  * each: what all those before put on the rest. `masses` are as springs, which add up alike. */
 void brz_balance_slices(const Spring *masses, Screw *loads, uint32_t count);
 
+/* A node is taken to be a cube as large as a typical bond. */
+static inline Spring mass_of_node(const Stress *stress, uint32_t node) {
+    double mass = stress->nodes[node].mass;
+    double inertia = mass * stress->lever * stress->lever / 6;
+    return (Spring){
+        mass, v3_widen(stress->nodes[node].centre), {inertia, inertia, inertia, 0, 0, 0}};
+}
+
 #endif

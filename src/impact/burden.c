@@ -1,6 +1,7 @@
 #include "impact/burden.h"
 
-#include "physics/body.h"
+/* m/s; what is slower after a blow has passed it on to the ground. */
+static const double STILL = 1;
 
 static const brz_stress_def stress_defaults = {.model = BRZ_STRESS_FULL, .sound_margin = 2};
 static const DefField stress_fields[] = {
@@ -107,4 +108,35 @@ void brz_average_burdens(Physics *physics, Burdens *burdens, const Graph *graph,
 void brz_free_burdens(Context *context, Burdens *burdens) {
     ARRAY_FREE(context, &burdens->all);
     ARRAY_FREE(context, &burdens->firsts);
+}
+
+void brz_note_stopping(Physics *physics, Body *body, Body *other, Vec3 point, Vec3 impulse,
+                       Screw *stopping) {
+    if (v3_length(brz_read_body(physics, other).velocity.linear) < STILL) {
+        Vec3 arm = v3_sub(point, brz_read_body_pose(physics, body).position);
+        *stopping = screw_add(*stopping, force_at(impulse, arm));
+    }
+}
+
+static Vec3 turn_by(const BodyState *state, Vec3 angular_impulse) {
+    Vec3 own = quat_unrotate(state->pose.rotation, angular_impulse);
+    return quat_rotate(state->pose.rotation, v3(own.x / state->moments.x, own.y / state->moments.y,
+                                                own.z / state->moments.z));
+}
+
+void brz_carry_on(Physics *physics, const BodyState *whole, Screw stopping, double share,
+                  Body *const *pieces, uint32_t count) {
+    Velocity lost = {v3_scale(stopping.linear, -1 / whole->mass),
+                     v3_scale(turn_by(whole, stopping.angular), -1)};
+    Screw mean = {v3_add_scaled(whole->velocity.linear, lost.linear, 0.5),
+                  v3_add_scaled(whole->velocity.angular, lost.angular, 0.5)};
+    bool has_slowed = screw_dot(stopping, mean) < 0;
+    for (uint32_t i = 0; has_slowed && i < count; i++) {
+        BodyState state = brz_read_body(physics, pieces[i]);
+        Velocity own = shift_velocity(lost, v3_sub(state.pose.position, whole->pose.position));
+        brz_set_body_velocity(
+            physics, pieces[i],
+            (Velocity){v3_add_scaled(state.velocity.linear, own.linear, 1 - 1 / share),
+                       v3_add_scaled(state.velocity.angular, own.angular, 1 - 1 / share)});
+    }
 }

@@ -4,6 +4,7 @@
 
 #include "base/def.h"
 #include "graph/stress.h"
+#include "physics/contact.h"
 #include "physics/material.h"
 
 #include <brisance/stress.h>
@@ -42,6 +43,14 @@ void brz_free_burdens(Context *context, Burdens *burdens);
 static inline double averaging_share(double time_step) {
     return smaller(time_step / AVERAGING_TIME, 1);
 }
+
+/* Adds a contact's impulse, about the body's centre, if it comes from something that is at rest. */
+void brz_note_stopping(Physics *physics, Body *body, Body *other, Vec3 point, Vec3 impulse,
+                       Screw *stopping);
+/* The solver stopped `whole` as if it were rigid, but it was `share` times too weak for that, and
+ * passed on only what it could bear. So its pieces get back the rest of the motion that it had. */
+void brz_carry_on(Physics *physics, const BodyState *whole, Screw stopping, double share,
+                  Body *const *pieces, uint32_t count);
 
 extern const DefType brz_stress_def_type;
 

@@ -1,6 +1,5 @@
 /* Stress in clusters: which of them to look at, and what becomes of one that fails. */
 #include "base/sort.h"
-#include "graph/slices.h"
 #include "structure/loading.h"
 
 /* A cluster is looked at again when its loads have grown by so much or, if it may be near to its
@@ -10,20 +9,21 @@ static const double NEAR_LIMIT = 0.5;
 static const double SOON = 0.05;
 static const double AT_LAST = 0.4;
 
-/* m/s; what is slower after a blow has passed it on to the ground. */
-static const double STILL = 1;
+/* A cluster of so many shards or more gets a full solve when its loads have grown by this much. */
+enum { LEAST_FOR_SOLVE = 24 };
+static const double GROWTH_FOR_SOLVE = 1.5;
+
+/* In that answer, bonds under this share of the worst are spared, since its failing relieves them.
+ */
+static const double SPARED = 0.25;
 
 /* Past this share of its strength, a ductile bond tears with no time to hinge. */
 static const double TEARING = 3;
 
 void brz_press_cluster(Carrier *carrier, Body *other, Vec3 point, Vec3 impulse) {
-    Physics *physics = carrier->structure->stage->physics;
-    ClusterLoad *load = &carrier->load;
-    load->is_pressed = true;
-    if (v3_length(brz_read_body(physics, other).velocity.linear) < STILL) {
-        Vec3 arm = v3_sub(point, brz_read_body_pose(physics, carrier->body).position);
-        load->stopping = screw_add(load->stopping, force_at(impulse, arm));
-    }
+    carrier->load.is_pressed = true;
+    brz_note_stopping(carrier->structure->stage->physics, carrier->body, other, point, impulse,
+                      &carrier->load.stopping);
 }
 
 static bool is_due(const Carrier *carrier, double force) {
@@ -35,31 +35,6 @@ static bool is_due(const Carrier *carrier, double force) {
     double growth = force / load->judged_force;
     return age > AT_LAST || growth > 4 ||
            (load->judged_share * growth > NEAR_LIMIT && (growth > GROWTH || age > SOON));
-}
-
-static Vec3 turn_by(const BodyState *state, Vec3 angular_impulse) {
-    Vec3 own = quat_unrotate(state->pose.rotation, angular_impulse);
-    return quat_rotate(state->pose.rotation, v3(own.x / state->moments.x, own.y / state->moments.y,
-                                                own.z / state->moments.z));
-}
-
-/* The solver stopped the cluster as if it were rigid, but its bonds passed on only what they could
- * bear. So the pieces get back the rest of the motion that they had. */
-static void carry_on(Structure *structure, const BodyState *whole, Screw stopping, double share) {
-    Physics *physics = structure->stage->physics;
-    Velocity lost = {v3_scale(stopping.linear, -1 / whole->mass),
-                     v3_scale(turn_by(whole, stopping.angular), -1)};
-    Screw mean = {v3_add_scaled(whole->velocity.linear, lost.linear, 0.5),
-                  v3_add_scaled(whole->velocity.angular, lost.angular, 0.5)};
-    bool has_slowed = screw_dot(stopping, mean) < 0;
-    for (uint32_t i = 0; has_slowed && i < structure->made.count; i++) {
-        BodyState state = brz_read_body(physics, structure->made.items[i]);
-        Velocity own = shift_velocity(lost, v3_sub(state.pose.position, whole->pose.position));
-        brz_set_body_velocity(
-            physics, structure->made.items[i],
-            (Velocity){v3_add_scaled(state.velocity.linear, own.linear, 1 - 1 / share),
-                       v3_add_scaled(state.velocity.angular, own.angular, 1 - 1 / share)});
-    }
 }
 
 /* The burdens of one cluster. */
@@ -83,7 +58,8 @@ static brz_status break_cluster(const Pressed *pressed, const BodyState *state,
         *load = screw_add_scaled((Screw){0}, *load, 1 / slicing->worst_share);
     }
     TRY(brz_settle_structure(structure));
-    carry_on(structure, state, pressed->stopping, slicing->worst_share);
+    brz_carry_on(structure->stage->physics, state, pressed->stopping, slicing->worst_share,
+                 structure->made.items, structure->made.count);
     return BRZ_OK;
 }
 
@@ -99,7 +75,12 @@ static brz_status stress_cluster(Arena *arena, void *data) {
         loads[i] = (NodeLoad){burden->node, burden->load};
         force += v3_length(burden->load.linear);
     }
-    if (!is_due(carrier, force)) {
+    Floating *floating = &structure->loading->floating;
+    ClusterSolve *last = &structure->loading->solves[carrier->first_shard];
+    bool wants_solve =
+        !floating->stress && carrier->shard_count >= LEAST_FOR_SOLVE &&
+        (last->shard_count != carrier->shard_count || force > GROWTH_FOR_SOLVE * last->force);
+    if (!wants_solve && !is_due(carrier, force)) {
         return BRZ_OK;
     }
     uint32_t island = structure->graph.nodes[loads[0].node].island;
@@ -115,6 +96,11 @@ static brz_status stress_cluster(Arena *arena, void *data) {
     carrier->load.judged_force = force;
     carrier->load.judged_share = slicing.worst_share;
     carrier->load.judged_at = structure->stage->time;
+    if (wants_solve && slicing.parting.count == 0) {
+        *last = (ClusterSolve){(float)force, carrier->shard_count};
+        *pressed->budget -= 20 * (int64_t)node_count;
+        return brz_begin_floating(arena->context, floating, stress_of(structure), &body);
+    }
     return slicing.parting.count > 0 ? break_cluster(pressed, &state, &slicing) : BRZ_OK;
 }
 
@@ -158,15 +144,39 @@ static brz_status stress_all(Arena *arena, void *data) {
     return BRZ_OK;
 }
 
-brz_status brz_stress_clusters(Structure *structure, int64_t *budget) {
-    if (structure->counts[BRZ_SHARD_CLUSTERED] == 0) {
+/* The cluster may have come apart meanwhile, but these bonds did bear these loads. */
+static brz_status advance_floating(Structure *structure, int64_t *budget) {
+    Context *context = context_of_structure(structure);
+    Floating *floating = &structure->loading->floating;
+    const Stress *solved = floating->stress;
+    TRY(brz_advance_stress(context, floating->stress, budget));
+    if (!brz_stress_is_solved(solved)) {
         return BRZ_OK;
     }
-    brz_status status = brz_arena_run(&context_of_structure(structure)->scratch, stress_all,
-                                      &(Pressed){.structure = structure, .budget = budget});
+    for (uint32_t i = 0; i < solved->overloaded.count; i++) {
+        const BondLoad *load = &solved->bond_loads[solved->overloaded.items[i]];
+        uint32_t bond = floating->bonds[solved->overloaded.items[i]];
+        Carrier *carrier = structure->shards.items[structure->graph.bonds[bond].first].carrier;
+        if (carrier && carrier->is_cluster && load->share > SPARED * solved->worst_share) {
+            structure->loading->solves[carrier->first_shard].force = 0;
+            stress_of(structure)->bond_loads[bond] = *load;
+            brz_part_bond(structure, bond, load->share < TEARING);
+        }
+    }
+    brz_end_floating(context, floating);
+    return brz_settle_structure(structure);
+}
+
+brz_status brz_stress_clusters(Structure *structure, int64_t *budget) {
+    brz_status status = BRZ_OK;
+    if (structure->counts[BRZ_SHARD_CLUSTERED] > 0) {
+        status = brz_arena_run(&context_of_structure(structure)->scratch, stress_all,
+                               &(Pressed){.structure = structure, .budget = budget});
+    }
     for (uint32_t i = 0; i < structure->carriers.count; i++) {
         structure->carriers.items[i]->load.is_pressed = false;
         structure->carriers.items[i]->load.stopping = (Screw){0};
     }
-    return status;
+    TRY(status);
+    return structure->loading->floating.stress ? advance_floating(structure, budget) : BRZ_OK;
 }

@@ -1,5 +1,6 @@
 #include "structure/hinges.h"
 
+#include "base/sets.h"
 #include "base/sort.h"
 #include "geometry/affine.h"
 #include "impact/joint_loads.h"
@@ -14,6 +15,11 @@ static const double GREATEST_MASS_RATIO = 30;
  * a share of its stretch, and rad. */
 static const double SIDEWAYS = 0.25;
 static const double SKEW = 0.02;
+
+/* Jointed pieces cost far more than loose ones, and never settle. So the hinges within what has
+ * fallen are few, and last only so long, s. */
+enum { MOST_FALLEN = 24 };
+static const double FALLEN_LIFE = 1.5;
 
 /* Null once it has broken or gone. */
 static Body *body_of_shard(const Structure *structure, uint32_t index) {
@@ -178,7 +184,7 @@ static brz_status make_hinge(Structure *structure, const Keyed *members, uint32_
     Physics *physics = structure->stage->physics;
     Hinges *hinges = &structure->loading->hinges;
     const Bond *first = &structure->graph.bonds[hinges->ties.items[members[0].item].bond];
-    Hinge hinge = {.shards = {first->first, first->second}};
+    Hinge hinge = {.shards = {first->first, first->second}, .born = structure->stage->time};
     Seam seam = {.turn = INFINITY, .stretch = INFINITY};
     for (uint32_t i = 0; i < count; i++) {
         add_to_seam(structure, &hinges->ties.items[members[i].item],
@@ -315,15 +321,39 @@ static bool strain_hinge(Structure *structure, const Hinge *hinge, Joint *joint,
            v3_length(v3(0, moment.y, moment.z)) <= hinge->twist;
 }
 
-void brz_strain_hinges(Structure *structure, double time_step) {
-    Hinges *hinges = &structure->loading->hinges;
+typedef struct Straining {
+    Structure *structure;
+    double time_step;
+} Straining;
+
+static brz_status strain_hinges(Arena *arena, void *data) {
+    Structure *structure = ((Straining *)data)->structure;
+    const Hinges *hinges = &structure->loading->hinges;
+    uint32_t *parts = sets_create(arena, structure->shards.count + 1);
     for (uint32_t i = 0; i < hinges->all.count; i++) {
-        Hinge *hinge = &hinges->all.items[i];
+        const uint32_t *shards = hinges->all.items[i].shards;
+        sets_join(parts, part_of_shard(structure, shards[0]), part_of_shard(structure, shards[1]));
+    }
+    uint32_t fallen_count = 0;
+    for (uint32_t i = 0; i < hinges->all.count; i++) {
+        const Hinge *hinge = &hinges->all.items[i];
         Joint *joint = find_joint(structure, hinge->joint);
-        if (joint && !strain_hinge(structure, hinge, joint, time_step)) {
+        bool has_fallen = sets_root(parts, part_of_shard(structure, hinge->shards[0])) != 0;
+        bool is_spare = has_fallen && (++fallen_count > MOST_FALLEN ||
+                                       structure->stage->time - hinge->born > FALLEN_LIFE);
+        if (joint &&
+            (is_spare || !strain_hinge(structure, hinge, joint, ((Straining *)data)->time_step))) {
             brz_tear_hinge(structure, hinge->shards[0], hinge->shards[1]);
         }
     }
+    return BRZ_OK;
+}
+
+brz_status brz_strain_hinges(Structure *structure, double time_step) {
+    return structure->loading->hinges.all.count == 0
+               ? BRZ_OK
+               : brz_arena_run(&context_of_structure(structure)->scratch, strain_hinges,
+                               &(Straining){structure, time_step});
 }
 
 void brz_free_hinges(Structure *structure, Hinges *hinges) {

@@ -19,6 +19,7 @@ typedef struct Hinge {
     double turn;        /* rad at which it tears */
     double strength;    /* N that do the same, once it has used up its stretch */
     double twist;       /* N m that do, about the axes that it was not bent on */
+    double born;        /* s */
 } Hinge;
 
 /* Zeroed, it is empty. */
@@ -35,7 +36,7 @@ void brz_tear_hinge(Structure *structure, uint32_t first, uint32_t second);
 /* Makes the joints fit the bodies that the shards are in now. */
 brz_status brz_update_hinges(Structure *structure);
 /* Tears those that have gone too far, and lets the others weigh on what they hang from. */
-void brz_strain_hinges(Structure *structure, double time_step);
+brz_status brz_strain_hinges(Structure *structure, double time_step);
 void brz_free_hinges(Structure *structure, Hinges *hinges);
 
 #endif

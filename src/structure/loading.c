@@ -5,7 +5,10 @@
 brz_status brz_create_loading(Structure *structure, const Graph *graph, Loading **loading) {
     Context *context = context_of_structure(structure);
     Loading *made = NEW(context, Loading);
-    if (!made || brz_open_statics(context, graph, &made->statics) != BRZ_OK) {
+    if (made) {
+        made->solves = NEW_ARRAY(context, ClusterSolve, graph->node_count);
+    }
+    if (!made || !made->solves || brz_open_statics(context, graph, &made->statics) != BRZ_OK) {
         brz_destroy_loading(structure, made);
         return BRZ_ERROR_MEMORY;
     }
@@ -28,6 +31,8 @@ void brz_destroy_loading(Structure *structure, Loading *loading) {
     }
     forget_materials(structure, loading);
     brz_free_statics(context, &loading->statics);
+    brz_end_floating(context, &loading->floating);
+    brz_free(context, loading->solves);
     brz_free_hinges(structure, &loading->hinges);
     ARRAY_FREE(context, &loading->materials);
     brz_free(context, loading);
@@ -94,8 +99,13 @@ brz_status brz_make_sound(Structure *structure) {
     TRY(brz_describe_shards(structure));
     Field field = {.gravity = quat_unrotate(structure->frame.rotation,
                                             brz_gravity(structure->stage->physics))};
-    return brz_strengthen_bonds(context_of_structure(structure), stress_of(structure), field,
-                                structure->stress_def.sound_margin);
+    Context *context = context_of_structure(structure);
+    TRY(brz_begin_sounding(context, stress_of(structure), field));
+    /* Enough for hundreds of iterations, and an end if the solve should find none. */
+    int64_t budget = 10000000 + 5000 * (int64_t)structure->graph.bond_count;
+    brz_status status = brz_advance_stress(context, stress_of(structure), &budget);
+    brz_end_sounding(stress_of(structure), structure->stress_def.sound_margin);
+    return status;
 }
 
 /* Faces that have parted would go on propping each other up, so the lighter shard is cast out. */
@@ -164,7 +174,7 @@ static brz_status stress_standing(Structure *structure, int64_t *budget) {
 
 brz_status brz_advance_loading(Structure *structure, double time_step) {
     TRY(brz_describe_shards(structure));
-    brz_strain_hinges(structure, time_step);
+    TRY(brz_strain_hinges(structure, time_step));
     TRY(brz_take_in_loads(structure->stage->physics, &structure->loading->statics, time_step));
     int64_t given = structure->def.stress_budget;
     int64_t budget = given;

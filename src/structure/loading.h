@@ -2,6 +2,7 @@
 #ifndef BRZ_STRUCTURE_LOADING_H
 #define BRZ_STRUCTURE_LOADING_H
 
+#include "graph/floating.h"
 #include "impact/statics.h"
 #include "structure/hinges.h"
 #include "structure/structure.h"
@@ -11,10 +12,18 @@ typedef struct WatchedMaterial {
     uint32_t edits;
 } WatchedMaterial;
 
+/* The last full solve of the cluster that a shard is the first of. */
+typedef struct ClusterSolve {
+    float force; /* N: the sum of its loads' sizes; 0 if it has changed since */
+    uint32_t shard_count;
+} ClusterSolve;
+
 struct Loading {
     Statics statics; /* its burdens are those of the clusters too */
     ARRAY(WatchedMaterial) materials;
     Hinges hinges;
+    Floating floating;     /* one cluster at a time */
+    ClusterSolve *solves;  /* for each shard */
     uint32_t next_cluster; /* the carrier that is first in line for the budget */
     uint32_t parted_count; /* the graph's broken_count when cracks were last looked for */
     bool is_described;     /* the solver's nodes fit the shards */

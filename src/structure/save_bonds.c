@@ -137,6 +137,7 @@ static void archive_hinge(Archive *archive, const Graph *graph, Hinge *hinge) {
     ARCHIVE_AMOUNT(archive, hinge->turn);
     ARCHIVE_AMOUNT(archive, hinge->strength);
     ARCHIVE_AMOUNT(archive, hinge->twist);
+    ARCHIVE_REAL(archive, hinge->born, 0, INFINITY);
 }
 
 /* The loading frees its own arrays if the load fails. */

@@ -297,6 +297,30 @@ static void a_cluster_that_lies_across_something_breaks_as_a_beam(void **state) 
     assert_true(lies_whole(*state, 5.8 * 1.1, NULL));
 }
 
+static bool is_ladder(uint32_t x, uint32_t y, uint32_t z) {
+    (void)z;
+    return y % 8 == 0 || x % 40 == 0;
+}
+
+/* A frame 8 m long lies on its ends. As one deep section it would be far from failing, but
+ * each rail bends alone: at its ends, rho g L^2 / (2 h) is 3.6 MPa, less what the posts give. */
+static void a_fallen_frame_fails_where_its_members_bend(void **state) {
+    brz_world *world = *state;
+    brz_stress_def stress = brz_stress_def_default();
+    add_box(world, v3(0.1, -0.5, 0), v3(0.1, 0.5, 2), 0);
+    add_box(world, v3(8.1, -0.5, 0), v3(0.1, 0.5, 2), 0);
+    for (int is_weak = 0; is_weak < 2; is_weak++) {
+        Plan plan = plan_with(41, 9, 1, v3(0.2, 0.2, 1), &stress, (brz_material){0});
+        plan.has_block = is_ladder;
+        plan.structure.kind = BRZ_STRUCTURE_CLUSTER;
+        plan.structure.strength_multiplier = is_weak ? 0.7F : 1.5F;
+        brz_structure frame = build(world, plan);
+        run_for(world, 0.5);
+        assert_int_equal(structure_state(world, frame).broken_count > 0, is_weak);
+        assert_ok(world, brz_structure_destroy(world, frame));
+    }
+}
+
 /* The moment in a rod that falls about its foot is greatest a third of the way up. */
 static void a_chimney_breaks_in_the_air_as_it_topples(void **state) {
     brz_world *world = *state;
@@ -375,6 +399,7 @@ int main(void) {
         WORLD_TEST(a_part_that_floats_just_clear_is_bonded_if_it_is_to_be_sound),
         WORLD_TEST(a_tower_of_5000_blocks_that_is_cut_nearly_through_falls_within_a_second),
         WORLD_TEST(a_cluster_that_lies_across_something_breaks_as_a_beam),
+        WORLD_TEST(a_fallen_frame_fails_where_its_members_bend),
         WORLD_TEST(a_chimney_breaks_in_the_air_as_it_topples),
         WORLD_TEST(a_free_block_rocks_at_g_times_its_width_over_its_height),
         WORLD_TEST(bad_settings_are_refused_by_name),
