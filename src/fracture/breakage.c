@@ -10,10 +10,10 @@ typedef struct Style {
 
 /* The bumps of a lump of bricks follow the size of the lump, and must not hide its courses. */
 static const Style STYLES[] = {
-    [BRZ_BREAKAGE_RUBBLE] = {BRZ_PATTERN_VORONOI, 0.5F, 1, 0, 0.4F, 0.003F, 0},
-    [BRZ_BREAKAGE_RAYS] = {BRZ_PATTERN_SHARDS, 0, 1, 0, 0, 0.005F, 1},
+    [BRZ_BREAKAGE_RUBBLE] = {BRZ_PATTERN_VORONOI, 0.5F, 1, 0, 0.5F, 0.01F, 0},
+    [BRZ_BREAKAGE_RAYS] = {BRZ_PATTERN_SHARDS, 0, 1, 0, 0, 0.01F, 1},
     [BRZ_BREAKAGE_SPLINTERS] = {BRZ_PATTERN_SPLINTERS, 0.5F, 1, 0.7F, 0, 0.01F, 1},
-    [BRZ_BREAKAGE_COURSES] = {BRZ_PATTERN_COURSES, 0.6F, 0.25F, 0, 0.4F, 0.005F, 0},
+    [BRZ_BREAKAGE_COURSES] = {BRZ_PATTERN_COURSES, 0.6F, 0.25F, 0, 0.4F, 0.01F, 0},
     [BRZ_BREAKAGE_CLEAN] = {BRZ_PATTERN_VORONOI, 0.5F, 1, 0, 0, 0.01F, 0}};
 
 void brz_suit_def_to_breakage(brz_fracture_def *def, brz_breakage breakage, float roughness) {

@@ -21,7 +21,7 @@ static const Hashes PATTERNS[] = {
     [BRZ_PATTERN_POINTS] = {0x501a99462abd639fU, 0x78876035dfa322daU},
     [BRZ_PATTERN_SLICES] = {0xa5555a35ae3681dfU, 0x23faae6d9e1637b4U}};
 static const Hashes REPAIRED = {0x43229e47cab6ded1U, 0x385e75cea37c4e20U};
-static const Hashes MATERIALS = {0xef6637bf3b95196eU, 0xed7601d5cfef6d29U};
+static const Hashes MATERIALS = {0x659de1830467b1a1U, 0xb89680285c856550U};
 
 static Broken add(Hashes *hashes, Broken broken) {
     hashes->pieces = hashes->pieces * 31 + hash_of(&broken);

@@ -84,6 +84,7 @@ static void real_models_get_walls(void **state) {
         float thickness;
         double most; /* of the volume that is left */
     } models[] = {{"fidelity/wine_bottle.glb", 0.004F, 0.2},
+                  {"fidelity/sign_default.glb", 0.02F, 1.0001},
                   {"fidelity/building_H.gltf", 0.05F, 0.45}};
     for (size_t i = 0; i < COUNT_OF(models); i++) {
         brz_mesh mesh = load_model(world, models[i].name);

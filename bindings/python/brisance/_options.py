@@ -38,6 +38,8 @@ class FractureOptions(TypedDict, total=False):
         "hexagons",
         "points",
         "slices",
+        "shards",
+        "courses",
     ]
     sites: Array
     planes: Iterable[tuple[Vector, Vector]]
@@ -57,6 +59,14 @@ class FractureOptions(TypedDict, total=False):
     brick_size: Vector
     row_offset: float
     cell_size: float
+    roughness: float
+    rough_depth: float
+    rough_size: float
+    rough_grain: float
+    chips: float
+    crumb_size: float
+    crumb_share: float
+    each_shell: bool
 
 
 class RigidOptions(FractureOptions, total=False):
@@ -171,6 +181,8 @@ class MaterialOptions(TypedDict, total=False):
     tension_strength: float
     compression_strength: float
     shear_strength: float
+    breaks_like: Literal["rubble", "rays", "splinters", "courses", "clean"]
+    break_roughness: float
 
 
 class Material:

@@ -9,7 +9,12 @@ static const char *const patterns[] = {
     [BRZ_PATTERN_SLABS] = "slabs", [BRZ_PATTERN_RADIAL] = "radial",
     [BRZ_PATTERN_BRICKS] = "bricks", [BRZ_PATTERN_VOXELS] = "voxels",
     [BRZ_PATTERN_HEXAGONS] = "hexagons", [BRZ_PATTERN_POINTS] = "points",
-    [BRZ_PATTERN_SLICES] = "slices", NULL};
+    [BRZ_PATTERN_SLICES] = "slices", [BRZ_PATTERN_SHARDS] = "shards",
+    [BRZ_PATTERN_COURSES] = "courses", NULL};
+static const char *const breakages[] = {
+    [BRZ_BREAKAGE_RUBBLE] = "rubble", [BRZ_BREAKAGE_RAYS] = "rays",
+    [BRZ_BREAKAGE_SPLINTERS] = "splinters", [BRZ_BREAKAGE_COURSES] = "courses",
+    [BRZ_BREAKAGE_CLEAN] = "clean", NULL};
 static const char *const simulations[] = {
     [BRZ_SIMULATION_AUTO] = "auto", [BRZ_SIMULATION_DYNAMIC] = "dynamic",
     [BRZ_SIMULATION_SLEEPING] = "sleeping", [BRZ_SIMULATION_INACTIVE] = "inactive",
@@ -51,7 +56,10 @@ const Setting brz_py_fracture_settings[] = {
     SETTING(VECTOR, axis), SETTING(NUMBER, stretch),
     SETTING(NUMBER, radius), SETTING(COUNT, rings), SETTING(COUNT, rays), SETTING(NUMBER, jitter),
     SETTING(NUMBER, twist),
-    SETTING(VECTOR, brick_size), SETTING(NUMBER, row_offset), SETTING(NUMBER, cell_size), {0}};
+    SETTING(VECTOR, brick_size), SETTING(NUMBER, row_offset), SETTING(NUMBER, cell_size),
+    SETTING(NUMBER, roughness), SETTING(NUMBER, rough_depth), SETTING(NUMBER, rough_size),
+    SETTING(NUMBER, rough_grain), SETTING(NUMBER, chips), SETTING(NUMBER, crumb_size),
+    SETTING(NUMBER, crumb_share), SETTING(FLAG, each_shell), {0}};
 #undef DEF
 
 #define DEF brz_rigid_def
@@ -100,7 +108,8 @@ const Setting brz_py_material_settings[] = {
     SETTING(TEXT, surface), SETTING(NUMBER, density), SETTING(NUMBER, friction),
     SETTING(NUMBER, restitution), SETTING(FLAG, breakable), SETTING(NUMBER, break_speed),
     SETTING(NUMBER, toughness), SETTING(NUMBER, tension_strength),
-    SETTING(NUMBER, compression_strength), SETTING(NUMBER, shear_strength), {0}};
+    SETTING(NUMBER, compression_strength), SETTING(NUMBER, shear_strength),
+    ONE_OF(breakages, breaks_like), SETTING(NUMBER, break_roughness), {0}};
 #undef DEF
 
 #define DEF brz_limits_def

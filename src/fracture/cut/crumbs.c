@@ -94,7 +94,8 @@ void brz_join_crumbs(Cut *cut) {
         total += cut->components[i].volume;
         count += crumbs.sets[i] == i;
     }
-    double mean = total / clamp(count, 1, cut->sites.count);
+    bool has_amount = cut->def->site_count + cut->def->plane_count == 0;
+    double mean = total / clamp(count, 1, has_amount ? cut->def->amount : cut->sites.count);
     crumbs.least = larger(edge * edge * edge, cut->def->crumb_share * mean);
     join_across_faces(&crumbs);
     for (uint32_t cell = 0; cell < cut->diagram.cell_count; cell++) {

@@ -91,7 +91,7 @@ void brz_survey_piece(Cut *cut, Worker *worker, uint32_t piece) {
         clamp(spacing, reach / FINEST_DETAIL, size > 0 ? reach : reach / 2);
 }
 
-/* A patch inside a piece has no spacing. */
+/* A patch inside a piece has no spacing, nor has one beside a sliver that was dropped. */
 static ReliefFace face_of_patch(const Cut *cut, uint32_t index) {
     const Patch *patch = cut->patches[index];
     const Roughening *rough = cut->rough;
@@ -109,7 +109,7 @@ static ReliefFace face_of_patch(const Cut *cut, uint32_t index) {
         }
     }
     face.spacing = larger(face.spacing, 64 * rough->relief.tolerance);
-    face.spacing = pieces[0] == pieces[1] ? 0 : face.spacing;
+    face.spacing = pieces[0] == pieces[1] || face.eye_count < 2 ? 0 : face.spacing;
     return face;
 }
 
@@ -242,9 +242,13 @@ void brz_divide_rough_face(Cut *cut, Worker *worker, uint32_t index) {
     uint32_t number = rough->divided.items[index];
     ReliefFace *face = &rough->faces[number];
     brz_divide_face(&rough->relief, worker->keep, worker->scratch, face);
-    for (uint32_t side = 0; number < cut->patch_count && side < 2; side++) {
-        uint32_t component = component_beside(cut, number, side);
-        IndexList guards = component == NONE ? (IndexList){0} : rough->guards[component];
+    /* With nothing beyond it, it stands for the outer surface. */
+    for (uint32_t t = 0;
+         number < cut->patch_count && face->eye_count < 2 && t < face->triangle_count; t++) {
+        SCRATCH_PUSH(worker->keep, &face->guards, (Guard){t, NULL});
+    }
+    for (uint32_t side = 0; side < 2 && face->eye_count == 2; side++) {
+        IndexList guards = rough->guards[component_beside(cut, number, side)];
         IndexList own = {SCRATCH(worker->scratch, uint32_t, guards.count), 0};
         for (uint32_t i = 0; i < guards.count; i++) {
             own.items[own.count] = guards.items[i];

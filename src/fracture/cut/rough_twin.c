@@ -98,6 +98,10 @@ void brz_make_rough_twin(Cut *cut) {
     Patch *patches = SCRATCH(cut->arena, Patch, cut->patch_count);
     for (uint32_t i = 0; i < cut->patch_count; i++) {
         const ReliefFace *face = &rough->faces[i];
+        twin->patches[i] = cut->patches[i];
+        if (face->triangle_count == 0) {
+            continue;
+        }
         patches[i] = *cut->patches[i];
         patches[i].points = (uint32_t *)face->points;
         patches[i].triangles = face->triangles;

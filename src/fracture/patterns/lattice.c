@@ -14,7 +14,7 @@ enum { SIZE_STEPS = 40, FEW_CELLS = 2048, MOST_PLACES = 1 << 25 };
 #define SPARE_SHARE 1e-3
 
 /* Courses have about this many bricks to a lump, unless real bricks are larger. */
-enum { BRICKS_A_LUMP = 24 };
+enum { BRICKS_A_LUMP = 20 };
 /* A real brick's length and height, with its mortar, m. */
 #define BRICK_LENGTH 0.225
 #define BRICK_HEIGHT 0.075
@@ -118,7 +118,7 @@ static Vec3 size_of_courses(const PatternInput *input, const Lattice *lattice, V
     double amount = input->def->amount, real = BRICK_HEIGHT / input->frame->unit;
     Vec3 fine =
         choose_size(input, lattice, given, shape, smaller(BRICKS_A_LUMP * amount, MOST_PIECES));
-    if (fine.y >= real || v3_largest(given) > 0) {
+    if (fine.y >= 1.3 * real || v3_largest(given) > 0) {
         return fine;
     }
     bool is_wall = box_extent(lattice->bounds).z < 2 * BRICK_LENGTH / input->frame->unit;

@@ -38,7 +38,7 @@ typedef struct Relief {
 /* A triangle of a face, and one of the outer surface that it must not pass through. */
 typedef struct Guard {
     uint32_t triangle;
-    const uint32_t *wall; /* three points; null if it lies in the face, which then has to stay */
+    const uint32_t *wall; /* three points; null if the triangle has to stay where it is */
 } Guard;
 
 typedef struct ReliefFace {

@@ -59,6 +59,9 @@ static inline double margin_of(const ReliefFace *face, const Sight *sight, doubl
     Vec3 first = v3_sub(b, a), second = v3_sub(c, a), normal = v3_cross(first, second);
     double girth = taxicab_length(first) + taxicab_length(second);
     double least = larger(LEAST_VIEW * area, sight->tolerance * girth);
+    if (area < sight->tolerance * girth) {
+        return -1; /* one that has no area, as where a solid touches itself, must not gain any */
+    }
     if (face->eye_count == 0) {
         return v3_dot(normal, face->normal) - least;
     }
