@@ -6,6 +6,7 @@ import functools
 import importlib
 import itertools
 import operator
+import os
 import tempfile
 import uuid
 from pathlib import Path
@@ -13,13 +14,15 @@ from typing import Any, SupportsIndex
 
 from ._arrays import IDENTITY, ZERO, MeshBytes, Pose, Vec3, table
 from ._errors import ArgumentError, StateError, UnsupportedError
-from ._link import BASE, Link
+from ._link import BASE, PARKING, Link
 from ._looks import Look
 from ._mesh_files import write_hulls, write_mesh
 
 # The most that createVisualShape takes on every platform.
 MAX_VERTICES = 8192
 MAX_INDICES = 32768
+# The working folder when we were imported, and the one in which the program began.
+FIRST_FOLDERS = (Path.cwd(), Path(os.environ.get("PWD", "")))
 
 
 class Api:
@@ -52,6 +55,7 @@ class Client:
         self._counter = itertools.count(1)
         self._marks: dict[int, int] = {}
         self._links: dict[int, dict[int, Link]] = {}
+        self.folders = [Path.cwd(), *FIRST_FOLDERS]  # from which a file may have been loaded
         self.require_connection()
 
     def require_connection(self) -> None:
@@ -131,7 +135,7 @@ class Client:
 
     def _is_users(self, body: int) -> bool:
         link = self._links[body].get(BASE) if self.mark_of(body) else None
-        return body >= 0 and not (link and link.is_ours)
+        return body >= 0 and not (link and (link.is_ours or link.is_parked))
 
     def find(self, low: Vec3, high: Vec3) -> list[Link]:
         """List the user's links whose bounds overlap the box."""
@@ -215,7 +219,17 @@ class Client:
             if links[-1].exists():
                 links[-1].end_passes()
                 self.api.removeBody(links[-1].body)
+                if links[-1].has_pair_rules:
+                    self._retire_last_id()
             links.pop()
+
+    def _retire_last_id(self) -> None:
+        """Keep the id that was freed last from being used again.
+
+        pybullet cannot forget a rule for a pair, and would put it above the filter of the next body
+        with that id. So an empty body takes the id: the first of a batch, which is not listed.
+        """
+        self.api.removeBody(self.api.createMultiBody(0, batchPositions=[PARKING] * 2)[-1])
 
     def unpin(self, constraints: list[int]) -> None:
         api = self.api

@@ -14,7 +14,7 @@ from ._arrays import IDENTITY, ONE, Array, Vector, pack_mesh, pairs, rotation, v
 from ._client import Client
 from ._errors import ArgumentError, StateError, UnsupportedError, reword
 from ._link import BASE, Link
-from ._looks import Look, PlacedMesh, look_of, meshes_of
+from ._looks import Look, PlacedMesh, look_of, meshes_of_body
 from ._options import (
     BombOptions,
     ClusterOptions,
@@ -285,7 +285,7 @@ class World:
             raise UnsupportedError(f"body {body} has joints, and pybullet cannot take out one link")
         look = look_of(link, color, texture)
         if mesh is None:
-            meshes = meshes_of(link.visual_shapes()) or meshes_of(link.collision_shapes())
+            meshes = meshes_of_body(link)
         elif not isinstance(mesh, (tuple, list)) or len(mesh) not in (2, 3):
             raise TypeError("mesh must be (vertices, triangles) or (vertices, triangles, uvs)")
         else:

@@ -212,6 +212,17 @@ static void set_surface(void *engine, Body *body, Surface surface) {
     proxy->changes |= CHANGED_SURFACE;
 }
 
+/* pybullet has no locks and one gravity, and does not tell a body's damping. */
+static void read_tuning(void *engine, Body *body, Tuning *tuning) {
+    *tuning = (Tuning){.surface = fresh(engine, body)->surface,
+                       .linear_factor = {1, 1, 1},
+                       .angular_factor = {1, 1, 1}};
+}
+
+static void write_tuning(void *engine, Body *body, const Tuning *tuning) {
+    set_surface(engine, body, tuning->surface);
+}
+
 /* Nothing sleeps in pybullet, but for a body whose user has asked for it. */
 static void set_awake(void *engine, void *native, bool is_awake) {
     (void)engine;
@@ -266,6 +277,8 @@ const Backend brz_py_backend = {.destroy = destroy,
                                 .swap_shape = swap_shape,
                                 .set_body_gravity = set_body_gravity,
                                 .set_surface = set_surface,
+                                .read_tuning = read_tuning,
+                                .write_tuning = write_tuning,
                                 .set_awake = set_awake,
                                 .pose_during_substep = pose_during_substep,
                                 .may_collide = may_collide,

@@ -127,8 +127,8 @@ Proxy *brz_py_proxy_of(Engine *engine, PyObject *link) {
 static void read_mass(Engine *engine, Proxy *proxy) {
     BodyState *state = &proxy->state;
     PyObject *answer = brz_py_ask(engine, link_of(proxy), "weigh", "()");
-    if (answer && !PyArg_ParseTuple(answer, "d" VEC "d", &state->mass, INTO_VEC(state->moments),
-                                    &proxy->surface.restitution)) {
+    if (answer && !PyArg_ParseTuple(answer, "d" VEC "dd", &state->mass, INTO_VEC(state->moments),
+                                    &proxy->surface.friction, &proxy->surface.restitution)) {
         brz_py_keep_error(engine);
     }
     Py_XDECREF(answer);
