@@ -1,9 +1,6 @@
 /* From the engine's touches to the verdicts and notices of the bodies' roles. */
 #include "physics/records.h"
 
-/* m/s; the solver leaves resting bodies slower than this. */
-#define RESTING_SPEED 0.1
-
 double brz_mass_in_touch(const Touch *touch, int side) {
     const Body *body = touch->bodies[side];
     double mass = body && body->is_made ? body->seen.mass * mass_share(body) : touch->masses[side];
@@ -55,8 +52,10 @@ bool brz_engine_meet(Physics *physics, Touch *touch, PairMemory *memory) {
     for (int side = 0; side < 2 && touch->speed > RESTING_SPEED; side++) {
         const BodyRole *role = role_in(physics, touch, side);
         Contact contact;
-        if (role && role->judge && see_from(physics, touch, side, &contact)) {
-            passes |= role->judge(&contact);
+        if (role && role->judge && see_from(physics, touch, side, &contact) &&
+            role->judge(&contact)) {
+            Passage passage = {contact, {contact.body->handle}, {contact.other->handle}};
+            passes |= ARRAY_PUSH(physics->context, &physics->passages, passage);
         }
     }
     if (passes) {

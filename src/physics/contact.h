@@ -2,6 +2,7 @@
 #ifndef BRZ_PHYSICS_CONTACT_H
 #define BRZ_PHYSICS_CONTACT_H
 
+#include "base/array.h"
 #include "physics/body.h"
 
 /* One pair of bodies in one substep, seen from `body`, with all their manifolds taken together. */
@@ -28,6 +29,17 @@ static inline Velocity shift_velocity(Velocity velocity, Vec3 arm) {
     return (Velocity){v3_add(velocity.linear, v3_cross(velocity.angular, arm)), velocity.angular};
 }
 
+/* What a thing that gives way takes from its hitter, and what it leaves in the hitter's path. */
+typedef struct Yield {
+    double energy; /* J that breaking takes out of the approach */
+    Vec3 impulse;  /* that the role has given to its pieces itself, and that the hitter owes */
+    /* What stays in the world with another shape, or null. It bears the blow that spends `energy`,
+     * and is met anew wherever it is still in the way. Without it the nearest of `loose` bear it.
+     */
+    Body *rest;
+    ARRAY(Body *) loose; /* the bodies that came of it, for the hitter to push aside */
+} Yield;
+
 /* What a gun, a bomb or a call does to whatever it reaches. */
 typedef enum HitKind { HIT_CALL, HIT_GUN, HIT_BOMB, HIT_BLADE, HIT_ACTIVATOR } HitKind;
 typedef enum Falloff { FALLOFF_NONE, FALLOFF_LINEAR, FALLOFF_QUADRATIC } Falloff;
@@ -52,10 +64,15 @@ typedef struct Hit {
 
 /* Any of these may be null. */
 struct BodyRole {
-    /* In the narrow phase, for a pair that approaches faster than resting ones do. It may take
-     * notes but not change the engine's world. True keeps the pair from the solver for this
-     * substep, predictive contacts too: the body is about to break, and the other carries on. */
+    /* For a pair that approaches faster than resting ones do: in the narrow phase, or on the path
+     * of a hitter. It may take notes but not change the engine's world. True means that the part
+     * gives way: the solver does not see the pair in this substep, and `yield` follows. */
     bool (*judge)(const Contact *contact);
+    /* Breaks what `judge` has given up, and fills in `yield`, which starts empty. `other` is null
+     * if the hitter has gone meanwhile. */
+    brz_status (*yield)(const Contact *contact, Yield *yield);
+    /* A handle that it shares with the other bodies of the same thing, and with its pieces. */
+    uint64_t (*family)(Body *body);
     /* After the solver, for each pair that touches and is awake. Bodies may be changed here.
      * A heap has thousands of such pairs, so leave this null for bodies that do not need it. */
     void (*touched)(const Contact *contact);

@@ -2,6 +2,7 @@
 #include "prop/prop.h"
 
 #include "impact/blast.h"
+#include "impact/impacts.h"
 
 /* m/s. Anything slower is resting, sliding or rolling. */
 #define LEAST_SPEED 0.5
@@ -56,11 +57,10 @@ static bool judge(const Contact *contact) {
     if (!(damage > prop->def.threshold)) {
         return false;
     }
-    Knock last = prop->knock;
-    double counted =
-        last.other == contact->other->id && stage->step <= last.step + 1 ? last.damage : 0;
+    Knock *knock = &prop->knock;
+    double counted = brz_begins_collision(stage, &knock->encounter, contact) ? 0 : knock->damage;
     double health_left = prop->def.health - prop->damage;
-    prop->knock = (Knock){contact->other->id, stage->step, larger(damage, counted)};
+    knock->damage = larger(damage, counted);
     prop->damage += larger(damage - counted, 0);
     if (prop->damage <= prop->def.health) {
         return false;
@@ -68,11 +68,34 @@ static bool judge(const Contact *contact) {
     DeathBlow blow = {.cause = BRZ_CAUSE_COLLISION,
                       .point = contact->point,
                       .impulse = killing_impulse(prop, contact, larger(health_left, 0) / per_joule),
-                      .contact = *contact,
+                      .pose = contact->pose,
                       .hitter = contact->other->handle,
                       .velocity = brz_read_body(stage->physics, prop->body).velocity};
     doom(prop, blow);
     return true;
+}
+
+static brz_status yield(const Contact *contact, Yield *given) {
+    Prop *prop = contact->body->owner;
+    Stage *stage = prop->props->stage;
+    if (prop->phase != PROP_DYING || prop->blow.cause != BRZ_CAUSE_COLLISION) {
+        return BRZ_OK;
+    }
+    BodyState then = brz_rewind_to_impact(stage, contact);
+    prop->blow.pose = then.pose;
+    prop->blow.velocity = then.velocity;
+    prop->phase = PROP_ALIVE;
+    TRY(brz_kill_prop(prop, &prop->blow));
+    given->impulse = prop->blow.impulse;
+    for (uint32_t i = 0; i < prop->piece_count; i++) {
+        Body *body = brz_body_of_piece(prop, &prop->pieces[i]);
+        TRY(brz_add_to_yield(stage, given, &body, body && !body->is_one_way));
+    }
+    return BRZ_OK;
+}
+
+static uint64_t family(Body *body) {
+    return ((const Prop *)body->owner)->handle;
 }
 
 static brz_status kill_or_heal(Prop *prop, const DeathBlow *blow, double damage_before) {
@@ -134,8 +157,9 @@ static void reweigh(Body *body) {
     }
 }
 
-const BodyRole brz_prop_body_role = {.judge = judge, .hit = hit, .reweigh = reweigh};
-const BodyRole brz_prop_piece_role = {0};
+const BodyRole brz_prop_body_role = {
+    .judge = judge, .yield = yield, .family = family, .hit = hit, .reweigh = reweigh};
+const BodyRole brz_prop_piece_role = {.family = family};
 
 static void explode(Prop *prop) {
     Stage *stage = prop->props->stage;

@@ -1,7 +1,6 @@
 /* Swaps a prop for its remains and pieces, sets them moving, and tells of it. */
 #include "prop/prop.h"
 
-#include "impact/pass_on.h"
 #include "physics/material.h"
 #include "physics/query.h"
 #include "rigid/create.h"
@@ -170,23 +169,6 @@ static void set_moving(const Death *death) {
     }
 }
 
-/* The solver left the pair alone, so the hitter has yet to pay, and to meet the lasting pieces. */
-static brz_status answer_hitter(const Death *death) {
-    Stage *stage = death->prop->props->stage;
-    Contact contact = death->blow->contact;
-    contact.other = brz_find_body(stage->physics, (brz_body){death->blow->hitter});
-    if (!contact.other) {
-        return BRZ_OK;
-    }
-    if (v3_length(death->blow->impulse) > 0) {
-        brz_push_body(stage->physics, contact.other, v3_scale(death->blow->impulse, -1),
-                      contact.point);
-    }
-    return death->lasting_count == 0
-               ? BRZ_OK
-               : brz_pass_on_impact(stage, &contact, 0, death->lasting, death->lasting_count);
-}
-
 static void send_effect(const Death *death, const KitPart *part, const char *effect,
                         const Vec3 *points, uint32_t count) {
     if (!*effect) {
@@ -297,9 +279,6 @@ static brz_status die(Arena *arena, void *data) {
                        .point = v3_narrow(pose_unapply(death->pose, blow->point)),
                        .direction = v3_narrow(blow->impulse)};
     TRY(brz_issue_command(stage, command, swap, death));
-    if (blow->cause == BRZ_CAUSE_COLLISION) {
-        brz_warn(stage, answer_hitter(death), event_of_prop(death->prop, BRZ_EVENT_WARNING));
-    }
     send_events(death);
     return BRZ_OK;
 }
@@ -307,7 +286,7 @@ static brz_status die(Arena *arena, void *data) {
 brz_status brz_kill_prop(Prop *prop, const DeathBlow *blow) {
     BodyState state = brz_read_body(prop->props->stage->physics, prop->body);
     if (blow->cause == BRZ_CAUSE_COLLISION) {
-        state.pose = blow->contact.pose;
+        state.pose = blow->pose;
         state.velocity = blow->velocity;
     }
     Death death = {.prop = prop,

@@ -344,7 +344,7 @@ static brz_status reset(void *subject, Command *command) {
     brz_clear_pieces(prop, false);
     prop->phase = PROP_ALIVE;
     prop->damage = 0;
-    prop->knock = (Knock){0};
+    prop->knock = (Knock){.damage = 0};
     prop->is_lit = false;
     brz_emit(stage, event_of_prop(prop, BRZ_EVENT_RESET));
     return BRZ_OK;

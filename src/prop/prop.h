@@ -4,6 +4,7 @@
 
 #include "base/def.h"
 #include "base/random.h"
+#include "impact/encounter.h"
 #include "prop/kit.h"
 #include "prop/overlap.h"
 #include "rigid/life.h"
@@ -41,16 +42,16 @@ typedef struct DeathBlow {
     brz_cause cause;
     uint64_t source;
     Vec3 point;
-    Vec3 impulse;      /* to share among the pieces */
-    Contact contact;   /* of a collision; its `other` is only to be reached through `hitter` */
-    uint64_t hitter;   /* the handle of that body */
-    Velocity velocity; /* of the prop before a collision */
+    Vec3 impulse;    /* to share among the pieces */
+    uint64_t hitter; /* the handle of the other body of a collision, */
+    Pose pose;       /* and the prop's own body as they touched */
+    Velocity velocity;
 } DeathBlow;
 
 /* The latest collision, which may last for several substeps and must count once. */
 typedef struct Knock {
-    uint64_t other, step;
-    double damage;
+    Encounter encounter;
+    double damage; /* that it has done */
 } Knock;
 
 typedef struct Grip {

@@ -11,7 +11,7 @@ static brz_status replay_death(Prop *prop, const Command *command) {
     DeathBlow blow = {.cause = command->cause,
                       .point = pose_apply(brz_pose_of_prop(prop), v3_widen(command->point)),
                       .impulse = v3_widen(command->direction),
-                      .contact.pose = state.pose,
+                      .pose = state.pose,
                       .velocity = state.velocity};
     return brz_kill_prop(prop, &blow);
 }

@@ -189,6 +189,20 @@ static void archive_death(Archive *archive, Prop *prop) {
     }
 }
 
+/* Version 1 has the other body's id and the number of the substep, which name no opponent. */
+static void archive_encounter(Archive *archive, Encounter *encounter) {
+    if (archive->version < 2) {
+        uint64_t id = 0;
+        uint64_t step = 0;
+        ARCHIVE_U64(archive, id);
+        ARCHIVE_TALLY(archive, step);
+        return;
+    }
+    ARCHIVE_TIME(archive, encounter->time);
+    brz_archive_handle(archive, &encounter->opponent.family);
+    brz_archive_encounter(archive, encounter);
+}
+
 /* A collision kills in its own substep, so a blow that waits is never one. */
 static void archive_blow(Archive *archive, DeathBlow *blow) {
     ARCHIVE_CAUSE(archive, blow->cause);
@@ -200,8 +214,7 @@ static void archive_blow(Archive *archive, DeathBlow *blow) {
 
 static void archive_life(Archive *archive, Prop *prop) {
     ARCHIVE_REAL(archive, prop->damage, 0, INFINITY);
-    ARCHIVE_U64(archive, prop->knock.other);
-    ARCHIVE_TALLY(archive, prop->knock.step);
+    archive_encounter(archive, &prop->knock.encounter);
     ARCHIVE_REAL(archive, prop->knock.damage, 0, INFINITY);
     ARCHIVE_UINT(archive, prop->phase, PROP_DEAD);
     if (prop->phase == PROP_DYING) {

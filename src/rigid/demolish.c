@@ -2,7 +2,7 @@
 #include "rigid/internal.h"
 
 #include "impact/blast.h"
-#include "impact/pass_on.h"
+#include "impact/impacts.h"
 #include "physics/material.h"
 #include "physics/query.h"
 
@@ -18,37 +18,19 @@ typedef struct Demolition {
     brz_rigid *handles;
 } Demolition;
 
-/* A contact is found after the bodies have sunk into each other, and a passing one lets them sink
- * for a substep more. The pieces start where the Rigid was when it first touched. It goes back
- * along its own velocity, which keeps both momenta, and gives back what it gained from gravity. */
-static void rewind_to_impact(Demolition *demolition) {
-    const Contact *contact = &demolition->order->contact;
-    const Rigid *rigid = demolition->rigid;
-    Stage *stage = stage_of(rigid);
-    Vec3 *velocity = &demolition->velocity.linear;
-    double since_touch = contact->speed > 0 ? contact->depth / contact->speed : 0;
-    demolition->pose = pose_mul(contact->pose, rigid->visual.pose);
-    demolition->pose.position = v3_add_scaled(demolition->pose.position, *velocity,
-                                              -clamp(since_touch, 0, stage->time_step));
-    Vec3 centre = pose_apply(demolition->pose, v3_widen(rigid->centre));
-    double gained = v3_dot(brz_gravity(stage->physics), v3_sub(demolition->centre, centre));
-    double squared = v3_dot(*velocity, *velocity);
-    if (gained > 0 && brz_read_body(stage->physics, rigid->body).has_gravity) {
-        *velocity = v3_scale(*velocity, sqrt(larger(1 - 2 * gained / squared, 0)));
-    }
-    demolition->centre = centre;
-}
-
+/* After a collision, the pieces start where the Rigid was when it first touched. */
 static void find_moment(Demolition *demolition) {
     const Rigid *rigid = demolition->rigid;
+    const Contact *contact = demolition->order->contact;
     demolition->pose = brz_pose_of_rigid(rigid);
     demolition->centre = brz_centre_of_rigid(rigid);
     demolition->velocity = brz_velocity_of_rigid(rigid);
-    if (demolition->order->is_passing && rigid->body &&
-        brz_motion_of_rigid(rigid) == MOTION_DYNAMIC &&
-        rigid->body == demolition->order->contact.body &&
-        v3_length(demolition->velocity.linear) > 0) {
-        rewind_to_impact(demolition);
+    if (contact && rigid->body == contact->body) {
+        BodyState then = brz_rewind_to_impact(stage_of(rigid), contact);
+        demolition->pose = pose_mul(then.pose, rigid->visual.pose);
+        demolition->centre = pose_apply(demolition->pose, v3_widen(rigid->centre));
+        demolition->velocity =
+            shift_velocity(then.velocity, v3_sub(demolition->centre, then.pose.position));
     }
 }
 
@@ -148,13 +130,9 @@ static void part_halves(Physics *physics, const Demolition *demolition) {
 /* What sets the pieces in motion, besides the velocity that they inherit. */
 static brz_status push_pieces(Stage *stage, const Demolition *demolition, bool was_dynamic) {
     const Order *order = demolition->order;
-    if (order->is_passing) {
-        Contact contact = order->contact;
-        contact.other = brz_find_body(stage->physics, order->other);
-        contact.point = pose_apply(demolition->pose, order->point);
-        return !contact.other ? BRZ_OK
-                              : brz_pass_on_impact(stage, &contact, order->energy,
-                                                   demolition->bodies, demolition->body_count);
+    if (order->yield) {
+        order->yield->energy = order->energy;
+        return brz_add_to_yield(stage, order->yield, demolition->bodies, demolition->body_count);
     }
     if (order->cause == BRZ_CAUSE_BLADE && order->plane_count > 0) {
         part_halves(stage->physics, demolition);

@@ -4,6 +4,7 @@
 
 #include "geometry/affine.h"
 #include "geometry/model/model.h"
+#include "impact/encounter.h"
 #include "rigid/create.h"
 #include "rigid/embody.h"
 #include "rigid/form.h"
@@ -45,9 +46,8 @@ struct RigidExtras {
     Model *reference; /* where its pieces came from; the settings hold it */
     Skin *skin;
     Adoption *adoption;
-    Body *parked;         /* its body, while that waits outside the world */
-    double last_impact;   /* s; for collecting damage once an impact */
-    uint64_t last_hitter; /* handle of a body */
+    Body *parked;        /* its body, while that waits outside the world */
+    Encounter encounter; /* for collecting damage once a collision */
     Fading fading;
 };
 

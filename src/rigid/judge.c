@@ -1,10 +1,8 @@
 /* Decides what breaks: by collision, by damage, by blade or by call, and within the limits. */
 #include "rigid/internal.h"
 
+#include "physics/admission.h"
 #include "physics/material.h"
-
-/* Contacts this close together in time, s, belong to one impact. */
-#define IMPACT_TIME 0.1
 
 bool brz_is_breakable(const Rigid *rigid) {
     const brz_rigid_def *def = def_of(rigid);
@@ -32,11 +30,11 @@ typedef struct Obstacle {
     const char *message;
 } Obstacle;
 
-static bool is_full(const Rigid *rigid, uint32_t pieces) {
+static bool is_full(const Rigid *rigid, uint32_t pieces, int64_t limit) {
     const Rigids *rigids = stage_of(rigid)->rigids;
     uint64_t after = (uint64_t)rigids->pieces.count + rigids->pieces_promised -
                      rigids->pieces_this_step + pieces - (rigid->piece_slot != NO_SLOT);
-    return rigids->limits.when_full == BRZ_WHEN_FULL_REFUSE && after > rigids->limits.max_pieces;
+    return rigids->limits.when_full == BRZ_WHEN_FULL_REFUSE && (int64_t)after > limit;
 }
 
 /* Leaves no message, since most collisions that a limit stops are of no interest to anyone. */
@@ -69,9 +67,14 @@ static Obstacle find_obstacle(Rigid *rigid, uint32_t pieces) {
     if (def->only_when_visible && !is_visible(rigid)) {
         return (Obstacle){BRZ_ERROR_LIMIT, "it cannot be seen, and has only_when_visible on"};
     }
-    if (is_full(rigid, pieces)) {
+    if (is_full(rigid, pieces, stage->rigids->limits.max_pieces)) {
         stage->rigids->counters.refusals++;
         return (Obstacle){BRZ_ERROR_LIMIT, "its pieces would pass brz_limits_def.max_pieces"};
+    }
+    if (is_full(rigid, pieces, stage->rigids->pieces.count + brz_room_for_debris(stage->physics))) {
+        stage->rigids->counters.refusals++;
+        return (Obstacle){BRZ_ERROR_LIMIT, "its pieces would pass the maxHandles of the world's "
+                                           "broadphase, such as a btAxisSweep3"};
     }
     return (Obstacle){BRZ_OK, ""};
 }
@@ -98,10 +101,6 @@ double brz_energy_to_break(const Stage *stage, const Material *material, double 
                            double volume) {
     double edge = cube_root(volume);
     return solidity * stage->rigids->limits.solidity * material->def.toughness * edge * edge;
-}
-
-static double energy_of(const Contact *contact) {
-    return contact->speed > 0 ? 0.5 * contact->reduced_mass * contact->speed * contact->speed : 0;
 }
 
 static bool is_fast_enough(const Stage *stage, const Contact *contact, const Material *material,
@@ -146,24 +145,12 @@ static Order order_for_contact(const Rigid *rigid, const Contact *contact, brz_c
     order.strength = energy_of(contact);
     order.other.bits = contact->other->handle;
     order.other_native = contact->other->native;
-    order.contact = *contact;
     return order;
 }
 
-/* Whether the contact begins an impact, as opposed to going on with one. */
-static bool begins_impact(Rigid *rigid, const Contact *contact) {
+bool brz_begins_impact(Rigid *rigid, const Contact *contact) {
     RigidExtras *extras = brz_extras_of(rigid);
-    if (!extras) {
-        return false;
-    }
-    double now = stage_of(rigid)->time;
-    bool is_recent = extras->last_hitter != 0 && now - extras->last_impact < IMPACT_TIME;
-    bool begins = !is_recent || (contact->is_new && extras->last_hitter != contact->other->handle);
-    extras->last_impact = now;
-    if (begins) {
-        extras->last_hitter = contact->other->handle;
-    }
-    return begins;
+    return extras && brz_begins_collision(stage_of(rigid), &extras->encounter, contact);
 }
 
 /* Returns whether the damage has reached its maximum. */
@@ -183,7 +170,7 @@ bool brz_judge_rigid(Rigid *rigid, const Contact *contact) {
         return breaks && rigid->extras->order->is_passing;
     }
     bool counts_impacts = def->collect_damage || (breaks && def->skip_first_demolition);
-    bool begins = counts_impacts && begins_impact(rigid, contact);
+    bool begins = counts_impacts && brz_begins_impact(rigid, contact);
     bool is_worn_out =
         begins && def->collect_damage && add_damage(rigid, contact->speed * def->damage_multiplier);
     if (!(breaks || is_worn_out) || (def->skip_first_demolition && !begins)) {
@@ -200,6 +187,21 @@ bool brz_judge_rigid(Rigid *rigid, const Contact *contact) {
     order.is_passing = true;
     brz_warn_about(rigid, brz_place_order(rigid, &order, true));
     return rigid->phase == BRZ_RIGID_BREAKING && rigid->extras->order->is_passing;
+}
+
+bool brz_is_held_up(Rigid *rigid, const Contact *contact) {
+    const brz_rigid_def *def = def_of(rigid);
+    const Stage *stage = stage_of(rigid);
+    if (!is_whole(rigid) || rigid->demolition == BRZ_DEMOLITION_NONE ||
+        !brz_contact_breaks(stage, contact, rigid->settings->material, def->solidity,
+                            rigid->volume)) {
+        return false;
+    }
+    if (rigid->phase == BRZ_RIGID_BREAKING) {
+        return !rigid->extras->order->is_passing && !rigid->extras->job;
+    }
+    return (!rigid->is_unyielding || rigid->is_activatable) &&
+           (rigid->is_unbreakable || brz_size_of_rigid(rigid) < def->min_size);
 }
 
 void brz_break_at_touch(Rigid *rigid, const Contact *contact) {

@@ -2,6 +2,7 @@
 #include "rigid/internal.h"
 
 #include "base/sort.h"
+#include "physics/admission.h"
 
 #include <string.h>
 
@@ -36,11 +37,20 @@ static uint64_t key_of(double value) {
     return bits;
 }
 
+/* By the world's own limit, or by that of its broadphase. */
+static uint32_t count_excess(const Stage *stage) {
+    int64_t count = stage->rigids->pieces.count;
+    int64_t over = count - stage->rigids->limits.max_pieces;
+    int64_t crowded = -brz_room_for_debris(stage->physics);
+    over = crowded > over ? crowded : over;
+    return (uint32_t)(over < 0 ? 0 : over < count ? over : count);
+}
+
 static brz_status thin_out(Arena *arena, void *data) {
     Stage *stage = data;
     Rigids *rigids = stage->rigids;
     uint32_t count = rigids->pieces.count;
-    uint32_t excess = count - rigids->limits.max_pieces;
+    uint32_t excess = count_excess(stage);
     Rigid **pieces =
         memcpy(SCRATCH(arena, Rigid *, count), rigids->pieces.items, count * sizeof *pieces);
     Keyed *order = SCRATCH(arena, Keyed, count);
@@ -61,8 +71,8 @@ static brz_status thin_out(Arena *arena, void *data) {
 
 void brz_thin_out_pieces(Stage *stage) {
     const Rigids *rigids = stage->rigids;
-    if (rigids->pieces.count > rigids->limits.max_pieces &&
-        rigids->limits.when_full == BRZ_WHEN_FULL_REMOVE_OLDEST) {
+    brz_warn(stage, brz_report_crowding(stage->physics), (brz_event){0});
+    if (count_excess(stage) > 0 && rigids->limits.when_full == BRZ_WHEN_FULL_REMOVE_OLDEST) {
         brz_warn(stage, brz_arena_run(&stage->context->scratch, thin_out, stage), (brz_event){0});
     }
 }

@@ -101,6 +101,19 @@ void brz_cancel_order(Rigid *rigid) {
     }
 }
 
+brz_status brz_yield_rigid(Rigid *rigid, const Contact *contact, Yield *yield) {
+    if (rigid->phase != BRZ_RIGID_BREAKING || !rigid->extras->order->is_passing) {
+        return BRZ_OK;
+    }
+    Order order = dequeue(rigid);
+    order.contact = contact;
+    order.yield = yield;
+    Stage *stage = stage_of(rigid);
+    brz_event subject = event_about(rigid, BRZ_EVENT_WARNING, order.cause);
+    brz_warn(stage, brz_carry_out_order(rigid, &order), subject);
+    return BRZ_OK;
+}
+
 void brz_run_orders(Stage *stage) {
     Rigids *rigids = stage->rigids;
     bool is_blocked = false;
@@ -109,10 +122,9 @@ void brz_run_orders(Stage *stage) {
         if (!rigid || is_caching(rigid, rigid->extras->order)) {
             continue;
         }
-        /* The hitter of a passing order is on its way through already, so that one cannot wait. */
         const Order *waiting = rigid->extras->order;
         is_blocked = is_blocked || !fits(rigids, rigids->pieces_this_step, waiting->expected);
-        if (is_blocked && !waiting->is_passing) {
+        if (is_blocked) {
             continue;
         }
         Order order = dequeue(rigid);

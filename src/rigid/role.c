@@ -11,6 +11,18 @@ static bool judge(const Contact *contact) {
     return brz_judge_rigid(contact->body->owner, contact);
 }
 
+static brz_status yield(const Contact *contact, Yield *given) {
+    return brz_yield_rigid(contact->body->owner, contact, given);
+}
+
+static uint64_t family(Body *body) {
+    const Rigid *rigid = body->owner;
+    while (rigid->parent) {
+        rigid = rigid->parent;
+    }
+    return rigid->handle != 0 ? rigid->handle : body->handle;
+}
+
 static void touched(const Contact *contact) {
     Rigid *rigid = contact->body->owner;
 
@@ -53,10 +65,18 @@ static double volume(const Body *body) {
     return ((const Rigid *)body->owner)->volume;
 }
 
-static const BodyRole quiet_role = {.hit = hit, .lost = lost, .reweigh = reweigh, .volume = volume};
-static const BodyRole judging_role = {
-    .judge = judge, .hit = hit, .lost = lost, .reweigh = reweigh, .volume = volume};
+static const BodyRole quiet_role = {
+    .family = family, .hit = hit, .lost = lost, .reweigh = reweigh, .volume = volume};
+static const BodyRole judging_role = {.judge = judge,
+                                      .yield = yield,
+                                      .family = family,
+                                      .hit = hit,
+                                      .lost = lost,
+                                      .reweigh = reweigh,
+                                      .volume = volume};
 static const BodyRole watchful_role = {.judge = judge,
+                                       .yield = yield,
+                                       .family = family,
                                        .touched = touched,
                                        .hit = hit,
                                        .lost = lost,

@@ -144,8 +144,9 @@ void brz_archive_rigid_extras(Archive *archive, Rigid *rigid) {
         archive_adoption(archive, extras->adoption);
     }
     extras->parked = brz_archive_body(archive, extras->parked);
-    ARCHIVE_TIME(archive, extras->last_impact);
-    brz_archive_handle(archive, &extras->last_hitter);
+    ARCHIVE_TIME(archive, extras->encounter.time);
+    brz_archive_handle(archive, &extras->encounter.opponent.family);
+    brz_archive_encounter(archive, &extras->encounter);
     if (rigid->phase == BRZ_RIGID_FADING) {
         archive_fading(archive, &extras->fading);
     }

@@ -1,7 +1,6 @@
 /* What collisions, guns, bombs and blades do to the shards in a compound. */
-#include "base/sort.h"
 #include "impact/blast.h"
-#include "impact/pass_on.h"
+#include "impact/impacts.h"
 #include "physics/material.h"
 #include "rigid/embody.h"
 #include "rigid/form.h"
@@ -21,10 +20,9 @@ static uint64_t subject(const Body *body, uint32_t tag) {
     return shard ? shard->rigid->handle : 0;
 }
 
-static bool note_strike(const Contact *contact) {
-    Structure *structure = ((Carrier *)contact->body->owner)->structure;
-    Strike strike = {*contact, {contact->body->handle}, {contact->other->handle}};
-    return ARRAY_PUSH(context_of_structure(structure), &structure->strikes, strike);
+static uint64_t family(Body *body) {
+    const Structure *structure = ((Carrier *)body->owner)->structure;
+    return structure->root.bits != 0 ? structure->root.bits : structure->handle;
 }
 
 static bool gives_way(const Shard *shard) {
@@ -34,25 +32,129 @@ static bool gives_way(const Shard *shard) {
 
 static bool judge_standing(const Contact *contact) {
     const Shard *shard = shard_at(contact->body, contact->tag);
-    return shard &&
-           (brz_judge_rigid(shard->rigid, contact) || (gives_way(shard) && note_strike(contact)));
+    return shard && (brz_judge_rigid(shard->rigid, contact) ||
+                     brz_is_held_up(shard->rigid, contact) || gives_way(shard));
+}
+
+static brz_status give_way(void *structure, Command *command) {
+    return brz_unstow_shard(structure, command->indices[0], BRZ_SIMULATION_INACTIVE);
+}
+
+/* A shard that cannot be fractured now comes out whole, or one brick would stop a truck. */
+static brz_status yield_standing(const Contact *contact, Yield *yield) {
+    Structure *structure = ((Carrier *)contact->body->owner)->structure;
+    Stage *stage = structure->stage;
+    const Shard *shard = shard_at(contact->body, contact->tag);
+    if (!shard) {
+        return BRZ_OK;
+    }
+    Rigid *rigid = shard->rigid;
+    TRY(brz_yield_rigid(rigid, contact, yield));
+    if (!shard->carrier) {
+        return BRZ_OK;
+    }
+    if (brz_is_held_up(rigid, contact)) {
+        TRY(brz_activate_rigid(rigid, BRZ_CAUSE_COLLISION));
+        yield->energy = brz_energy_to_break(stage, rigid->settings->material,
+                                            def_of_shard(shard)->solidity, rigid->volume);
+    } else if (gives_way(shard)) {
+        Command command =
+            command_on_shards(structure, COMMAND_GIVING_WAY, BRZ_CAUSE_COLLISION, &contact->tag, 1);
+        TRY(brz_issue_command(stage, command, give_way, structure));
+        brz_tidy_carriers(structure, false);
+    }
+    return brz_add_to_yield(stage, yield, &rigid->body, rigid->body != NULL);
+}
+
+/* The shard whose def the cluster goes by. */
+static Rigid *leader_of(const Body *body, const Shard *struck) {
+    const Shard *first = shard_at(body, ((Carrier *)body->owner)->first_shard);
+    return (first ? first : struck)->rigid;
+}
+
+/* The struck shard takes a collision's damage, and the cluster's is that of all its shards. */
+static bool is_worn_out(const Contact *contact, const Shard *struck, Rigid *leader) {
+    const Carrier *carrier = contact->body->owner;
+    const Structure *structure = carrier->structure;
+    const brz_rigid_def *def = def_of(leader);
+    if (!def->collect_damage || !brz_begins_impact(leader, contact)) {
+        return false;
+    }
+    struck->rigid->damage =
+        (float)smaller(struck->rigid->damage + contact->speed * def->damage_multiplier, HUGE_VALUE);
+    double damage = 0;
+    for (uint32_t i = 0; i < structure->shards.count; i++) {
+        const Shard *shard = &structure->shards.items[i];
+        damage += shard->carrier == carrier ? shard->rigid->damage : 0;
+    }
+    return damage >= def->max_damage;
 }
 
 static bool judge_cluster(const Contact *contact) {
     const Carrier *carrier = contact->body->owner;
-    const Stage *stage = carrier->structure->stage;
+    Structure *structure = carrier->structure;
+    const Stage *stage = structure->stage;
     const Shard *struck = shard_at(contact->body, contact->tag);
-    if (!struck || !carrier->is_demolishable) {
+    if (!struck) {
         return false;
     }
-    const Shard *first = shard_at(contact->body, carrier->first_shard);
-    const RigidSettings *settings = (first ? first : struck)->rigid->settings;
-    const brz_rigid_def *def = &settings->def;
-    return stage->time - carrier->born >= def->safe_time - 1e-6 && carrier->size >= def->min_size &&
-           brz_contact_breaks(stage, contact, settings->material, def->solidity, carrier->volume) &&
-           (!def->only_when_visible ||
-            brz_is_seen(stage, contact->pose.position, carrier->size / 2)) &&
-           note_strike(contact);
+    Rigid *leader = leader_of(contact->body, struck);
+    const brz_rigid_def *def = def_of(leader);
+    const Material *material = leader->settings->material;
+    bool has_worn_out = is_worn_out(contact, struck, leader);
+    if (!carrier->is_demolishable || stage->time - carrier->born < def->safe_time - 1e-6 ||
+        carrier->size < def->min_size) {
+        return false;
+    }
+    bool breaks = brz_contact_breaks(stage, contact, material, def->solidity, carrier->volume);
+    if (!(breaks || has_worn_out) ||
+        (def->only_when_visible &&
+         !brz_is_seen(stage, contact->pose.position, carrier->size / 2))) {
+        return false;
+    }
+    Strike strike = {.contact = *contact,
+                     .carrier = {contact->body->handle},
+                     .other = {contact->other->handle},
+                     .cause = breaks ? BRZ_CAUSE_COLLISION : BRZ_CAUSE_DAMAGE,
+                     .energy =
+                         brz_energy_to_break(stage, material, def->solidity, carrier->volume)};
+    strike.energy = breaks ? strike.energy : smaller(strike.energy, energy_of(contact) / 2);
+    return ARRAY_PUSH(context_of_structure(structure), &structure->strikes, strike);
+}
+
+static brz_event event_of_strike(const Structure *structure, const Strike *strike, Pose pose) {
+    const Contact *contact = &strike->contact;
+    const Body *other = brz_find_body(structure->stage->physics, strike->other);
+    brz_event event = event_of_structure(structure, BRZ_EVENT_DEMOLITION, strike->cause);
+    event.other = strike->other;
+    event.other_native = other ? other->native : NULL;
+    event.point = pose_apply(pose, pose_unapply(contact->pose, contact->point));
+    event.normal = contact->normal;
+    event.speed = (float)contact->speed;
+    event.strength = (float)energy_of(contact);
+    return event;
+}
+
+/* It crumbles at all its strikes at once, since what is left of it is too young to break again. */
+static brz_status yield_cluster(const Contact *contact, Yield *yield) {
+    Body *body = contact->body;
+    Structure *structure = ((Carrier *)body->owner)->structure;
+    Stage *stage = structure->stage;
+    BodyState then = brz_rewind_to_impact(stage, contact);
+    brz_place_body(stage->physics, body, then.pose);
+    brz_set_body_velocity(stage->physics, body, then.velocity);
+    for (uint32_t i = 0; i < structure->strikes.count; i++) {
+        Strike *strike = &structure->strikes.items[i];
+        if (strike->carrier.bits == body->handle && shard_at(body, strike->contact.tag)) {
+            strike->carrier.bits = 0;
+            yield->energy = strike->energy;
+            TRY(brz_split_islands(stage->context, &structure->graph));
+            TRY(brz_crumble(structure, strike->contact.tag,
+                            event_of_strike(structure, strike, then.pose)));
+        }
+    }
+    TRY(brz_settle_structure(structure));
+    return brz_add_to_yield(stage, yield, structure->made.items, structure->made.count);
 }
 
 /* For a wheel's ray, which does not always know the part that it met. */
@@ -161,19 +263,29 @@ static void reweigh(Body *body) {
 }
 
 const BodyRole *brz_role_of_carrier(const Structure *structure, bool is_cluster) {
-    static const BodyRole standing = {
-        .judge = judge_standing, .subject = subject, .hit = hit_compound, .lost = lost};
+    static const BodyRole standing = {.judge = judge_standing,
+                                      .yield = yield_standing,
+                                      .family = family,
+                                      .subject = subject,
+                                      .hit = hit_compound,
+                                      .lost = lost};
     static const BodyRole stressed = {.judge = judge_standing,
+                                      .yield = yield_standing,
+                                      .family = family,
                                       .pressed = pressed,
                                       .subject = subject,
                                       .hit = hit_compound,
                                       .lost = lost};
     static const BodyRole cluster = {.judge = judge_cluster,
+                                     .yield = yield_cluster,
+                                     .family = family,
                                      .subject = subject,
                                      .hit = hit_compound,
                                      .lost = lost,
                                      .reweigh = reweigh};
     static const BodyRole stressed_cluster = {.judge = judge_cluster,
+                                              .yield = yield_cluster,
+                                              .family = family,
                                               .pressed = pressed,
                                               .subject = subject,
                                               .hit = hit_compound,
@@ -183,168 +295,4 @@ const BodyRole *brz_role_of_carrier(const Structure *structure, bool is_cluster)
         return has_full_stress(structure) ? &stressed_cluster : &cluster;
     }
     return structure->def.use_stress ? &stressed : &standing;
-}
-
-typedef struct Passing {
-    Structure *structure;
-    Contact contact;
-    double energy;
-} Passing;
-
-/* Some of the bodies may be old ones of the host's, and they are wanted oldest first. */
-static brz_status pass_on(Arena *arena, void *data) {
-    const Passing *passing = data;
-    const Structure *structure = passing->structure;
-    uint32_t count = structure->made.count;
-    Keyed *order = SCRATCH(arena, Keyed, count);
-    Body **bodies = SCRATCH(arena, Body *, count);
-    for (uint32_t i = 0; i < count; i++) {
-        order[i] = (Keyed){structure->made.items[i]->id, i};
-    }
-    brz_sort_keyed(arena, order, count);
-    for (uint32_t i = 0; i < count; i++) {
-        bodies[i] = structure->made.items[order[i].item];
-    }
-    return brz_pass_on_impact(structure->stage, &passing->contact, passing->energy, bodies, count);
-}
-
-/* Lets the hitter, if it is still there, spend `energy` on the bodies that were just made. */
-static brz_status pass_on_strike(Structure *structure, const Strike *strike, double energy) {
-    Passing passing = {structure, strike->contact, energy};
-    passing.contact.other = brz_find_body(structure->stage->physics, strike->other);
-    if (!passing.contact.other || structure->made.count == 0) {
-        return BRZ_OK;
-    }
-    return brz_arena_run(&context_of_structure(structure)->scratch, pass_on, &passing);
-}
-
-static brz_status give_way(void *structure, Command *command) {
-    return brz_unstow_shard(structure, command->indices[0], BRZ_SIMULATION_INACTIVE);
-}
-
-static brz_status let_give_way(Structure *structure, uint32_t index) {
-    const Shard *shard = &structure->shards.items[index];
-    if (!shard->carrier || shard->carrier->is_cluster || !gives_way(shard)) {
-        return BRZ_OK;
-    }
-    if (!ARRAY_RESERVE(context_of_structure(structure), &structure->made, 1)) {
-        return BRZ_ERROR_MEMORY;
-    }
-    Command command =
-        command_on_shards(structure, COMMAND_GIVING_WAY, BRZ_CAUSE_COLLISION, &index, 1);
-    TRY(brz_issue_command(structure->stage, command, give_way, structure));
-    ARRAY_APPEND(&structure->made, shard->rigid->body);
-
-    return BRZ_OK;
-}
-
-/* The contact names one shard, but all that lie in the hitter's way have been struck. */
-static brz_status strike_standing(Structure *structure, const Strike *strike) {
-    Physics *physics = structure->stage->physics;
-    FoundList *found = &structure->owner->found;
-    Body *hitter = brz_find_body(physics, strike->other);
-    found->count = structure->made.count = 0;
-    if (hitter && !hitter->is_leaving) {
-        Vec3 velocity = brz_read_body(physics, hitter).velocity.linear;
-        Probe probe = {.body = hitter,
-                       .pose = strike->contact.other_pose,
-                       .motion = v3_scale(velocity, structure->stage->time_step)};
-        TRY(brz_probe(physics, &probe, found));
-    }
-    brz_status status = let_give_way(structure, strike->contact.tag);
-    for (uint32_t i = 0; i < found->count && status == BRZ_OK; i++) {
-        if (found->items[i].body->handle == strike->carrier.bits) {
-            status = let_give_way(structure, found->items[i].tag);
-        }
-    }
-    brz_tidy_carriers(structure, false);
-    TRY(status);
-    return pass_on_strike(structure, strike, 0);
-}
-
-/* The cluster has passed into what it hit for a substep, and takes that back. */
-static void rewind_to_impact(Stage *stage, Body *body, const Contact *contact) {
-    BodyState state = brz_read_body(stage->physics, body);
-    double before =
-        contact->speed > 0 ? clamp(contact->depth / contact->speed, 0, stage->time_step) : 0;
-    Pose pose = contact->pose;
-    pose.position = v3_add_scaled(pose.position, state.velocity.linear, -before);
-    if (state.has_gravity) {
-        state.velocity.linear = v3_add_scaled(state.velocity.linear, brz_gravity(stage->physics),
-                                              -stage->time_step - before);
-    }
-    brz_place_body(stage->physics, body, pose);
-    brz_set_body_velocity(stage->physics, body, state.velocity);
-}
-
-static brz_event event_of_strike(const Structure *structure, const Strike *strike, Pose pose) {
-    const Contact *contact = &strike->contact;
-    const Body *other = brz_find_body(structure->stage->physics, strike->other);
-    brz_event event = event_of_structure(structure, BRZ_EVENT_DEMOLITION, BRZ_CAUSE_COLLISION);
-    event.other = strike->other;
-    event.other_native = other ? other->native : NULL;
-    event.point = pose_apply(pose, pose_unapply(contact->pose, contact->point));
-    event.normal = contact->normal;
-    event.speed = (float)contact->speed;
-    event.strength = (float)(0.5 * contact->reduced_mass * contact->speed * contact->speed);
-    return event;
-}
-
-/* `strikes` are all those on one cluster. */
-static brz_status strike_cluster(Structure *structure, Body *body, const Strike *strikes,
-                                 uint32_t count) {
-    Stage *stage = structure->stage;
-    const Carrier *carrier = body->owner;
-    rewind_to_impact(stage, body, &strikes[0].contact);
-    Pose pose = brz_read_body_pose(stage->physics, body);
-    double energy = 0;
-    for (uint32_t i = 0; i < count; i++) {
-        const Shard *struck = shard_at(body, strikes[i].contact.tag);
-        if (!struck) {
-            continue;
-        }
-        const Shard *first = shard_at(body, carrier->first_shard);
-        const RigidSettings *settings = (first ? first : struck)->rigid->settings;
-        energy =
-            brz_energy_to_break(stage, settings->material, settings->def.solidity, carrier->volume);
-        TRY(brz_split_islands(stage->context, &structure->graph));
-        TRY(brz_crumble(structure, strikes[i].contact.tag,
-                        event_of_strike(structure, &strikes[i], pose)));
-    }
-    TRY(brz_settle_structure(structure));
-    for (uint32_t i = 0; i < count; i++) {
-        TRY(pass_on_strike(structure, &strikes[i], energy));
-    }
-    return BRZ_OK;
-}
-
-/* Brings the later strikes on the same compound up behind strikes[0], and counts them all. */
-static uint32_t gather_strikes(Strike *strikes, uint32_t count) {
-    uint32_t gathered = 1;
-    for (uint32_t i = 1; i < count; i++) {
-        if (strikes[i].carrier.bits == strikes[0].carrier.bits) {
-            Strike moved = strikes[gathered];
-            strikes[gathered++] = strikes[i];
-            strikes[i] = moved;
-        }
-    }
-    return gathered;
-}
-
-void brz_resolve_strikes(Structure *structure) {
-    for (uint32_t at = 0, count = 0; at < structure->strikes.count; at += count) {
-        Strike *strike = &structure->strikes.items[at];
-        Body *body = brz_find_body(structure->stage->physics, strike->carrier);
-        count = 1;
-        if (!body || body->is_leaving) {
-            continue;
-        }
-        if (((Carrier *)body->owner)->is_cluster) {
-            count = gather_strikes(strike, structure->strikes.count - at);
-            brz_warn_of_structure(structure, strike_cluster(structure, body, strike, count));
-        } else {
-            brz_warn_of_structure(structure, strike_standing(structure, strike));
-        }
-    }
-    structure->strikes.count = 0;
 }

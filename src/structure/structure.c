@@ -242,13 +242,12 @@ static void advance_collapses(void *state, double time_step) {
     }
 }
 
-static void run_break_phase(void *state, double time_step) {
+/* Impacts have dealt with them by now. */
+static void forget_strikes(void *state, double time_step) {
     (void)time_step;
     Structures *structures = state;
     for (uint32_t i = 0; i < structures->all.count; i++) {
-        if (structures->all.items[i]->strikes.count > 0) {
-            brz_resolve_strikes(structures->all.items[i]);
-        }
+        structures->all.items[i]->strikes.count = 0;
     }
 }
 
@@ -304,7 +303,7 @@ const Component brz_structures_component = {
     .init = init_structures,
     .free = free_structures,
     .phases = {[PHASE_DAMAGE] = run_damage_phase,
-               [PHASE_BREAK] = run_break_phase,
+               [PHASE_BREAK] = forget_strikes,
                [PHASE_SPLIT] = run_split_phase,
                [PHASE_FADE] = run_fade_phase},
     .decisions = {[PHASE_DAMAGE] = advance_collapses, [PHASE_SPLIT] = advance_loads}};

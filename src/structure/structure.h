@@ -64,10 +64,12 @@ struct Carrier {
     ClusterLoad load;
 };
 
-/* A contact that was kept from the solver. Bodies may go before it is dealt with. */
+/* A contact that breaks a cluster in this substep. Bodies may go before it is dealt with. */
 typedef struct Strike {
     Contact contact;
     brz_body carrier, other;
+    brz_cause cause;
+    double energy; /* J that breaking takes */
 } Strike;
 
 typedef struct TimedCollapse {
@@ -271,7 +273,6 @@ void brz_apply_zone(const brz_zone_def *zone, Rigid *rigid);
 /* What happens to compounds: impact.c and crumble.c */
 
 const BodyRole *brz_role_of_carrier(const Structure *structure, bool is_cluster);
-void brz_resolve_strikes(Structure *structure);
 /* Frees what lies within the demolition distance of event.point, from the cluster or the standing
  * part that `seed` is in, and sends the event. The islands must be up to date. */
 brz_status brz_crumble(Structure *structure, uint32_t seed, brz_event event);

@@ -7,62 +7,35 @@
 
 /* m/s; resting and sliding contacts approach more slowly. */
 #define APPROACHING 0.5
-/* s without an approach after which an impact has ended, and the longest that one lasts. */
-#define QUIET_TIME 0.05
+/* s; the longest that one impact lasts. */
 #define LONGEST_TIME 0.5
-/* The cosine of the widest angle between the normals of one crash. */
-#define SAME_SIDE 0.7
 
 /* Bullet's groups for bodies that were given none. */
 enum { DYNAMIC_GROUP = 1, STATIC_GROUP = 2 };
 
-/* What a vehicle has met. */
-typedef struct Opponent {
-    uint64_t family;
-    double mass; /* 0 if it cannot be moved */
-    uint32_t group;
-    bool is_breakable; /* a Rigid, a structure, a prop, or a piece of one */
-} Opponent;
-
-static Opponent size_up(Physics *physics, Body *other) {
-    BodyState state = brz_read_body(physics, other);
-    Opponent opponent = {.family = other->handle, .mass = state.mass, .group = state.layer.group};
-    if (opponent.group == 0) {
-        opponent.group = state.motion == MOTION_DYNAMIC ? DYNAMIC_GROUP : STATIC_GROUP;
+static bool does_damage(const Vehicle *vehicle, const BodyState *other) {
+    uint32_t group = other->layer.group;
+    if (group == 0) {
+        group = other->motion == MOTION_DYNAMIC ? DYNAMIC_GROUP : STATIC_GROUP;
     }
-    Vehicle *vehicle = brz_vehicle_of_body(other);
-    const Rigid *rigid = brz_rigid_of_body(other);
-    if (vehicle && brz_check_chassis(vehicle)) {
-        opponent.family = vehicle->chassis_handle.bits;
-        opponent.mass = brz_mass_of_vehicle(vehicle);
-    } else if (rigid) {
-        while (rigid->parent) {
-            rigid = rigid->parent;
-        }
-        opponent.family = rigid->handle;
-    }
-    opponent.is_breakable = !vehicle && (other->role || other->is_debris);
-    return opponent;
+    return !vehicle->damage.mask || (group & vehicle->damage.mask);
 }
 
-/* A wall may be several bodies, and one that breaks becomes many. */
-static bool belongs_to(const Impact *impact, const Opponent *opponent, Vec3 normal) {
-    if (impact->family == opponent->family) {
-        return true;
-    }
-    bool is_same_kind =
-        opponent->mass > 0 ? impact->is_breakable && opponent->is_breakable : impact->is_immovable;
-    return is_same_kind && v3_dot(impact->normal, normal) > SAME_SIDE;
+uint64_t brz_family_of_vehicle_body(Body *body) {
+    Vehicle *vehicle = brz_vehicle_of_body(body);
+    return vehicle && brz_check_chassis(vehicle) ? vehicle->chassis_handle.bits : body->handle;
 }
 
 static Impact *find_impact(Vehicle *vehicle, const Contact *contact, Vec3 normal) {
     const brz_vehicle_damage_def *damage = &vehicle->damage;
-    Opponent opponent = size_up(vehicle_physics(vehicle), contact->other);
-    if (damage->mask && !(opponent.group & damage->mask)) {
+    BodyState other = brz_read_body(vehicle_physics(vehicle), contact->other);
+    if (!does_damage(vehicle, &other)) {
         return NULL;
     }
+    Opponent opponent = brz_size_up(vehicle->stage, contact);
+    opponent.normal = normal;
     for (uint32_t i = 0; i < vehicle->impact_count; i++) {
-        if (belongs_to(&vehicle->impacts[i], &opponent, normal)) {
+        if (brz_is_same_opponent(&vehicle->impacts[i].opponent, &opponent)) {
             return &vehicle->impacts[i];
         }
     }
@@ -78,14 +51,13 @@ static Impact *find_impact(Vehicle *vehicle, const Contact *contact, Vec3 normal
             impact = vehicle->impacts[i].weight < impact->weight ? &vehicle->impacts[i] : impact;
         }
     }
-    double ratio = larger(opponent.mass / damage->reference_mass, damage->min_mass_factor);
+    Vehicle *rival = brz_vehicle_of_body(contact->other);
+    double mass = rival && brz_check_chassis(rival) ? brz_mass_of_vehicle(rival) : other.mass;
+    double ratio = larger(mass / damage->reference_mass, damage->min_mass_factor);
     *impact = (Impact){.other = {contact->other->handle},
-                       .family = opponent.family,
-                       .normal = normal,
+                       .opponent = opponent,
                        .speed = contact->speed,
-                       .mass_factor = opponent.mass > 0 ? ratio : 1,
-                       .is_immovable = opponent.mass <= 0,
-                       .is_breakable = opponent.is_breakable};
+                       .mass_factor = mass > 0 ? ratio : 1};
     return impact;
 }
 
@@ -149,7 +121,7 @@ void brz_note_contact(Vehicle *vehicle, Part *part, const Contact *contact) {
  * impulse. It would have come through whatever is deepest in, so that is where it counts. */
 static void finish_substep(Impact *impact) {
     double behind = impact->substep.deepest * impact->substep.weight - impact->substep.depth_sum;
-    impact->point_sum = v3_add_scaled(impact->point_sum, impact->normal, -behind);
+    impact->point_sum = v3_add_scaled(impact->point_sum, impact->opponent.normal, -behind);
     memset(&impact->substep, 0, sizeof impact->substep);
 }
 
@@ -158,9 +130,9 @@ static Blow blow_of_impact(const Vehicle *vehicle, const Impact *impact) {
     double factor = vehicle->damage.strength_factor * impact->mass_factor;
     /* The solver also pushes overlapping bodies apart, the harder the shorter its substeps. That is
      * no share of the crash. */
-    double along = v3_dot(impact->impulse, impact->normal);
+    double along = v3_dot(impact->impulse, impact->opponent.normal);
     double excess = larger(along - (1 + impact->restitution) * impact->speed * mass, 0);
-    Vec3 impulse = v3_add_scaled(impact->impulse, impact->normal, mass > 0 ? -excess : 0);
+    Vec3 impulse = v3_add_scaled(impact->impulse, impact->opponent.normal, mass > 0 ? -excess : 0);
     Blow blow = {.point = v3_scale(impact->point_sum, 1 / impact->weight),
                  .direction = v3_normalize(impulse),
                  .strength = mass > 0 ? factor * v3_length(impulse) / mass : 0,
@@ -206,7 +178,7 @@ brz_status brz_close_impacts(Vehicle *vehicle, double time_step) {
     for (uint32_t i = 0; i < vehicle->impact_count;) {
         Impact *open = &vehicle->impacts[i];
         finish_substep(open);
-        bool has_ended = open->quiet > QUIET_TIME - time_step / 2 && open->quiet > 0;
+        bool has_ended = has_fallen_quiet(open->quiet, time_step);
         if (!has_ended && open->age < LONGEST_TIME && !tears_a_part_off(vehicle, open)) {
             open->age += time_step;
             open->quiet += time_step;

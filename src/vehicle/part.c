@@ -27,7 +27,10 @@ static brz_status part_hit(Body *body, const Hit *hit) {
     return is_on_a_chassis(part) ? brz_note_hit(part->vehicle, part, hit) : BRZ_OK;
 }
 
-const BodyRole brz_part_role = {.touched = part_touched, .hit = part_hit, .decides_nothing = true};
+const BodyRole brz_part_role = {.family = brz_family_of_vehicle_body,
+                                .touched = part_touched,
+                                .hit = part_hit,
+                                .decides_nothing = true};
 
 Part *brz_part_of_body(const Body *body) {
     return body->role == &brz_part_role ? body->owner : NULL;

@@ -209,8 +209,8 @@ static void archive_strikes(Archive *archive, PartShares *shares) {
 
 static void archive_impact(Archive *archive, Impact *impact) {
     brz_archive_handle(archive, &impact->other.bits);
-    brz_archive_handle(archive, &impact->family);
-    ARCHIVE_DIRECTION(archive, impact->normal);
+    brz_archive_handle(archive, &impact->opponent.family);
+    ARCHIVE_DIRECTION(archive, impact->opponent.normal);
     ARCHIVE_VAST_VECTOR(archive, impact->impulse);
     ARCHIVE_VAST_VECTOR(archive, impact->point_sum);
     ARCHIVE_AMOUNT(archive, impact->weight);
@@ -219,8 +219,8 @@ static void archive_impact(Archive *archive, Impact *impact) {
     ARCHIVE_AMOUNT(archive, impact->mass_factor);
     ARCHIVE_AMOUNT(archive, impact->age);
     ARCHIVE_AMOUNT(archive, impact->quiet);
-    ARCHIVE_BOOL(archive, impact->is_immovable);
-    ARCHIVE_BOOL(archive, impact->is_breakable);
+    ARCHIVE_BOOL(archive, impact->opponent.is_immovable);
+    ARCHIVE_BOOL(archive, impact->opponent.is_breakable);
     ARCHIVE_BOOL(archive, impact->reaches_chassis);
     archive_strikes(archive, &impact->shares);
 }

@@ -41,8 +41,10 @@ static void chassis_lost(Body *body) {
     drop_parts(vehicle);
 }
 
-const BodyRole brz_chassis_role = {
-    .touched = chassis_touched, .hit = chassis_hit, .lost = chassis_lost};
+const BodyRole brz_chassis_role = {.family = brz_family_of_vehicle_body,
+                                   .touched = chassis_touched,
+                                   .hit = chassis_hit,
+                                   .lost = chassis_lost};
 
 Vehicle *brz_vehicle_of_body(const Body *body) {
     const Part *part = brz_part_of_body(body);

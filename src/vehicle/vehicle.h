@@ -4,6 +4,7 @@
 #define BRZ_VEHICLE_VEHICLE_H
 
 #include "base/def.h"
+#include "impact/encounter.h"
 #include "physics/joint.h"
 #include "physics/wheel.h"
 #include "rigid/life.h"
@@ -119,9 +120,8 @@ typedef struct BlowOn {
 
 /* A collision that is still going on. Vectors are in the chassis's frame. */
 typedef struct Impact {
-    brz_body other;  /* the first body that it met */
-    uint64_t family; /* shared by a vehicle and its parts, or a Rigid and its pieces */
-    Vec3 normal;
+    brz_body other;    /* the first body that it met */
+    Opponent opponent; /* as that one showed it */
     Vec3 impulse;
     Vec3 point_sum; /* weighted by impulse */
     double weight;
@@ -131,8 +131,7 @@ typedef struct Impact {
     double speed, restitution, mass_factor;
     double age, quiet; /* s since it began, and since something last approached */
     PartShares shares;
-    bool is_immovable, is_breakable; /* of that first body */
-    bool reaches_chassis;            /* more than loose parts are struck */
+    bool reaches_chassis; /* more than loose parts are struck */
 } Impact;
 
 /* A contact of a locked part, which the solver cannot pass on to the chassis in full. */
@@ -380,6 +379,8 @@ brz_status brz_update_light_visual(Vehicle *vehicle, Light *light);
 /* impact.c: from contacts and hits to blows. `part` is the one that is struck, or null. */
 
 void brz_note_contact(Vehicle *vehicle, Part *part, const Contact *contact);
+/* BodyRole.family, for a chassis or a part. */
+uint64_t brz_family_of_vehicle_body(Body *body);
 brz_status brz_note_hit(Vehicle *vehicle, Part *part, const Hit *hit);
 /* Applies the impacts that have ended. */
 brz_status brz_close_impacts(Vehicle *vehicle, double time_step);

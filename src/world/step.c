@@ -29,6 +29,7 @@ static void end_substep(void *user, double time_step) {
     stage->time_step = time_step;
     double start = clock_ms();
     for (Phase phase = 0; phase < PHASE_COUNT; phase++) {
+        run_phase(stage, phase, &brz_impacts_component, &world->impacts);
         run_phase(stage, phase, &brz_joint_loads_component, stage);
         run_phase(stage, phase, &brz_rigids_component, stage);
         for (int i = 0; i < COMPONENT_COUNT; i++) {
@@ -37,6 +38,10 @@ static void end_substep(void *user, double time_step) {
         double end = clock_ms();
         world->phase_ms[phase] = larger(end - start, 0);
         start = end;
+    }
+    uint32_t dropped = brz_take_dropped_joints(world->physics);
+    if (dropped > 0) {
+        brz_emit(stage, (brz_event){.kind = BRZ_EVENT_JOINT_DROPPED, .index = dropped});
     }
     stage->step++;
 }

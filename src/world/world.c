@@ -34,6 +34,7 @@ static brz_status create_world(Context *early, const brz_world_def *given, brz_w
     brz_context_init(&made->context);
     brz_context_configure(&made->context, &def);
     made->stage = (Stage){.context = &made->context, .events.limit = def.max_events};
+    brz_impacts_component.init(&made->impacts, &made->stage);
     if (brz_create_rigids(&made->stage) != BRZ_OK) {
         early->error = made->context.error;
         brz_world_destroy(made);
@@ -71,6 +72,7 @@ static void free_objects(brz_world *world) {
     brz_free_components(world);
     (void)brz_set_role(&world->stage, &(brz_replication_def){.role = BRZ_ROLE_ALONE});
     brz_destroy_rigids(&world->stage);
+    brz_impacts_component.free(&world->impacts);
     if (world->physics) {
         brz_end_batch(world->physics);
     }

@@ -2,6 +2,7 @@
 #ifndef BRZ_WORLD_WORLD_H
 #define BRZ_WORLD_WORLD_H
 
+#include "impact/impacts.h"
 #include "stage/stage.h"
 
 #include <brisance/fracture.h>
@@ -26,6 +27,7 @@ struct brz_world {
     Context context;  /* first: see context_of() */
     Physics *physics; /* null without an engine */
     Stage stage;
+    Impacts impacts;
     struct {
         const Component *type;
         void *state;

@@ -34,4 +34,12 @@ function(brz_add_game_test name)
     brz_add_test_program(host_${name} SOURCES ${name}_test.cpp LIBRARIES ${ARGN} brisance::bullet)
 endfunction()
 
+brz_add_game_test(habits)
+brz_add_game_test(hits)
+brz_add_game_test(attachments ${BRZ_BULLET_SoftBody})
 brz_add_game_test(serializing ${BRZ_BULLET_WorldImporter} ${BRZ_BULLET_FileLoader})
+# The sanitizer's own check of virtual calls needs the type information.
+if(NOT BRZ_SANITIZE AND CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
+    brz_add_game_test(no_rtti)
+    target_compile_options(host_no_rtti PRIVATE -fno-rtti -fno-exceptions)
+endif()
