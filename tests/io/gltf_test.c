@@ -205,6 +205,8 @@ static void what_cannot_be_kept_is_named(void **state) {
     write_scratch_file("a.png", tiny_png, sizeof tiny_png);
     json_t *root = tetra();
     put(root, PRIMITIVE "attributes/_WIND", "0");
+    put(root, PRIMITIVE "extras", "{'a':1}");
+    put(root, "scenes", "[{'nodes':[0],'extras':{'b':2}}]");
     put(root, PRIMITIVE "material", "0");
     put(root, "materials",
         "[{'name':'m','normalTexture':{'index':0,'texCoord':1},'occlusionTexture':{'index':0,'"
@@ -214,6 +216,8 @@ static void what_cannot_be_kept_is_named(void **state) {
     put(root, "images", "[{'uri':'a.png'},{'uri':'lost.png'}]");
     brz_model model = imported(world, write_gltf(root));
     assert_warns(world, model, "_WIND");
+    assert_warns(world, model, "properties of primitives");
+    assert_warns(world, model, "scene's own properties");
     assert_warns(world, model, "third set of UVs");
     assert_warns(world, model, "'lost.png' was not found");
     assert_ok(world, brz_model_export(world, model, scratch_file("m.glb")));

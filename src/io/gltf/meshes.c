@@ -259,6 +259,9 @@ static brz_status read_part(Primitive *primitive, GltfNumbers weights, Skin skin
     TRY(read_colors(primitive, part));
     TRY(skin.joints ? read_influences(primitive, skin, part) : BRZ_OK);
     TRY(read_triangles(primitive, own.mode, part));
+    if (json_object_size(json_object_get(primitive->stored, "extras")) > (size_t)part->is_cut) {
+        TRY(WARN(primitive->reader->import, "the properties of primitives are left out"));
+    }
     return warn_of_other_attributes(primitive, uv_names);
 }
 

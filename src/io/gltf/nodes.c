@@ -193,6 +193,9 @@ brz_status brz_read_gltf_nodes(Arena *arena, GltfReader *reader) {
     for (uint32_t i = 0; i < reader->origins.count; i++) {
         TRY(read_materials(reader, reader->origins.items[i].mesh, true));
     }
+    if (json_object_size(json_object_get(scene, "extras")) > 0) {
+        TRY(WARN(reader->import, "the scene's own properties are left out: put them on a node"));
+    }
     size_t scenes = json_array_size(gltf_list(reader, "scenes"));
     return scene && scenes > 1
                ? WARN(reader->import, "of its %zu scenes only the default one is read", scenes)
