@@ -105,6 +105,7 @@ static void blow(brz_scene *scene, brz_dvec3 place, double range) {
     def.seed = brz_scene_seed(scene);
     def.position = place;
     def.range = (float)range;
+    def.impulse = 12000;
     def.max_speed = 9;
     def.variation = 0.5F;
     def.spin = 6;
@@ -123,21 +124,25 @@ static bool find_centre(brz_scene *scene, const Building *run, uint32_t index, b
     return shard.phase == BRZ_SHARD_STANDING;
 }
 
-/* From inside the wall that faces the camera, half way up. */
+/* From inside the wall that faces the camera, half way up. Shards lock each other in, so the one at
+ * the charge is turned to dust. */
 static void hole(brz_scene *scene, void *user) {
-    const Building *run = user;
-    brz_dvec3 nearest = {0};
+    Building *run = user;
+    brz_rigid target = {0};
     double best = -INFINITY;
     for (uint32_t i = structure_state_of(scene, run->structure).shard_count; i-- > 0;) {
         brz_dvec3 centre;
         if (find_centre(scene, run, i, &centre)) {
             double score = centre.z - 4 * fabs(centre.y - run->height / 2) - fabs(centre.x);
-            nearest = score > best ? centre : nearest;
+            target = score > best ? shard_of(scene, run->structure, i).rigid : target;
             best = fmax(best, score);
         }
     }
-    nearest.z -= run->thickness;
-    blow(scene, nearest, run->thickness + 0.09 * run->height);
+    brz_rigid_state dust = state_of(scene, target);
+    run->mass -= dust.mass;
+    BRZ_MUST(scene, brz_rigid_destroy(brz_scene_world(scene), target));
+    dust.centre.z -= 0.1 * run->height;
+    blow(scene, dust.centre, 0.13 * run->height);
 }
 
 static bool is_to_be_cut(const Building *run, brz_dvec3 centre, double level) {
@@ -146,7 +151,8 @@ static bool is_to_be_cut(const Building *run, brz_dvec3 centre, double level) {
             centre.z > run->low.z + CORNER * (run->high.z - run->low.z));
 }
 
-/* Each charge goes where the walls are farthest from the others, a little to the inside. */
+/* Each charge goes where the walls are farthest from the others, and far enough inside to throw
+ * them outward. */
 static void cut_ground_floor(brz_scene *scene, void *user) {
     const Building *run = user;
     double level = fmin(CUT_HEIGHT, run->height / 5);
@@ -170,10 +176,10 @@ static void cut_ground_floor(brz_scene *scene, void *user) {
         }
         has_found = range > 0;
     }
+    range = fmin(fmax(range, level / 2), run->height / 4);
     for (uint32_t i = 0; i < count && i < run->charge_count; i++) {
-        double inward = 1 - 2 * run->thickness / fmax(hypot(places[i].x, places[i].z), 1);
-        blow(scene, (brz_dvec3){inward * places[i].x, level, inward * places[i].z},
-             fmin(fmax(range, level / 2), run->height / 4) + run->thickness);
+        double inward = fmax(1 - range / fmax(hypot(places[i].x, places[i].z), 0.1), 0);
+        blow(scene, (brz_dvec3){inward * places[i].x, level, inward * places[i].z}, 1.3 * range);
     }
 }
 

@@ -15,6 +15,7 @@
 typedef struct CutBond {
     uint32_t bond;
     bool holds_second; /* the body has its second node, and not its first */
+    bool is_beyond;    /* it leads to an anchor in front of the plane */
     Spring whole, spring;
     BondLimits limits;
     BondCondition condition; /* in the trial */
@@ -26,19 +27,18 @@ typedef enum CutVerdict { CUT_UNDECIDED, CUT_HOLDS, CUT_FAILS } CutVerdict;
 /* Zeroed, it is ready for use. */
 typedef struct Cut {
     Plane plane;
+    double doubt;
     ARRAY(uint32_t) nodes; /* of the body, as they are found */
     ARRAY(bool) is_inside; /* for each node; only the capacity is kept */
     ARRAY(CutBond) bonds;
     Screw load;
-    double cracking_area; /* of its bonds that crack */
-    double anchored_area; /* of those of them that lead to anchors in front of the plane */
-    Vec3 facing;          /* their areas times their normals, out of the body */
     uint32_t visited_count, round;
 } Cut;
 
-/* The body is all that can be reached from the free node `start` in front of the plane. */
+/* The body is all that can be reached from the free node `start` in front of the plane. With some
+ * `doubt`, 0 to 1, a cut that is near to its limit fails too. */
 brz_status brz_begin_cut(Context *context, Cut *cut, const Stress *stress, uint32_t start,
-                         Plane plane);
+                         Plane plane, double doubt);
 brz_status brz_advance_cut(Context *context, Cut *cut, const Stress *stress, int64_t *budget,
                            CutVerdict *verdict);
 void brz_free_cut(Context *context, Cut *cut);

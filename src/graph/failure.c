@@ -1,11 +1,14 @@
 #include "graph/failure.h"
 
-/* After so many visits to one overload, all that is overloaded gives at once. At the default
- * budget that is a quarter of a second. */
+/* After so many visits to one overload, bonds give in the coarsest steps. At the default budget
+ * that is a quarter of a second. From then on it is ever more doubtful that the rest would hold. */
 static const double PATIENCE = 3e6;
 
 /* The same in rounds, for a structure so small that they cost little. */
 static const double MOST_ROUNDS = 100;
+
+/* As TOGETHER, by then. */
+static const double HASTILY_TOGETHER = 0.4;
 
 /* Planes through the worst bond and through the focus, each across three axes and tried from both
  * sides; and first the worst bond's own plane. */
@@ -92,7 +95,8 @@ static brz_status try_cuts(Context *context, Failure *failure, Stress *stress, i
                 failure->attempt++;
                 continue;
             }
-            TRY(brz_begin_cut(context, &failure->cut, stress, start, plane));
+            TRY(brz_begin_cut(context, &failure->cut, stress, start, plane,
+                              clamp((double)failure->work / PATIENCE - 1, 0, 1)));
             failure->is_cutting = true;
         }
         CutVerdict verdict;
@@ -120,7 +124,7 @@ static brz_status wear_overloaded(Context *context, Failure *failure, Stress *st
     double haste =
         smaller(larger((double)failure->work / PATIENCE, failure->round / MOST_ROUNDS), 1);
     haste *= haste;
-    double threshold = larger(TOGETHER * (1 - haste) * worst_whole, 1);
+    double threshold = larger((TOGETHER + (HASTILY_TOGETHER - TOGETHER) * haste) * worst_whole, 1);
     for (uint32_t bond = 0; bond < graph->bond_count; bond++) {
         BondCondition *condition = &stress->conditions[bond];
         if ((condition->phase == BOND_WHOLE && stress->bond_loads[bond].share <= threshold) ||
@@ -159,6 +163,7 @@ static brz_status advance(Context *context, Failure *failure, Stress *stress, in
 brz_status brz_advance_failure(Context *context, Failure *failure, Stress *stress, int64_t *budget,
                                bool *has_ended) {
     int64_t given = *budget;
+    stress->clear_overload = failure->round == 0 ? CLEAR_OVERLOAD : 1.05F;
     failure->parting.count = 0;
     failure->has_softened = *has_ended = false;
     brz_status status = advance(context, failure, stress, budget, has_ended);
@@ -187,12 +192,11 @@ void brz_crack_dry_joints(Stress *stress) {
 }
 
 brz_status brz_begin_sounding(Context *context, Stress *stress, Field field) {
-    stress->is_hasty = false;
+    stress->clear_overload = 0;
     return brz_begin_stress(context, stress, true, field, NULL, 0);
 }
 
 void brz_end_sounding(Stress *stress, double margin) {
-    stress->is_hasty = true;
     for (uint32_t i = 0; brz_stress_is_solved(stress) && i < stress->graph->bond_count; i++) {
         BondCondition *condition = &stress->conditions[i];
         if (condition->phase == BOND_WHOLE) {

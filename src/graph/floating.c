@@ -83,7 +83,7 @@ static brz_status copy_body(Arena *arena, void *data) {
         *sum = screw_add(*sum, body->loads[i].load);
     }
     balance(arena, stress, body->spin, loads);
-    stress->is_hasty = true;
+    stress->clear_overload = CLEAR_OVERLOAD;
     return brz_begin_stress(arena->context, stress, true, (Field){0}, loads, body->node_count);
 }
 

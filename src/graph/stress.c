@@ -7,9 +7,8 @@
 static const double TOLERANCE = 1e-3;
 
 /* An answer is good to a few per cent after two iterations in a row that each change its energy by
- * less than this share. That is enough to act on an overload which is clear of such an error. */
+ * less than this share. */
 static const double ROUGH_TOLERANCE = 2e-3;
-static const double CLEAR_OVERLOAD = 1.2;
 
 /* A crack does not notice this share of the weight of its lighter node. */
 static const double UNNOTICED = 0.01;
@@ -252,7 +251,7 @@ static bool is_roughly_right(Stress *stress) {
 static void judge(Stress *stress) {
     bool is_exact = stress->residual_norm <= TOLERANCE * TOLERANCE * stress->load_norm;
     stress->is_rough =
-        !is_exact && stress->is_hasty && !stress->has_peeked && is_roughly_right(stress);
+        !is_exact && stress->clear_overload > 0 && !stress->has_peeked && is_roughly_right(stress);
     if (is_exact || stress->is_rough) {
         stress->has_peeked = true;
         stress->progress.stage = REPORTING;
@@ -270,7 +269,7 @@ static void judge(Stress *stress) {
 }
 
 static void finish_report(Stress *stress) {
-    if (stress->is_rough && stress->worst_share < CLEAR_OVERLOAD) {
+    if (stress->is_rough && stress->worst_share < stress->clear_overload) {
         iterate(stress);
     } else {
         stress->progress.stage = SOLVED;

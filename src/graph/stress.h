@@ -37,11 +37,14 @@ typedef struct StressVectors {
     Screw *motions, *directions, *responses;
 } StressVectors;
 
+/* A share that is over 1 by more than the error of a rough answer. */
+#define CLEAR_OVERLOAD 1.2F
+
 typedef struct Stress {
     const Graph *graph;
     StressNode *nodes;         /* for the owner to fill, before a solve begins */
     BondCondition *conditions; /* a change of a bond's stiffness counts as one of the graph */
-    bool is_hasty;             /* a rough answer will do, if it shows a clear overload */
+    float clear_overload;      /* a rough answer will do if a share is over this; 0 if none will */
 
     /* The last answer, which stays until the next one has converged. */
     BondLoad *bond_loads;

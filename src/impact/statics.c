@@ -11,7 +11,7 @@ brz_status brz_open_statics(Context *context, const Graph *graph, Statics *stati
     statics->differences = NEW_ARRAY(context, Screw, graph->node_count);
     TRY(statics->differences ? brz_create_stress(context, graph, &statics->stress)
                              : BRZ_ERROR_MEMORY);
-    statics->stress->is_hasty = statics->has_new_graph = statics->has_new_nodes = true;
+    statics->has_new_graph = statics->has_new_nodes = true;
     return BRZ_OK;
 }
 

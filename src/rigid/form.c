@@ -3,13 +3,25 @@
 
 #include "physics/material.h"
 
+/* A part of a shell that is inside out counts as negative mass, and can leave moments that no body
+ * has and on which a solver diverges. Its spread along each axis is taken as positive. */
+static Vec3 possible_moments(Vec3 moments) {
+    double half = (moments.x + moments.y + moments.z) / 2;
+    Vec3 spread = v3_sub(v3(half, half, half), moments);
+    if (smaller(spread.x, smaller(spread.y, spread.z)) >= -1e-3 * fabs(half)) {
+        return moments;
+    }
+    spread = v3_max(spread, v3_scale(spread, -1));
+    return v3(spread.y + spread.z, spread.x + spread.z, spread.x + spread.y);
+}
+
 static void set_mass_properties(Rigid *rigid, const MassProperties *mass) {
     Vec3 moments;
     brz_pose frame = pose_narrow(brz_mass_principal_frame(mass, &moments));
     rigid->volume = mass->mass;
     rigid->centre = v3_narrow(frame.position);
     rigid->axes = frame.rotation;
-    rigid->moments = v3_narrow(v3_scale(moments, 1 / mass->mass));
+    rigid->moments = v3_narrow(possible_moments(v3_scale(moments, 1 / mass->mass)));
 }
 
 static MassProperties scaled(const Rigid *rigid, const MassProperties *mass) {

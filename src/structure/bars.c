@@ -40,15 +40,20 @@ static void draw_bars_of(const Structure *structure, uint32_t index, brz_line_fn
     }
     Random random = random_from(mix_seeds(structure->def.seed, index));
     double count = smaller(bond->area / (spacing * spacing) + random_unit(&random), MOST_BARS);
-    bool is_tied = count >= 1 && brz_is_tied(structure, index);
     Vec3 side = v3_widen(bond->side);
     Vec3 across = v3_scale(v3_cross(v3_widen(bond->normal), side), bond->area / v3_dot(side, side));
     Vec3 way = nearest_axis(v3_widen(bond->normal));
     const uint32_t shards[] = {bond->first, bond->second};
     const Pose frames[] = {brz_frame_at_shard(structure, shards[0]),
                            brz_frame_at_shard(structure, shards[1])};
+    Vec3 centre = v3_widen(bond->centre);
+    bool is_tied = count >= 1 && brz_is_tied(structure, index);
+    if (!is_tied &&
+        v3_distance(pose_apply(frames[0], centre), pose_apply(frames[1], centre)) < spacing) {
+        return; /* its faces still hide them */
+    }
     for (int bar = 0; bar < (int)count; bar++) {
-        Vec3 root = v3_add_scaled(v3_widen(bond->centre), side, random_between(&random, -0.3, 0.3));
+        Vec3 root = v3_add_scaled(centre, side, random_between(&random, -0.3, 0.3));
         root = v3_add_scaled(root, across, random_between(&random, -0.3, 0.3));
         double length = spacing * random_between(&random, 0.5, 1.5);
         Vec3 bend = v3_scale(v3_normalize(side), length * random_between(&random, -0.4, 0.4));

@@ -312,6 +312,10 @@ static bool strain_hinge(Structure *structure, const Hinge *hinge, Joint *joint,
     Pose pivot;
     JointReading reading = brz_weigh_joint(physics, joint, time_step, &pivot);
     for (int end = 0; end < 2; end++) {
+        Carrier *carrier = structure->shards.items[hinge->shards[end]].carrier;
+        if (carrier) {
+            carrier->load.is_pressed = true;
+        }
         brz_burden_shard(structure, hinge->shards[end], (brz_body){0}, pivot.position,
                          v3_scale(reading.force, end ? time_step : -time_step));
     }

@@ -51,9 +51,27 @@ static void a_model_is_fitted_from_any_size_and_place(void **state) {
     assert_refused(brisance("run", "shoot", "--set=model=empty.obj"), "empty.obj");
 }
 
+/* The scene's own checks say that it stands, and that it falls. */
+static void real_buildings_stand_for_a_minute_and_fall_without_their_ground_floor(void **state) {
+    (void)state;
+    const char *names[] = {"single/house.glb", "fidelity/building_H.gltf"};
+    for (size_t i = 0; i < 2; i++) {
+        char setting[4096];
+        (void)snprintf(setting, sizeof setting, "model=%s", test_model(names[i]));
+        Outcome outcome = brisance("run", "building", "--set", setting, "--set=wait=60", "--json");
+        if (outcome.status != 0) {
+            fail_msg("%s:\n%s%s", names[i], outcome.out, outcome.err);
+        }
+        assert_int_equal(json_array_size(member(outcome.json, "skipped")), 0);
+    }
+    assert_refused(brisance("run", "building", "--set=material=cheese"), "cheese");
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {user_test(a_slow_ball_leaves_the_wall_whole),
-                                       user_test(every_model_breaks_in_drop_and_shoot),
-                                       user_test(a_model_is_fitted_from_any_size_and_place)};
+    const struct CMUnitTest tests[] = {
+        user_test(a_slow_ball_leaves_the_wall_whole),
+        user_test(real_buildings_stand_for_a_minute_and_fall_without_their_ground_floor),
+        user_test(every_model_breaks_in_drop_and_shoot),
+        user_test(a_model_is_fitted_from_any_size_and_place)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

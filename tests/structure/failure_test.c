@@ -199,6 +199,7 @@ static void bars_show_at_a_break_in_reinforced_concrete(void **state) {
         assert_ok(world, brz_world_draw_structures(world, BRZ_DRAW_BARS, count_line, &count));
         assert_int_equal(count, 0);
         assert_ok(world, brz_structure_break_bond(world, pair, 0));
+        run_for(world, 0.5);
         assert_ok(world, brz_world_draw_structures(world, BRZ_DRAW_BARS, count_line, &count));
         assert_int_equal(count, i * 3 * 4 * 4); /* each bar is two stubs with a kink */
         assert_ok(world, brz_structure_destroy(world, pair));

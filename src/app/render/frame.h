@@ -50,7 +50,7 @@ typedef struct Line {
     uint32_t color; /* 0xRRGGBB */
     /* If not 0, it is centred on `from`, and this long in distances to the camera's target. */
     float relative_length;
-    bool shows_through; /* drawn in full even behind a surface */
+    uint8_t hidden_opacity; /* behind a surface, of 255 */
 } Line;
 
 typedef struct Frame {

@@ -71,7 +71,7 @@ brz_status brz_draw_lines(Context *context, GLuint program, const Frame *frame, 
         }
         vertices[i] = (LineVertex){v3_narrow(v3_sub(end, eye)),
                                    {(uint8_t)(line->color >> 16), (uint8_t)(line->color >> 8),
-                                    (uint8_t)line->color, line->shows_through ? 230 : 24}};
+                                    (uint8_t)line->color, line->hidden_opacity}};
     }
     Stream stream = open_stream(vertices, count * sizeof *vertices);
     brz_free(context, vertices);
