@@ -201,7 +201,11 @@ static void check_holed(brz_scene *scene, void *user) {
 
 static void check_ruin(brz_scene *scene, void *user) {
     const Building *run = user;
-    Rubble rubble = expect_sound_ruin(scene, run->structure, run->mass);
+    Rubble rubble = survey_rubble(scene, run->root);
+    BRZ_EXPECT_NEAR(scene, rubble.mass, run->mass, 0.001 * run->mass);
+    /* A shard of any model may be too knobbly for its collider to follow to the centimetre. */
+    BRZ_EXPECT(scene, rubble.lowest, >, -0.01 * run->height);
+    BRZ_EXPECT(scene, brz_scene_event_count(scene, BRZ_EVENT_WARNING), ==, 0);
     brz_scene_metric(scene, "rubble_height", rubble.centre.y, 0.1 * run->height);
     if (run->charge_count >= 12) {
         BRZ_EXPECT(scene, structure_state_of(scene, run->structure).integrity, <, 0.4);
