@@ -10,6 +10,10 @@ static const double TOLERANCE = 1e-3;
  * less than this share. */
 static const double ROUGH_TOLERANCE = 2e-3;
 
+/* A part that is about to come free has nearly all of that energy, and could hide any error in the
+ * rest. So the residual also has to be under so many times the load. */
+static const double ROUGH_RESIDUAL = 1;
+
 /* A crack does not notice this share of the weight of its lighter node. */
 static const double UNNOTICED = 0.01;
 
@@ -245,7 +249,8 @@ static bool is_roughly_right(Stress *stress) {
         stress->energy += gain;
         stress->calm_steps = gain < ROUGH_TOLERANCE * stress->energy ? stress->calm_steps + 1 : 0;
     }
-    return stress->calm_steps >= 2 && stress->iterations >= 3;
+    return stress->calm_steps >= 2 && stress->iterations >= 3 &&
+           stress->residual_norm < ROUGH_RESIDUAL * ROUGH_RESIDUAL * stress->load_norm;
 }
 
 static void judge(Stress *stress) {

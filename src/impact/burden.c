@@ -3,6 +3,10 @@
 /* m/s; what is slower after a blow has passed it on to the ground. */
 static const double STILL = 1;
 
+/* The forces of a heap on its floor and its walls add up to no more than so many times its weight.
+ */
+static const double HEAP_THRUST = 2;
+
 static const brz_stress_def stress_defaults = {.model = BRZ_STRESS_FULL, .sound_margin = 2};
 static const DefField stress_fields[] = {
     FIELD(brz_stress_def, model, UINT, 0, BRZ_STRESS_FULL),
@@ -81,11 +85,38 @@ static bool is_asleep(Physics *physics, brz_body handle) {
     return state.in_world && state.motion == MOTION_DYNAMIC && !state.is_awake;
 }
 
+static bool is_from_debris(Physics *physics, const Burden *burden) {
+    const Body *body = burden->is_pressed ? brz_find_body(physics, burden->body) : NULL;
+    return body && body->is_debris;
+}
+
+/* Pieces that are jammed between fixed faces keep whatever thrust the solver once gave them, which
+ * no elastic wall would. It shows as impulses that cancel, and is scaled down to that of a heap. */
+static void discount_wedging(Physics *physics, Burdens *burdens) {
+    Vec3 net = {0};
+    double total = 0;
+    for (uint32_t i = 0; i < burdens->all.count; i++) {
+        const Burden *burden = &burdens->all.items[i];
+        if (is_from_debris(physics, burden)) {
+            net = v3_add(net, burden->impulse.linear);
+            total += v3_length(burden->impulse.linear);
+        }
+    }
+    double allowed = HEAP_THRUST * v3_length(net);
+    for (uint32_t i = 0; total > allowed && i < burdens->all.count; i++) {
+        Burden *burden = &burdens->all.items[i];
+        if (is_from_debris(physics, burden)) {
+            burden->impulse = screw_add_scaled((Screw){0}, burden->impulse, allowed / total);
+        }
+    }
+}
+
 void brz_average_burdens(Physics *physics, Burdens *burdens, const Graph *graph, double least,
                          double time_step) {
     double share = averaging_share(time_step);
     uint32_t *firsts = burdens->firsts.items;
     uint32_t kept = 0;
+    discount_wedging(physics, burdens);
     for (uint32_t i = 0; i < burdens->all.count; i++) {
         firsts[burdens->all.items[i].node] = NO_INDEX;
     }
