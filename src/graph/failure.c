@@ -1,14 +1,16 @@
 #include "graph/failure.h"
 
-/* After so many visits to one overload, bonds give in the coarsest steps. At the default budget
- * that is a quarter of a second. From then on it is ever more doubtful that the rest would hold. */
+/* After so many visits to one overload, more bonds give together, and from then on it is ever more
+ * doubtful that the rest would hold. At the default budget that is a quarter of a second. */
 static const double PATIENCE = 3e6;
-
-/* The same in rounds, for a structure so small that they cost little. */
-static const double MOST_ROUNDS = 100;
-
-/* As TOGETHER, by then. */
 static const double HASTILY_TOGETHER = 0.4;
+
+/* Cracks that are still shifting their loads about after so many, though no cut through them fails,
+ * are left as they are. */
+static const double ENDURANCE = 8 * 3e6;
+
+/* Where rounds cost little, they are brought to an end by this one, in ever coarser steps. */
+static const double MOST_ROUNDS = 100;
 
 /* Planes through the worst bond and through the focus, each across three axes and tried from both
  * sides; and first the worst bond's own plane. */
@@ -121,10 +123,11 @@ static brz_status wear_overloaded(Context *context, Failure *failure, Stress *st
             worst_whole = larger(worst_whole, stress->bond_loads[bond].share);
         }
     }
-    double haste =
-        smaller(larger((double)failure->work / PATIENCE, failure->round / MOST_ROUNDS), 1);
-    haste *= haste;
-    double threshold = larger((TOGETHER + (HASTILY_TOGETHER - TOGETHER) * haste) * worst_whole, 1);
+    double haste = smaller(failure->round * failure->round / (MOST_ROUNDS * MOST_ROUNDS), 1);
+    double impatience = smaller((double)failure->work / PATIENCE, 1);
+    double together =
+        TOGETHER + (HASTILY_TOGETHER - TOGETHER) * larger(impatience * impatience, haste);
+    double threshold = larger(together * worst_whole, 1);
     for (uint32_t bond = 0; bond < graph->bond_count; bond++) {
         BondCondition *condition = &stress->conditions[bond];
         if ((condition->phase == BOND_WHOLE && stress->bond_loads[bond].share <= threshold) ||
@@ -153,8 +156,11 @@ static brz_status advance(Context *context, Failure *failure, Stress *stress, in
         if (failure->attempt < CUT_ATTEMPTS) {
             return BRZ_OK;
         }
-        TRY(failure->parting.count > 0 ? BRZ_OK
-                                       : wear_overloaded(context, failure, stress, budget));
+        bool rests = (double)failure->work > ENDURANCE &&
+                     stress->conditions[stress->worst_bond].phase != BOND_WHOLE;
+        TRY(failure->parting.count > 0 || rests
+                ? BRZ_OK
+                : wear_overloaded(context, failure, stress, budget));
     }
     *has_ended = true;
     return BRZ_OK;
@@ -169,7 +175,7 @@ brz_status brz_advance_failure(Context *context, Failure *failure, Stress *stres
     brz_status status = advance(context, failure, stress, budget, has_ended);
     failure->work += given - *budget;
     if (*has_ended) {
-        bool holds = stress->overloaded.count == 0;
+        bool holds = failure->parting.count == 0 && !failure->has_softened;
         failure->round = holds ? 0 : failure->round + 1;
         failure->work = holds ? 0 : failure->work;
     }
