@@ -27,6 +27,12 @@ template struct Opener<TorqueKey, &btRigidBody::m_totalTorque>;
 
 namespace {
 
+struct ObjectAccess : btCollisionObject {
+    static int btCollisionObject::*has_ignore_list() {
+        return &ObjectAccess::m_checkCollideWith;
+    }
+};
+
 void read_contact_shape(const btCollisionShape &shape, ContactShape &read) {
     read = ContactShape();
     read.kind = contact_kind_of(shape);
@@ -62,7 +68,9 @@ uint64_t key_of_shape(const btCollisionShape &shape, const ContactShape &read) {
     return key;
 }
 
-void read_bounds(const btCollisionObject &object, const OwnBody *piece, ActorState &state) {
+// Bullet has just worked out those of a body that it moves.
+void read_bounds(const btCollisionObject &object, const OwnBody *piece, bool is_moving,
+                 ActorState &state) {
     const btBroadphaseProxy *proxy = object.getBroadphaseHandle();
     const btTransform &transform = object.getWorldTransform();
     state.entry = proxy ? uint32_t(proxy->m_uniqueId) + 1 : 0;
@@ -72,7 +80,7 @@ void read_bounds(const btCollisionObject &object, const OwnBody *piece, ActorSta
         brz_polytope_spans(state.shape.polytope, state.rows, low, high);
         state.low = brz_vec3{low[0], low[1], low[2]};
         state.high = brz_vec3{high[0], high[1], high[2]};
-    } else if (piece || !proxy) {
+    } else if (!proxy || (piece && (is_private(*piece) || !is_moving))) {
         btVector3 low;
         btVector3 high;
         object.getCollisionShape()->getAabb(btTransform(transform.getBasis()), low, high);
@@ -154,7 +162,7 @@ void read_actor(void *engine, void *native, float time_step, ActorState *state) 
     }
     read_contact_shape(*object.getCollisionShape(), state->shape);
     state->shape_key = key_of_shape(*object.getCollisionShape(), state->shape);
-    read_bounds(object, piece, *state);
+    read_bounds(object, piece, time_step > 0 && object.isActive(), *state);
     Twist twist = twist_of(object);
     state->linear = to_floats(twist.linear);
     state->angular = to_floats(twist.angular);
@@ -164,6 +172,7 @@ void read_actor(void *engine, void *native, float time_step, ActorState *state) 
     state->is_drowsy = object.getActivationState() == WANTS_DEACTIVATION;
     state->never_rests = object.getActivationState() == DISABLE_DEACTIVATION;
     state->is_astir = is_astir(object);
+    state->is_choosy = object.*ObjectAccess::has_ignore_list() != 0;
     state->is_solid = object.hasContactResponse();
     const btRigidBody *rigid = btRigidBody::upcast(&object);
     if (object.isStaticOrKinematicObject() || object.getActivationState() == DISABLE_SIMULATION) {

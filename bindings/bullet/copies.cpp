@@ -283,7 +283,7 @@ bool offer_manifold(Engine &engine, btPersistentManifold &manifold, const void *
                 break;
             }
             run->native = &manifold;
-            run->first_native_point = uint32_t(i);
+            run->first_native_point = uint16_t(i);
             run->normal = to_floats(point.m_normalWorldOnB * sign);
             run->friction = float(btMax(point.m_combinedFriction, btScalar(0)));
             run->restitution = float(btMax(point.m_combinedRestitution, btScalar(0)));

@@ -41,25 +41,10 @@ class NearLeaves {
     }
 
     template <typename Found> void find(Found found) const {
-        if (const btDbvt *tree = compound.getDynamicAabbTree()) {
-            descend(tree->m_root, found);
-            return;
-        }
-        for (int i = 0; i < compound.getNumChildShapes(); i++) {
-            if (is_near(compound.slots[compound.slots[i].leaf].shape, i)) {
-                found(compound.slots[i].leaf);
-            }
-        }
+        descend(compound.getDynamicAabbTree()->m_root, found);
     }
 
   private:
-    bool is_near(const btCollisionShape *leaf, int child) const {
-        btVector3 least;
-        btVector3 most;
-        leaf->getAabb(compound.getChildTransform(child), least, most);
-        return is_near(btDbvtVolume::FromMM(least, most));
-    }
-
     bool is_near(const btDbvtVolume &node) const {
         if (plane) {
             btVector3 normal = plane->getPlaneNormal() * in_shape.getBasis();

@@ -3,7 +3,7 @@
 // ourselves, and make Bullet's pairs only with what Bullet moves or alone can collide.
 #include "access.h"
 #include "debris.h"
-#include "tree.h"
+#include "move_leaf.h"
 
 namespace brz {
 namespace shim {
@@ -33,9 +33,8 @@ void make_room(void *state, void *native, const Box *room) {
     btDbvtProxy &proxy = tree_proxy_of(native);
     proxy.m_aabbMin = to_bullet(room->low);
     proxy.m_aabbMax = to_bullet(room->high);
-    btDbvtVolume volume = btDbvtVolume::FromMM(proxy.m_aabbMin, proxy.m_aabbMax);
-    broadphase.m_sets[proxy.stage == btDbvtBroadphase::STAGECOUNT].update(proxy.leaf, volume);
-    rotate_ancestors(*proxy.leaf);
+    move_leaf(broadphase.m_sets[proxy.stage == btDbvtBroadphase::STAGECOUNT], *proxy.leaf,
+              btDbvtVolume::FromMM(proxy.m_aabbMin, proxy.m_aabbMax));
     broadphase.m_needcleanup = true;
 }
 

@@ -8,8 +8,8 @@ namespace {
 
 const char compound_name[] = "BrisanceCompound";
 
-// Up to this many children, a compound has no tree, and its bounds are exact.
-const uint32_t few_children = 6;
+// Up to this many children, a compound's bounds are exact.
+const int few_children = 6;
 
 // The most triangles that Bullet's compressed tree can number.
 const uint32_t max_quantized = 1U << 21;
@@ -167,7 +167,7 @@ Box remove_leaf(void *engine, Body *body, uint32_t leaf) {
 } // namespace
 
 CompoundShape::CompoundShape(Slot *memory, uint32_t capacity)
-    : btCompoundShape(capacity > few_children, int(capacity)), slots(memory) {
+    : btCompoundShape(true, int(capacity)), slots(memory) {
 }
 
 const CompoundShape *CompoundShape::from(const btCollisionShape *shape) {
@@ -192,14 +192,12 @@ void CompoundShape::remove_leaf(uint32_t leaf) {
     slots[child].leaf = last;
     slots[last].child = child;
     slots[leaf].child = -1;
-    if (m_dynamicAabbTree) {
-        m_localAabbMin = m_dynamicAabbTree->m_root->volume.Mins();
-        m_localAabbMax = m_dynamicAabbTree->m_root->volume.Maxs();
-    }
+    m_localAabbMin = m_dynamicAabbTree->m_root->volume.Mins();
+    m_localAabbMax = m_dynamicAabbTree->m_root->volume.Maxs();
 }
 
 void CompoundShape::getAabb(const btTransform &transform, btVector3 &low, btVector3 &high) const {
-    if (m_dynamicAabbTree) {
+    if (getNumChildShapes() > few_children) {
         btCompoundShape::getAabb(transform, low, high);
         return;
     }

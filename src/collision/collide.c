@@ -25,6 +25,7 @@ typedef struct Pair {
     Side sides[2];
     const Frame *frame;
     float reach;
+    brz_vec3 guess;
 } Pair;
 
 typedef struct Axis {
@@ -115,12 +116,8 @@ static Axis face_axis(const Pair *pair, int side, uint32_t face) {
     return axis;
 }
 
-/* Lists the edges of a side that come within `limit` of the other's best face. */
-static uint32_t list_near_edges(const Pair *pair, int side, float limit, PolytopeEdge *near) {
-    const Polytope *polytope = pair->sides[side].polytope;
-    const Side *other = &pair->sides[!side];
-    uint32_t below = vertices_below(pair->sides[side].moved, polytope->vertex_count,
-                                    polytope_face(other->polytope, other->best_face), limit);
+/* Lists the edges that have an end among these vertices. */
+static uint32_t list_edges_at(const Polytope *polytope, uint32_t below, PolytopeEdge *near) {
     uint32_t count = 0;
     for (uint32_t i = 0; i < polytope->edge_count; i++) {
         PolytopeEdge edge = polytope->edges[i];
@@ -128,6 +125,38 @@ static uint32_t list_near_edges(const Pair *pair, int side, float limit, Polytop
         count += ((below >> edge.from) | (below >> edge.to)) & 1;
     }
     return count;
+}
+
+/* m from a plane that parts them by `gap` within which their nearest points lie. For two that are
+ * far apart it is a guess, and a wrong one only gives an axis along which they seem nearer. */
+static float slab_for(const Pair *pair, float gap) {
+    return greater(-gap, lesser(pair->reach, 2 * greater(gap, 0) + MIN_REACH));
+}
+
+/* A bit for each vertex of either side that may be on an edge with a better axis. */
+static void find_near_vertices(const Pair *pair, float face_gap, uint32_t near[2]) {
+    const Polytope *first = pair->sides[0].polytope;
+    const Polytope *second = pair->sides[1].polytope;
+    float gap = face_gap;
+    near[0] = near[1] = UINT32_MAX;
+    if (f3_dot(pair->guess, pair->guess) > 0) {
+        brz_vec3 back = f3_scale(pair->guess, -1);
+        float top = -lowest_along(first, back);
+        float bottom = lowest_along(second, frame_unturn(pair->frame, pair->guess)) +
+                       f3_dot(pair->frame->origin, pair->guess);
+        gap = greater(gap, bottom - top);
+        float slab = slab_for(pair, gap) + MIN_REACH / 4;
+        near[0] =
+            vertices_below(first->vertices, first->vertex_count, (HullFace){back, -bottom}, slab);
+        near[1] = vertices_below(pair->sides[1].moved, second->vertex_count,
+                                 (HullFace){pair->guess, top}, slab);
+    }
+    for (int side = 0; side < 2; side++) {
+        const Side *other = &pair->sides[!side];
+        near[side] &=
+            vertices_below(pair->sides[side].moved, pair->sides[side].polytope->vertex_count,
+                           polytope_face(other->polytope, other->best_face), slab_for(pair, gap));
+    }
 }
 
 /* The second's near edges, in the second's own frame. */
@@ -188,9 +217,10 @@ static void try_crossing(const Pair *pair, PolytopeEdge first, PolytopeEdge seco
 static Crossing best_crossing(const Pair *pair, float face_gap) {
     Crossing best = {.gap = -INFINITY};
     PolytopeEdge near[2][MAX_EDGES];
-    float limit = -face_gap > pair->reach ? -face_gap : pair->reach;
-    uint32_t first_count = list_near_edges(pair, 0, limit, near[0]);
-    uint32_t second_count = list_near_edges(pair, 1, limit, near[1]);
+    uint32_t vertices[2];
+    find_near_vertices(pair, face_gap, vertices);
+    uint32_t first_count = list_edges_at(pair->sides[0].polytope, vertices[0], near[0]);
+    uint32_t second_count = list_edges_at(pair->sides[1].polytope, vertices[1], near[1]);
     EdgeGroup groups[MAX_EDGES / 4];
     group_edges(pair->sides[1].polytope, near[1], second_count, groups);
     for (uint32_t i = 0; i < first_count; i++) {
@@ -335,6 +365,7 @@ void brz_collide_polytopes(const Polytope *first, const Polytope *second, const 
     pair.sides[1].polytope = second;
     pair.frame = frame;
     pair.reach = nearness->reach;
+    pair.guess = nearness->axis;
     Axis axis;
     bool is_crossing = find_axis(&pair, &axis);
     Candidates candidates;

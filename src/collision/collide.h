@@ -10,8 +10,6 @@ enum { PATCH_MAX_POINTS = 4 };
  * one substep at 60 Hz, so that a resting one never loses its contact. */
 #define MIN_REACH 0.004F
 #define MAX_REACH 0.01F
-/* A pair that has moved less than this share of its reach keeps its points. */
-#define REUSE_SHARE 0.75F
 /* m of overlap that are left alone: rounding gives that much to pieces that fit exactly. */
 #define EXACT_FIT 5e-5
 
@@ -28,6 +26,7 @@ typedef struct Frame {
 typedef struct Nearness {
     float reach;     /* m; points that are further apart make no contact */
     brz_vec3 travel; /* m that the second is about to move */
+    brz_vec3 axis;   /* a guess at the normal, which only saves time; or zero */
 } Nearness;
 
 typedef struct Patch {
@@ -51,10 +50,17 @@ BRZ_API void brz_collide_plane(const Polytope *first, HullFace plane, float reac
 /* The second is a triangle, which has two sides and is `margin` thick on each. */
 BRZ_API void brz_collide_triangle(const Polytope *first, const brz_vec3 corners[3], float margin,
                                   const Nearness *nearness, Patch *patch);
-/* Mends such a patch, if a thin shard has sunk into the surface. `outward` is the way in which that
- * last pushed it, or zero; `has_touched` says that it was this triangle that did. */
-void brz_keep_to_side(const Polytope *first, const brz_vec3 corners[3], brz_vec3 outward,
-                      bool has_touched, Patch *patch);
+
+/* How a body has been lying on a mesh. */
+typedef struct Footing {
+    brz_vec3 outward; /* the mean way in which the mesh pushed it */
+    float winding;    /* 1 if it was on the side from which triangles run counter-clockwise, or else
+                         -1;    0 if it touched none */
+} Footing;
+
+/* Mends a triangle's patch, if a thin shard has sunk into the surface that it lies on. */
+void brz_keep_to_side(const Polytope *first, const brz_vec3 corners[3], Footing footing,
+                      Patch *patch);
 
 /* The gap along a unit axis, which is no more than their distance. */
 BRZ_API float brz_separation_along(const Polytope *first, const Polytope *second,

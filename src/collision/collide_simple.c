@@ -165,26 +165,23 @@ void brz_collide_triangle(const Polytope *first, const brz_vec3 corners[3], floa
 }
 
 /* The shortest way out of a triangle may lead through it, or sideways into the next one. */
-void brz_keep_to_side(const Polytope *first, const brz_vec3 corners[3], brz_vec3 outward,
-                      bool has_touched, Patch *patch) {
-    if (patch->count == 0) {
+void brz_keep_to_side(const Polytope *first, const brz_vec3 corners[3], Footing footing,
+                      Patch *patch) {
+    if (patch->count == 0 || patch->separation > MAX_REACH || footing.winding == 0) {
         return;
     }
-    HullFace plane = plane_through(
-        corners[0], f3_cross(f3_sub(corners[1], corners[0]), f3_sub(corners[2], corners[0])));
-    float agreement = f3_dot(plane.normal, outward);
-    float sign = agreement < 0 ? -1 : 1;
-    brz_vec3 top = f3_scale(plane.normal, sign);
-    float height = sign * (f3_dot(plane.normal, first->centre) - plane.offset);
-    float alignment = -f3_dot(patch->normal, top);
-    bool is_through = alignment < -0.5F && height > -0.5F * first->radius &&
-                      (has_touched || patch->separation < 0);
+    brz_vec3 across = f3_cross(f3_sub(corners[1], corners[0]), f3_sub(corners[2], corners[0]));
+    HullFace top = plane_through(corners[0], f3_scale(across, footing.winding));
+    float height = f3_dot(top.normal, first->centre) - top.offset;
+    float alignment = -f3_dot(patch->normal, top.normal);
+    bool is_through = alignment < -0.2F && lowest_along(first, top.normal) < top.offset;
     bool is_cutting = alignment < 0.7F && patch->separation < -0.5F * MIN_REACH;
-    if (!(sign * agreement > 0.5F) || !(is_through || is_cutting)) {
+    if (!(f3_dot(top.normal, footing.outward) > 0.5F && height > -0.5F * first->radius &&
+          (is_through || is_cutting))) {
         return;
     }
-    patch->normal = f3_scale(top, -1);
-    patch->separation = -greater(fabsf(patch->separation), MIN_REACH);
+    patch->normal = f3_scale(top.normal, -1);
+    patch->separation = -lesser(greater(fabsf(patch->separation), MIN_REACH), MAX_REACH);
     for (uint32_t i = 0; i < patch->count; i++) {
         patch->distances[i] = patch->separation;
     }

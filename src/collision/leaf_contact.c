@@ -8,6 +8,11 @@
 /* Tries at finding where on the way they meet. Each ends on a face, so few are needed. */
 enum { MAX_ADVANCES = 6 };
 
+/* A pair keeps its points while it has moved less than this share of the distance within which they
+ * were found, and than this share of the smaller leaf's radius. */
+#define REUSE_SHARE 0.75F
+#define REUSE_RADIUS 0.04F
+
 /* The second leaf in the frame of the first, which is a polytope. */
 typedef struct Encounter {
     const Polytope *first, *second; /* the second only if it is one */
@@ -15,8 +20,8 @@ typedef struct Encounter {
     Frame frame;
     Vec3 origin; /* the frame's, exactly */
     Nearness nearness;
-    brz_vec3 outward;
-    bool has_touched, looks_ahead;
+    Footing footing;
+    bool looks_ahead;
 } Encounter;
 
 static float drift_of(const LeafContact *contact, const Placing *now) {
@@ -34,7 +39,9 @@ static float drift_of(const LeafContact *contact, const Placing *now) {
 
 bool brz_contact_holds(const LeafContact *contact, const Placing *placing, float ahead) {
     float reach = reach_for(contact->radius);
-    float limit = REUSE_SHARE * (float)smaller(reach, 0.02F * contact->radius);
+    /* No corner that is missing from the points can have come to touch. */
+    float limit =
+        lesser(REUSE_SHARE * (reach + contact->lookahead), REUSE_RADIUS * contact->radius);
     return contact->is_near && ahead <= contact->lookahead + reach &&
            drift_of(contact, placing) < limit;
 }
@@ -105,8 +112,7 @@ static void collide(Encounter *encounter, Patch *patch) {
                                      f3_add(frame->origin, frame_turn(frame, shape->edges[1]))};
         brz_collide_triangle(encounter->first, corners, shape->distance, &encounter->nearness,
                              patch);
-        brz_keep_to_side(encounter->first, corners, encounter->outward, encounter->has_touched,
-                         patch);
+        brz_keep_to_side(encounter->first, corners, encounter->footing, patch);
     }
 }
 
@@ -127,6 +133,7 @@ static float advance(Encounter *encounter, Patch *patch) {
         share = (float)smaller(share + (patch->separation - 0.5F * nearness->reach) / closing, 1);
         encounter->frame.origin = f3_add_scaled(start, travel, share);
         nearness->travel = f3_scale(travel, 1 - share);
+        nearness->axis = patch->normal;
         collide(encounter, patch);
     }
     for (uint32_t i = 0; i < patch->count; i++) {
@@ -137,7 +144,7 @@ static float advance(Encounter *encounter, Patch *patch) {
 }
 
 /* The patch's points are left on the first. */
-static float find_patch(Encounter *encounter, brz_vec3 last_axis, Patch *patch) {
+static float find_patch(Encounter *encounter, bool were_apart, Patch *patch) {
     const Nearness *nearness = &encounter->nearness;
     HullFace plane;
     if (find_plane(encounter, &plane)) {
@@ -150,7 +157,8 @@ static float find_patch(Encounter *encounter, brz_vec3 last_axis, Patch *patch) 
         return patch->separation;
     }
     /* Most pairs end here: the axis that last parted them still does. */
-    if (encounter->second && f3_dot(last_axis, last_axis) > 0) {
+    brz_vec3 last_axis = nearness->axis;
+    if (encounter->second && were_apart && f3_dot(last_axis, last_axis) > 0) {
         float gap =
             brz_separation_along(encounter->first, encounter->second, &encounter->frame, last_axis);
         if (gap + smaller(f3_dot(last_axis, nearness->travel), 0) > nearness->reach) {
@@ -176,6 +184,17 @@ static const Polytope *polytope_of(const ContactShape *shape, BoxTables *tables,
     return shape->kind == CONTACT_POLYTOPE ? shape->polytope : NULL;
 }
 
+/* For a new pair, the line between their centres. */
+static brz_vec3 guess_axis(const Encounter *encounter, brz_vec3 last_axis) {
+    if (f3_dot(last_axis, last_axis) > 0 || !encounter->second) {
+        return last_axis;
+    }
+    brz_vec3 centre =
+        f3_add(encounter->frame.origin, frame_turn(&encounter->frame, encounter->second->centre));
+    brz_vec3 between = f3_sub(centre, encounter->first->centre);
+    return f3_length(between) > 0 ? f3_scale(between, 1 / f3_length(between)) : between;
+}
+
 float brz_find_leaf_contact(const LeafMeeting *meeting, const Placing *placing,
                             LeafContact *contact) {
     /* The work is done in the frame of the smaller polytope. */
@@ -184,23 +203,23 @@ float brz_find_leaf_contact(const LeafMeeting *meeting, const Placing *placing,
     const Placing *home = &meeting->placings[side];
     _Alignas(16) BoxTables tables[2];
     Polytope boxes[2];
-    Encounter encounter = {.first = polytope_of(&meeting->shapes[side], &tables[0], &boxes[0]),
-                           .second = polytope_of(&meeting->shapes[!side], &tables[1], &boxes[1]),
-                           .shape = &meeting->shapes[!side],
-                           .outward = rows_unturn(home->rows, meeting->outward),
-                           .looks_ahead = meeting->looks_ahead};
+    Encounter encounter = {
+        .first = polytope_of(&meeting->shapes[side], &tables[0], &boxes[0]),
+        .second = polytope_of(&meeting->shapes[!side], &tables[1], &boxes[1]),
+        .shape = &meeting->shapes[!side],
+        .footing = {rows_unturn(home->rows, meeting->footing.outward), meeting->footing.winding},
+        .looks_ahead = meeting->looks_ahead};
     place_second(home, &meeting->placings[!side], &encounter);
     float radius = encounter.first->radius;
     float reach = reach_for(radius);
     float swing = (float)clamp(meeting->swing - reach / 2, 0,
                                lesser(greater(radius, 2 * MAX_REACH), MAX_SWING));
-    encounter.nearness =
-        (Nearness){reach + swing, rows_unturn(home->rows, f3_scale(meeting->travel, sign))};
+    encounter.nearness = (Nearness){
+        reach + swing, rows_unturn(home->rows, f3_scale(meeting->travel, sign)), {0, 0, 0}};
     brz_vec3 last_axis = rows_unturn(home->rows, rows_unturn(placing->rows, contact->normal));
-    encounter.has_touched = contact->count > 0 && f3_dot(last_axis, encounter.outward) > 0.4F;
+    encounter.nearness.axis = guess_axis(&encounter, f3_scale(last_axis, sign));
     Patch patch;
-    float gap =
-        find_patch(&encounter, contact->count ? f3(0, 0, 0) : f3_scale(last_axis, sign), &patch);
+    float gap = find_patch(&encounter, contact->count == 0, &patch);
     brz_vec3 origin = v3_narrow(home->origin);
     brz_vec3 normal = rows_turn(home->rows, f3_scale(patch.normal, sign));
     contact->placing = *placing;

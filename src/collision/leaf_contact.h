@@ -38,7 +38,7 @@ typedef struct LeafMeeting {
     Placing placings[2];
     brz_vec3 travel;  /* m that the first is about to move against the second, */
     float swing;      /* and that spin may add to that */
-    brz_vec3 outward; /* the mean of the pair's last normals, or zero */
+    Footing footing;  /* of the first, if the second is a triangle */
     bool looks_ahead; /* points are wanted that meet only on the way */
 } LeafMeeting;
 

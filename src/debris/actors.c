@@ -10,6 +10,12 @@
 #define SLOP_SHARE 0.002F
 #define MAX_SLOP 0.0005F
 
+/* A piece that lies on something, and is no larger (m) and turns no faster (m/s at its rim) than
+ * this, loses this share of its spin a second. */
+#define ROLLING_RADIUS 0.5F
+#define ROLLING_SPEED 0.3F
+#define ROLLING_DRAG 3.0F
+
 static uint64_t key_of(const void *native) {
     return (uint64_t)(uintptr_t)native;
 }
@@ -20,6 +26,8 @@ static uint32_t new_actor(Rubble *rubble, void *native) {
     LIST_FIT(rubble, &rubble->actors, rubble->actors.count);
     LIST_FIT(rubble, &rubble->movements, rubble->actors.count);
     LIST_FIT(rubble, &rubble->rounds, rubble->actors.count);
+    LIST_FIT(rubble, &rubble->seats, rubble->actors.count);
+    rubble->seats.items[index] = (Seat){0, 0};
     *actor_at(rubble, index) = (Actor){.native = native};
     rubble->movements.items[index] = (Movement){.swing = 0};
     rubble->rounds.items[index] = NO_ROUND;
@@ -140,6 +148,24 @@ static void foresee(const Actor *actor, float time_step, Movement *movement) {
     lanes_store(movement->high, lanes_add(origin, lanes_add(high, slack)));
 }
 
+/* Null if its leaves may differ. */
+static const Material *sole_material(const Body *body) {
+    return body && body->override_count == 0 && !(body->shape && body->shape->has_materials)
+               ? body->material
+               : NULL;
+}
+
+/* A contact point has no width, so a piece that hangs on two would swing for ever. */
+static void resist_rolling(Actor *actor, float time_step) {
+    ActorState *state = &actor->state;
+    if (actor->bearing.supports > 0 && state->shape.kind != CONTACT_BALL &&
+        state->radius < ROLLING_RADIUS &&
+        state->radius * f3_length(state->angular) < ROLLING_SPEED) {
+        state->angular_gain = f3_add_scaled(state->angular_gain, state->angular,
+                                            -lesser(ROLLING_DRAG * time_step, 1));
+    }
+}
+
 void brz_read_actor(Rubble *rubble, uint32_t index) {
     Actor *actor = actor_at(rubble, index);
     ActorState *state = &actor->state;
@@ -150,6 +176,8 @@ void brz_read_actor(Rubble *rubble, uint32_t index) {
     uint32_t entry = state->entry;
     rubble->backend->read_actor(rubble->engine, actor->native, time_step, state);
     const BodyRole *role = actor->body ? actor->body->role : NULL;
+    resist_rolling(actor, time_step);
+    actor->material = sole_material(actor->body);
     actor->is_judge = role && role->judge;
     actor->is_listener = role && (role->touched || role->pressed);
     float turn = state->radius * rows_distance(rows, state->rows);
@@ -205,6 +233,11 @@ static void read_pieces(Rubble *rubble, uint32_t first, uint32_t end, const void
     (void)data;
     Body *const *pieces = rubble->physics->debris.awake.items;
     for (uint32_t i = first; i < end; i++) {
+        if (i + 4 < end) {
+            prefetch_all(pieces[i + 4], offsetof(Body, owner));
+            prefetch_all(pieces[i + 2]->native, NATIVE_SIZE);
+            prefetch_all(actor_at(rubble, pieces[i + 2]->rest.actor), sizeof(Actor));
+        }
         brz_read_actor(rubble, pieces[i]->rest.actor);
     }
 }

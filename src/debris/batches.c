@@ -55,8 +55,7 @@ static void divide(Rubble *rubble, uint32_t region, uint32_t first, uint32_t cou
         return;
     }
     for (uint32_t i = 0; i < count; i++) {
-        actor_at(rubble, actors[i])->region = region;
-        actor_at(rubble, actors[i])->slot = first + i;
+        rubble->seats.items[actors[i]] = (Seat){first + i, region};
     }
 }
 
@@ -70,20 +69,19 @@ typedef struct Entry {
     uint32_t manifold, slots[2];
 } Entry;
 
-/* Returns its bucket. */
+/* Returns its bucket. Region 0, which is not solved, takes one between two fixed bodies. */
 static uint32_t describe(const Rubble *rubble, uint32_t index, Entry *entry) {
     const Manifold *manifold = rubble->manifolds.items[index];
-    const Actor *actors[2] = {actor_at(rubble, manifold->actors[0]),
-                              actor_at(rubble, manifold->actors[1])};
-    bool is_fixed[2] = {actors[0]->handling == HANDLING_FIXED,
-                        actors[1]->handling == HANDLING_FIXED};
-    uint32_t region = actors[is_fixed[0]]->region;
-    for (uint32_t other = actors[!is_fixed[1]]->region; other != region; other /= 2) {
+    const Seat seats[2] = {rubble->seats.items[manifold->actors[0]],
+                           rubble->seats.items[manifold->actors[1]]};
+    bool is_fixed[2] = {seats[0].region == 0, seats[1].region == 0};
+    uint32_t region = seats[is_fixed[0]].region;
+    for (uint32_t other = seats[!is_fixed[1]].region; other != region; other /= 2) {
         region /= 2;
     }
     entry->manifold = index;
     for (int side = 0; side < 2; side++) {
-        entry->slots[side] = is_fixed[side] ? fixed_slot(rubble, region) : actors[side]->slot;
+        entry->slots[side] = is_fixed[side] ? fixed_slot(rubble, region) : seats[side].slot;
     }
     return region * REGION_BUCKETS + (is_fixed[0] || is_fixed[1] ? PATCH_MAX_POINTS : 0) +
            manifold->count - 1;
@@ -156,6 +154,7 @@ static const Entry *sort_entries(Rubble *rubble, uint32_t *ends) {
     uint32_t bucket_count = rubble->region_count * REGION_BUCKETS;
     memset(ends, 0, (bucket_count + 1) * sizeof *ends);
     for (uint32_t i = 0; i < count; i++) {
+        prefetch(&rubble->manifolds.items[i + 8 < count ? i + 8 : i]->count);
         buckets[i] = describe(rubble, i, &entries[i]);
         ends[buckets[i] + 1]++;
     }
@@ -187,7 +186,7 @@ void brz_fill_batches(Rubble *rubble) {
     uint32_t ends[MAX_REGIONS * REGION_BUCKETS + 1];
     const Entry *entries = sort_entries(rubble, ends);
     Filling filling = {.rubble = rubble};
-    uint32_t at = 0;
+    uint32_t at = ends[REGION_BUCKETS - 1];
     for (uint32_t region = 1; region < rubble->region_count; region++) {
         rubble->regions[region].first = rubble->lineups.count;
         filling.fixed = fixed_slot(rubble, region);

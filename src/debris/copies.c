@@ -1,7 +1,7 @@
 /* Manifolds that are given to the engine, and those that are read from it. */
 #include "debris/rubble.h"
 
-void brz_expose_leaf_pair(Rubble *rubble, const NearPair *pair, LeafPair *leaf, Exposure exposure) {
+void brz_expose_leaf_pair(Rubble *rubble, NearPair *pair, LeafPair *leaf, Exposure exposure) {
     exposure = leaf->manifold.count > 0 ? exposure : EXPOSE_NOTHING;
     if (!leaf->manifold.native && exposure == EXPOSE_NOTHING) {
         return;
@@ -13,6 +13,7 @@ void brz_expose_leaf_pair(Rubble *rubble, const NearPair *pair, LeafPair *leaf, 
                          second->state.shape.kind == CONTACT_MESH ? &leaf->triangle : NULL,
                          exposure};
     rubble->backend->expose(rubble->engine, &view);
+    pair->has_copies |= leaf->manifold.native != NULL;
 }
 
 void brz_list_copies(Rubble *rubble, uint32_t pair, void (*found)(void *user, void *native),
@@ -26,8 +27,9 @@ void brz_list_copies(Rubble *rubble, uint32_t pair, void (*found)(void *user, vo
 }
 
 void brz_drop_read_manifolds(Rubble *rubble, NearPair *pair) {
-    for (; pair->first_read; pair->first_read = rubble->leaf_pairs.items[pair->first_read].next) {
-        LIST_PUSH(rubble, &rubble->free_leaf_pairs, pair->first_read);
+    while (is_read_from_engine(pair->kind) && pair->first_solved) {
+        LIST_PUSH(rubble, &rubble->free_leaf_pairs, pair->first_solved);
+        pair->first_solved = rubble->leaf_pairs.items[pair->first_solved].next_solved;
     }
 }
 
@@ -35,8 +37,8 @@ Manifold *brz_offer_manifold(Rubble *rubble) {
     NearPair *pair = near_pair_at(rubble, rubble->offered);
     uint32_t index = brz_new_leaf_pair(rubble, pair);
     LeafPair *leaf = &rubble->leaf_pairs.items[index];
-    leaf->next = pair->first_read;
-    pair->first_read = index;
+    leaf->next = leaf->next_solved = pair->first_solved;
+    pair->first_solved = index;
     leaf->manifold.offset = v3_narrow(v3_sub(actor_in(rubble, pair, 0)->state.position,
                                              actor_in(rubble, pair, 1)->state.position));
     return &leaf->manifold;
@@ -59,8 +61,9 @@ static bool has_touching_point(const Manifold *manifold) {
     return false;
 }
 
-static void publish(Rubble *rubble, const NearPair *pair) {
-    FOR_EACH_LEAF_PAIR(leaf, rubble, first_solved(pair)) {
+static void publish(Rubble *rubble, NearPair *pair) {
+    pair->has_copies &= is_read_from_engine(pair->kind);
+    FOR_EACH_SOLVED(leaf, rubble, pair->first_solved) {
         if (is_read_from_engine(pair->kind)) {
             if (!pair->is_hosts && !pair->is_spared) {
                 rubble->backend->write_impulses(rubble->engine, actor_in(rubble, pair, 0)->native,
@@ -75,20 +78,38 @@ static void publish(Rubble *rubble, const NearPair *pair) {
     }
 }
 
+static bool is_published(const NearPair *pair) {
+    return (pair->has_points || pair->has_copies) && (pair->kind != PAIR_PRIVATE || pair->is_hosts);
+}
+
 void brz_publish_contacts(Rubble *rubble) {
+    Numbers *due = &rubble->scratch;
+    due->count = 0;
     for (uint32_t i = 0; i < rubble->looked.count; i++) {
-        const NearPair *pair = near_pair_at(rubble, rubble->looked.items[i]);
-        if (pair->kind != PAIR_PRIVATE || pair->is_hosts) {
-            publish(rubble, pair);
+        if (is_published(near_pair_at(rubble, rubble->looked.items[i]))) {
+            LIST_PUSH(rubble, due, rubble->looked.items[i]);
         }
+    }
+    for (uint32_t i = 0; i < due->count; i++) {
+        const LeafPair *later = leaf_pair_at(
+            rubble, near_pair_at(rubble, due->items[i + 6 < due->count ? i + 6 : i])->first_solved);
+        const LeafPair *next = leaf_pair_at(
+            rubble, near_pair_at(rubble, due->items[i + 3 < due->count ? i + 3 : i])->first_solved);
+        if (later) {
+            prefetch_all(later, offsetof(LeafPair, triangle));
+        }
+        if (next && next->manifold.native) {
+            prefetch_all(next->manifold.native, NATIVE_SIZE);
+        }
+        publish(rubble, near_pair_at(rubble, due->items[i]));
     }
 }
 
 /* The copy of a private pair goes at once: the host may free its body without a word to us. */
 void brz_take_hosts_impulses(Rubble *rubble) {
     for (uint32_t i = 0; i < rubble->touching.count; i++) {
-        const NearPair *pair = near_pair_at(rubble, rubble->touching.items[i]);
-        FOR_EACH_LEAF_PAIR(leaf, rubble, pair->is_hosts ? first_solved(pair) : 0) {
+        NearPair *pair = near_pair_at(rubble, rubble->touching.items[i]);
+        FOR_EACH_SOLVED(leaf, rubble, pair->is_hosts ? pair->first_solved : 0) {
             if (leaf->manifold.native) {
                 rubble->backend->read_impulses(rubble->engine, actor_in(rubble, pair, 0)->native,
                                                &leaf->manifold);

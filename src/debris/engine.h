@@ -29,6 +29,7 @@ typedef struct ActorState {
     bool is_drowsy;    /* it has been slow for long enough to sleep */
     bool is_astir;     /* it may be moving: a kinematic body that stands still is not */
     bool is_solid;     /* contacts push it, or it pushes others */
+    bool is_choosy;    /* the host has named bodies that it passes through */
     bool never_rests;  /* the host keeps it awake */
     bool needs_host;   /* only the host's solver knows how it moves, or how it rubs */
     bool is_too_heavy; /* the host's solver takes it for fixed when it meets something fixed */
@@ -61,17 +62,17 @@ typedef struct ManifoldPoint {
 
 /* Where two leaves touch, or are about to. The solver reads it four floats at a time. */
 typedef struct Manifold {
-    brz_vec3 normal; /* the way in which the second actor pushes the first */
+    void *native; /* the engine's copy or original, or null */
+    uint32_t actors[2];
+    uint32_t leaves[2];
+    float restitution;
+    uint16_t count;
+    uint16_t first_native_point; /* of one that was read from the engine */
+    brz_vec3 normal;             /* the way in which the second actor pushes the first */
     float friction;
     brz_vec3 offset; /* from the second actor's origin to the first's */
     float bounce;    /* its restitution; or negative, if the host's solver takes it */
     ManifoldPoint points[PATCH_MAX_POINTS];
-    uint32_t count;
-    float restitution;
-    uint32_t actors[2];
-    uint32_t leaves[2];
-    uint32_t first_native_point; /* of one that was read from the engine */
-    void *native;                /* the engine's copy or original, or null */
 } Manifold;
 
 /* A triangle of a mesh, in its body's frame. */

@@ -16,10 +16,6 @@ static bool can_move(const Actor *actor) {
     return actor->state.mass > 0 && actor->is_sound && !actor->is_frozen && !actor->state.is_asleep;
 }
 
-static bool is_tied(const Rubble *rubble, const Actor *actor) {
-    return actor->state.needs_host || actor->joint_tick == rubble->tick;
-}
-
 static void take(Rubble *rubble, uint32_t index, Handling handling) {
     Actor *actor = actor_at(rubble, index);
     if (actor->handling != HANDLING_FIXED || !can_move(actor)) {
@@ -59,15 +55,16 @@ static bool is_beyond_host(const Actor *actor) {
     return actor->state.mass == 0 || actor->state.is_too_heavy;
 }
 
-static void list_manifolds(Rubble *rubble, NearPair *pair) {
+static void list_manifolds(Rubble *rubble, NearPair *pair, bool all_are_ours) {
     const Actor *first = actor_in(rubble, pair, 0);
     const Actor *second = actor_in(rubble, pair, 1);
-    pair->is_hosts = !is_hidden(rubble, first) && !is_hidden(rubble, second) &&
+    pair->is_hosts = !all_are_ours && !is_hidden(rubble, first) && !is_hidden(rubble, second) &&
                      !(is_beyond_host(first) && is_beyond_host(second));
-    if (first->handling == HANDLING_FIXED && second->handling == HANDLING_FIXED) {
+    if (pair->spare == INFINITY && !pair->is_hosts && !is_read_from_engine(pair->kind)) {
+        LIST_PUSH(rubble, &rubble->manifolds, &rubble->leaf_pairs.items[pair->first].manifold);
         return;
     }
-    FOR_EACH_LEAF_PAIR(leaf, rubble, first_solved(pair)) {
+    FOR_EACH_SOLVED(leaf, rubble, pair->first_solved) {
         if (leaf->manifold.count > 0) {
             leaf->manifold.bounce = pair->is_hosts ? -1 : leaf->manifold.restitution;
             LIST_PUSH(rubble, &rubble->manifolds, &leaf->manifold);
@@ -105,7 +102,7 @@ static bool take_guests(Rubble *rubble) {
     bool has_shared = false;
     for (uint32_t i = 0; i < rubble->touching.count; i++) {
         const NearPair *pair = near_pair_at(rubble, rubble->touching.items[i]);
-        for (int side = 0; side < 2; side++) {
+        for (int side = 0; side < 2 && !pair->is_plain; side++) {
             const Actor *actor = actor_in(rubble, pair, side);
             if (!actor->is_piece && actor->handling == HANDLING_FIXED && can_move(actor)) {
                 bool is_plain = !is_tied(rubble, actor) || actor->state.is_too_heavy;
@@ -118,8 +115,13 @@ static bool take_guests(Rubble *rubble) {
 }
 
 void brz_assign_handling(Rubble *rubble) {
+    bool all_are_ours = true;
     for (uint32_t i = 0; i < rubble->touching.count; i++) {
-        note_borrowed(rubble, near_pair_at(rubble, rubble->touching.items[i]));
+        const NearPair *pair = near_pair_at(rubble, rubble->touching.items[i]);
+        if (!pair->is_plain) {
+            all_are_ours = false;
+            note_borrowed(rubble, pair);
+        }
     }
     for (uint32_t i = 0; i < rubble->live.count; i++) {
         const Actor *actor = actor_at(rubble, rubble->live.items[i]);
@@ -130,20 +132,21 @@ void brz_assign_handling(Rubble *rubble) {
                                               : HANDLING_OURS);
         }
     }
-    if (take_guests(rubble)) {
+    if (!all_are_ours && take_guests(rubble)) {
         rubble->backend->list_nearby(rubble->engine);
     }
     for (uint32_t i = 0; i < rubble->touching.count; i++) {
-        list_manifolds(rubble, near_pair_at(rubble, rubble->touching.items[i]));
+        prefetch_touching(rubble, i, 1);
+        list_manifolds(rubble, near_pair_at(rubble, rubble->touching.items[i]), all_are_ours);
     }
     for (uint32_t i = 0; i < rubble->nearby.count; i++) {
-        list_manifolds(rubble, near_pair_at(rubble, rubble->nearby.items[i]));
+        list_manifolds(rubble, near_pair_at(rubble, rubble->nearby.items[i]), false);
     }
 }
 
 static void add_impulses(const Rubble *rubble, const NearPair *pair, int side) {
     ActorResult *result = &actor_in(rubble, pair, side)->result;
-    FOR_EACH_LEAF_PAIR(leaf, rubble, first_solved(pair)) {
+    FOR_EACH_SOLVED(leaf, rubble, pair->first_solved) {
         const Manifold *manifold = &leaf->manifold;
         for (uint32_t i = 0; i < manifold->count; i++) {
             const ManifoldPoint *point = &manifold->points[i];

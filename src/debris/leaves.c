@@ -11,6 +11,8 @@
 
 /* Substeps between searches of a mesh, whose vertices the host may change unannounced. */
 enum { MESH_INTERVAL = 16 };
+/* A list is made to last this many substeps, if that takes little distance beside their size. */
+enum { SPARE_SUBSTEPS = 3 };
 
 /* Meshes do not all number their triangles apart, so a triangle is known by its corners. */
 static uint64_t key_of(const uint32_t leaves[2], const MeshTriangle *triangle) {
@@ -65,7 +67,9 @@ static void match_leaves(Rubble *rubble, NearPair *pair) {
         old = is_kept ? leaf->next : old;
         leaf->next = 0;
         leaf->key = found[i].key;
-        leaf->triangle = found[i].triangle;
+        if (pair->has_mesh) {
+            leaf->triangle = found[i].triangle;
+        }
         memcpy(leaf->manifold.leaves, found[i].leaves, sizeof found[i].leaves);
         *(last ? &rubble->leaf_pairs.items[last].next : &pair->first) = index;
         last = index;
@@ -79,10 +83,12 @@ static void search_leaves(Rubble *rubble, NearPair *pair, float ahead) {
     const Movement *a = &rubble->movements.items[pair->actors[0]];
     const Movement *b = &rubble->movements.items[pair->actors[1]];
     float radius = lesser(actors[0]->state.radius, actors[1]->state.radius);
-    float wanted = lesser(greater(0.1F * radius, MAX_REACH), 0.08F);
+    float pace = pair->is_solved ? ahead : pair->moved;
+    float wanted = greater(lesser(greater(0.1F * radius, MAX_REACH), 0.08F),
+                           pair->is_solved ? lesser(SPARE_SUBSTEPS * pace, 0.5F * radius) : 0);
     LeafSearch search = {
         {actors[0]->native, actors[1]->native}, {0, 0, 0}, MAX_REACH, keep_leaves, rubble};
-    pair->spare = 2 * greater(ahead, pair->is_solved ? 0 : pair->moved) < wanted ? wanted : 0;
+    pair->spare = 2 * pace < wanted ? wanted : 0;
     if (pair->spare == 0 && ahead > 0) {
         search.travel = f3_sub(a->travel, b->travel);
         search.distance += lesser(a->swing + b->swing, lesser(radius, MAX_SWING));
@@ -101,20 +107,28 @@ static bool can_collide(ContactShapeKind first, ContactShapeKind second) {
     return (first <= CONTACT_BOX || first == CONTACT_COMPOUND) && second != CONTACT_OTHER;
 }
 
+static uint32_t shape_changes_of(const Rubble *rubble, const NearPair *pair) {
+    return rubble->movements.items[pair->actors[0]].shape_changes +
+           rubble->movements.items[pair->actors[1]].shape_changes;
+}
+
+bool brz_leaves_hold(const Rubble *rubble, NearPair *pair, float ahead) {
+    bool is_due = pair->has_mesh && rubble->physics->step % MESH_INTERVAL == 0;
+    pair->spare -= pair->spare == INFINITY ? 0 : pair->moved;
+    return pair->shape_changes == shape_changes_of(rubble, pair) && pair->spare > ahead && !is_due;
+}
+
 void brz_list_leaves(Rubble *rubble, NearPair *pair, float ahead) {
-    uint32_t shape_changes = rubble->movements.items[pair->actors[0]].shape_changes +
-                             rubble->movements.items[pair->actors[1]].shape_changes;
-    bool is_reshaped = pair->shape_changes != shape_changes;
-    if (!is_reshaped && pair->spare == INFINITY) {
-        return;
-    }
+    bool is_reshaped = pair->shape_changes != shape_changes_of(rubble, pair);
     ContactShapeKind first = actor_in(rubble, pair, 0)->state.shape.kind;
     ContactShapeKind second = actor_in(rubble, pair, 1)->state.shape.kind;
     bool is_simple = first < CONTACT_COMPOUND && second < CONTACT_COMPOUND;
-    pair->shape_changes = shape_changes;
-    pair->spare = is_reshaped ? 0 : pair->spare - pair->moved;
+    pair->shape_changes = shape_changes_of(rubble, pair);
+    pair->has_mesh = second == CONTACT_MESH;
+    pair->spare = 0;
     FOR_EACH_LEAF_PAIR(leaf, rubble, is_reshaped ? pair->first : 0) {
         leaf->clearance = 0;
+        leaf->axis = f3(0, 0, 0);
         leaf->contact.is_near = false;
     }
     if (!can_collide(first, second)) {
@@ -123,8 +137,7 @@ void brz_list_leaves(Rubble *rubble, NearPair *pair, float ahead) {
         brz_drop_leaf_pairs(rubble, pair);
         pair->first = brz_new_leaf_pair(rubble, pair);
         pair->spare = INFINITY;
-    } else if (!(pair->spare > ahead) ||
-               (second == CONTACT_MESH && rubble->physics->step % MESH_INTERVAL == 0)) {
+    } else {
         search_leaves(rubble, pair, ahead);
     }
 }

@@ -1,21 +1,11 @@
-/* Finds the contacts of pairs.
- *
- * Most pairs in a heap are well apart, and stay so. A pair keeps its clearance, and is passed over
- * until the two have moved enough to use that up. That pass runs on one thread, since it makes and
- * frees leaf pairs; the geometry then runs on the workers. */
+/* Finds the points of the pairs that are looked at closely, and sums them up. It runs on the
+ * workers. */
 #include "debris/rubble.h"
 
 #include <string.h>
 
-static bool may_meet(const Movement *a, const Movement *b) {
-    return (lanes_at_most(lanes_load(a->low), lanes_load(b->high)) &
-            lanes_at_most(lanes_load(b->low), lanes_load(a->high))) == 15;
-}
-
-/* m by which a pair's surfaces may come nearer in this substep, as far as we look ahead. */
-static float distance_ahead(const NearPair *pair, const Movement *a, const Movement *b) {
-    return pair->is_solved ? f3_length(f3_sub(a->travel, b->travel)) + a->swing + b->swing : 0;
-}
+/* Bytes of a typical polytope's tables. Its vertices are in the first third. */
+enum { POLYTOPE_AHEAD = 1024 };
 
 /* Of `inner`, in the frame of `outer`. */
 static Placing placing_in(const ActorState *inner, const ActorState *outer) {
@@ -75,7 +65,8 @@ static void collide_leaves(const Rubble *rubble, const NearPair *pair, const Pla
     second->origin = rows_unturn_exactly(placing->rows, v3_sub(inner.origin, placing->origin));
     meeting.travel = rows_unturn(first->state.rows, f3_sub(a->travel, b->travel));
     meeting.swing = pair->is_solved ? a->swing + b->swing : 0;
-    meeting.outward = rows_unturn(first->state.rows, pair->outward);
+    meeting.footing =
+        (Footing){rows_unturn(first->state.rows, pair->footing.outward), pair->footing.winding};
     meeting.looks_ahead = pair->is_solved;
     brz_vec3 old[PATCH_MAX_POINTS];
     memcpy(old, leaf->contact.points, sizeof old);
@@ -103,7 +94,7 @@ void brz_describe_pair(const Rubble *rubble, NearPair *pair) {
     pair->speed = 0;
     pair->depth = -INFINITY;
     pair->arrival = 1;
-    FOR_EACH_LEAF_PAIR(leaf, rubble, first_solved(pair)) {
+    FOR_EACH_SOLVED(leaf, rubble, pair->first_solved) {
         const Manifold *manifold = &leaf->manifold;
         for (uint32_t i = 0; i < manifold->count; i++) {
             const ManifoldPoint *point = &manifold->points[i];
@@ -127,6 +118,24 @@ void brz_describe_pair(const Rubble *rubble, NearPair *pair) {
     }
 }
 
+static void mix_surfaces(const Actor *first, const Actor *second, Manifold *manifold) {
+    if (first->material && first->material == second->material) {
+        manifold->friction = first->material->def.friction;
+        manifold->bounce = manifold->restitution = first->material->def.restitution;
+        return;
+    }
+    Body *const bodies[2] = {first->body, second->body};
+    const Surface own[2] = {{first->state.friction, first->state.restitution},
+                            {second->state.friction, second->state.restitution}};
+    Surface mixed;
+    if (!brz_engine_mix(bodies, manifold->leaves, own, &mixed)) {
+        mixed =
+            (Surface){own[0].friction * own[1].friction, own[0].restitution * own[1].restitution};
+    }
+    manifold->friction = (float)clamp(mixed.friction, 0, 1e3);
+    manifold->bounce = manifold->restitution = (float)larger(mixed.restitution, 0);
+}
+
 static void fill_manifold(const Rubble *rubble, const Placing *placing, LeafPair *leaf) {
     Manifold *manifold = &leaf->manifold;
     const Actor *first = actor_at(rubble, manifold->actors[0]);
@@ -139,139 +148,179 @@ static void fill_manifold(const Rubble *rubble, const Placing *placing, LeafPair
         manifold->points[i].arm = rows_turn(first->state.rows, leaf->contact.points[i]);
         manifold->points[i].distance = gaps[i];
     }
-    Body *const bodies[2] = {first->body, second->body};
-    const Surface own[2] = {{first->state.friction, first->state.restitution},
-                            {second->state.friction, second->state.restitution}};
-    Surface mixed;
-    if (!brz_engine_mix(bodies, manifold->leaves, own, &mixed)) {
-        mixed =
-            (Surface){own[0].friction * own[1].friction, own[0].restitution * own[1].restitution};
-    }
-    manifold->friction = (float)clamp(mixed.friction, 0, 1e3);
-    manifold->restitution = (float)mixed.restitution;
+    mix_surfaces(first, second, manifold);
 }
 
-static void collide_pair(const Rubble *rubble, NearPair *pair) {
-    const ActorState *second = &actor_in(rubble, pair, 1)->state;
-    Placing placing = placing_in(&actor_in(rubble, pair, 0)->state, second);
+/* The least of dot(axis, point) over a leaf, from its body's origin. NaN unless it is a polytope.
+ */
+static float lowest_of_leaf(const Rubble *rubble, const Actor *actor, uint32_t leaf,
+                            brz_vec3 axis) {
+    const ContactShape *shape = &actor->state.shape;
+    brz_vec3 local = rows_unturn(actor->state.rows, axis);
+    if (shape->kind != CONTACT_COMPOUND) {
+        return shape->polytope ? lowest_along(shape->polytope, local) : NAN;
+    }
+    ContactShape child;
+    Placing placing;
+    rubble->backend->read_leaf(actor->native, leaf, &child, &placing);
+    return child.polytope ? f3_dot(local, v3_narrow(placing.origin)) +
+                                lowest_along(child.polytope, rows_unturn(placing.rows, local))
+                          : NAN;
+}
+
+/* Most leaves end here: the axis that last parted them still does. */
+static bool stays_apart(const Rubble *rubble, const NearPair *pair, LeafPair *leaf) {
+    if (f3_dot(leaf->axis, leaf->axis) == 0) {
+        return false;
+    }
+    const Movement *a = &rubble->movements.items[pair->actors[0]];
+    const Movement *b = &rubble->movements.items[pair->actors[1]];
+    const Actor *actors[2] = {actor_in(rubble, pair, 0), actor_in(rubble, pair, 1)};
+    const uint32_t *leaves = leaf->manifold.leaves;
+    float gap = f3_dot(leaf->axis, pair->offset) +
+                lowest_of_leaf(rubble, actors[0], leaves[0], leaf->axis) +
+                lowest_of_leaf(rubble, actors[1], leaves[1], f3_scale(leaf->axis, -1));
+    float closing = greater(f3_dot(leaf->axis, f3_sub(b->travel, a->travel)), 0) +
+                    lesser(a->swing + b->swing, MAX_SWING);
+    leaf->clearance = gap - reach_for(lesser(actors[0]->state.radius, actors[1]->state.radius));
+    return leaf->clearance > (pair->is_solved ? closing : 0);
+}
+
+/* `placing` is of the first body in the second's frame. */
+static void update_manifold(const Rubble *rubble, NearPair *pair, const Placing *placing,
+                            float ahead, LeafPair *leaf) {
+    if (!brz_contact_holds(&leaf->contact, placing, ahead)) {
+        collide_leaves(rubble, pair, placing, leaf);
+        leaf->axis = leaf->clearance > 0
+                         ? rows_turn(actor_in(rubble, pair, 1)->state.rows, leaf->contact.normal)
+                         : f3(0, 0, 0);
+    } else {
+        leaf->clearance = 0;
+    }
+    pair->has_lost |= leaf->manifold.count > 0 && leaf->contact.count == 0;
+    leaf->manifold.count = leaf->contact.count;
+    if (leaf->contact.count > 0) {
+        fill_manifold(rubble, placing, leaf);
+    }
+}
+
+/* The side on which a body lands stays its side for as long as it has contacts. */
+static void note_footing(const Rubble *rubble, NearPair *pair) {
+    const brz_vec3 *rows = actor_in(rubble, pair, 1)->state.rows;
+    brz_vec3 sums[2] = {{0, 0, 0}, {0, 0, 0}};
+    float counts[2] = {0, 0};
+    FOR_EACH_LEAF_PAIR(leaf, rubble, pair->first) {
+        if (leaf->manifold.count > 0) {
+            brz_vec3 front =
+                rows_turn(rows, f3_cross(leaf->triangle.edges[0], leaf->triangle.edges[1]));
+            int side = f3_dot(front, leaf->manifold.normal) > 0;
+            sums[side] = f3_add(sums[side], leaf->manifold.normal);
+            counts[side]++;
+        }
+    }
+    int side = pair->footing.winding == 0 ? counts[1] >= counts[0] : pair->footing.winding > 0;
+    if (counts[side] > 0) {
+        pair->footing = (Footing){f3_scale(sums[side], 1 / counts[side]), side ? 1 : -1};
+    } else if (counts[!side] == 0) {
+        pair->footing.winding = 0;
+    }
+}
+
+void brz_collide_pair(const Rubble *rubble, NearPair *pair) {
     float ahead = distance_ahead(pair, &rubble->movements.items[pair->actors[0]],
                                  &rubble->movements.items[pair->actors[1]]);
-    brz_vec3 normals = {0, 0, 0};
-    float count = 0;
+    Placing placing;
+    bool is_placed = false;
+    uint32_t unused;
+    uint32_t *link = is_read_from_engine(pair->kind) ? &unused : &pair->first_solved;
     pair->clearance = pair->spare;
     pair->axis = f3(0, 0, 0);
     FOR_EACH_LEAF_PAIR(leaf, rubble, pair->first) {
+        prefetch(&rubble->leaf_pairs.items[leaf->next]);
         leaf->clearance -= pair->moved;
-        if (!(leaf->clearance > ahead) && !brz_contact_holds(&leaf->contact, &placing, ahead)) {
-            collide_leaves(rubble, pair, &placing, leaf);
-            if (pair->spare == INFINITY && leaf->clearance > 0) {
-                pair->axis = rows_turn(second->rows, leaf->contact.normal);
+        if (!(leaf->clearance > ahead)) {
+            if (!stays_apart(rubble, pair, leaf)) {
+                placing = is_placed ? placing
+                                    : placing_in(&actor_in(rubble, pair, 0)->state,
+                                                 &actor_in(rubble, pair, 1)->state);
+                is_placed = true;
+                update_manifold(rubble, pair, &placing, ahead, leaf);
             }
+            pair->axis = pair->spare == INFINITY ? leaf->axis : pair->axis;
         }
-        pair->has_lost |= leaf->manifold.count > 0 && leaf->contact.count == 0;
-        leaf->manifold.count = leaf->contact.count;
-        if (leaf->contact.count > 0) {
-            fill_manifold(rubble, &placing, leaf);
-            normals = f3_add(normals, leaf->manifold.normal);
-            count++;
+        if (leaf->manifold.count > 0 || leaf->manifold.native) {
+            *link = (uint32_t)(leaf - rubble->leaf_pairs.items);
+            link = &leaf->next_solved;
         }
         pair->clearance = lesser(pair->clearance, leaf->clearance);
     }
-    pair->outward = f3_scale(normals, 1 / greater(count, 1));
-}
-
-static void collide_pairs(Rubble *rubble, uint32_t first, uint32_t end, const void *looked) {
-    for (uint32_t i = first; i < end; i++) {
-        NearPair *pair = near_pair_at(rubble, ((const uint32_t *)looked)[i]);
-        pair->had_points = pair->has_points;
-        if (!is_read_from_engine(pair->kind)) {
-            collide_pair(rubble, pair);
-        }
-        brz_describe_pair(rubble, pair);
+    *link = 0;
+    if (pair->has_mesh) {
+        note_footing(rubble, pair);
     }
 }
 
-static bool is_still_apart(const NearPair *near, const Movement *a, const Movement *b,
-                           brz_vec3 shift, float turn) {
-    if (!(near->clearance > turn) || near->shape_changes != a->shape_changes + b->shape_changes) {
-        return false;
-    }
-    if (f3_dot(near->axis, near->axis) == 0) {
-        return near->clearance - turn - f3_length(shift) > distance_ahead(near, a, b);
-    }
-    float closing = greater(f3_dot(near->axis, f3_sub(b->travel, a->travel)), 0);
-    return near->clearance - turn + f3_dot(near->axis, shift) > closing + a->swing + b->swing;
+static bool may_be_woken(const Actor *actor) {
+    return actor->is_frozen || (actor->state.is_asleep && actor->state.mass > 0);
 }
 
-/* Makes a pair ready for a close look. False if it can be passed over. */
-static bool look_at(Rubble *rubble, Pair *pair) {
-    const Movement *a = &rubble->movements.items[pair->actors[0]];
-    const Movement *b = &rubble->movements.items[pair->actors[1]];
-    if (!may_meet(a, b)) {
-        if (pair->near && pair->kind == PAIR_RELAYED && pair->is_solved) {
-            brz_drop_leaf_pairs(rubble, near_pair_at(rubble, pair->near));
-            near_pair_at(rubble, pair->near)->spare = 0;
-        } else if (pair->near) {
-            brz_drop_near_pair(rubble, pair->near);
-            pair->near = 0;
-        }
-        return false;
-    }
-    pair->near = pair->near ? pair->near : brz_new_near_pair(rubble, pair);
-    NearPair *near = near_pair_at(rubble, pair->near);
-    brz_vec3 offset = v3_narrow(v3_sub(a->position, b->position));
-    brz_vec3 shift = f3_sub(offset, near->offset);
-    float turn = (float)(a->turned + b->turned - near->turned);
-    if (is_still_apart(near, a, b, shift, turn)) {
-        return false;
-    }
-    near->moved = f3_length(shift) + turn;
-    near->offset = offset;
-    near->turned = a->turned + b->turned;
-    near->has_lost = false;
-    brz_list_leaves(rubble, near, distance_ahead(near, a, b));
-    return true;
+static void classify(const Rubble *rubble, NearPair *pair) {
+    const Debris *debris = &rubble->physics->debris;
+    const Actor *a = actor_in(rubble, pair, 0);
+    const Actor *b = actor_in(rubble, pair, 1);
+    pair->is_plain = !pair->needs_host && !is_tied(rubble, a) && !is_tied(rubble, b) &&
+                     (a->is_piece || a->state.mass == 0) && (b->is_piece || b->state.mass == 0);
+    pair->may_wake = may_be_woken(a) || may_be_woken(b) ||
+                     (debris->frozen.count > 0 && pair->speed > debris->def.wake_speed);
+    /* The engine shows a pair that it has a part in to the roles itself. */
+    pair->has_role = pair->is_reached && !is_read_from_engine(pair->kind) &&
+                     (a->is_listener || b->is_listener ||
+                      ((a->is_judge || b->is_judge) && pair->speed > RESTING_SPEED));
+    pair->has_anvil = is_overwhelmed(a, b) || is_overwhelmed(b, a);
+    pair->needs_asking = pair->kind != PAIR_PRIVATE || a->state.is_choosy || b->state.is_choosy ||
+                         !a->state.is_solid || !b->state.is_solid;
 }
 
-/* False if it has no manifolds, and had none. */
-static bool read_pair(Rubble *rubble, Pair *pair) {
-    pair->near = pair->near ? pair->near : brz_new_near_pair(rubble, pair);
-    brz_read_manifolds(rubble, pair->near, pair->home);
-    for (int side = 0; side < 2 && pair->kind == PAIR_FOREIGN; side++) {
-        actor_at(rubble, pair->actors[side])->bearing.is_exposed = true;
-    }
-    const NearPair *near = near_pair_at(rubble, pair->near);
-    return near->first_read || near->has_points;
-}
-
-void brz_find_contacts(Rubble *rubble) {
-    uint32_t first = rubble->looked.count;
-    const uint8_t *rounds = rubble->rounds.items;
-    for (uint32_t i = 0; i < rubble->pairs.count; i++) {
-        Pair *pair = &rubble->pairs.items[i];
-        uint8_t a = rounds[pair->actors[0]];
-        uint8_t b = rounds[pair->actors[1]];
-        if ((a < b ? a : b) == rubble->round && pair->is_solved &&
-            (is_read_from_engine(pair->kind) ? read_pair(rubble, pair) : look_at(rubble, pair))) {
-            LIST_PUSH(rubble, &rubble->looked, pair->near);
-        }
-    }
-    if (rubble->looked.count > first) {
-        brz_share_out(rubble, rubble->looked.count - first, 128, collide_pairs,
-                      rubble->looked.items + first);
-    }
-}
-
-void brz_collide_now(Rubble *rubble, uint32_t index) {
-    Pair *pair = &rubble->pairs.items[index];
-    brz_meet_actor(rubble, pair->actors[0]);
-    brz_meet_actor(rubble, pair->actors[1]);
-    if (!look_at(rubble, pair)) {
+static void prefetch_pair(const Rubble *rubble, const NearPair *pair) {
+    if (!pair->first) {
         return;
     }
-    NearPair *near = near_pair_at(rubble, pair->near);
-    collide_pair(rubble, near);
-    FOR_EACH_LEAF_PAIR(leaf, rubble, near->first) {
-        brz_expose_leaf_pair(rubble, near, leaf, EXPOSE_FOUND);
+    prefetch_all(&rubble->leaf_pairs.items[pair->first], 1);
+    if (pair->first_solved) {
+        prefetch_all(&rubble->leaf_pairs.items[pair->first_solved], offsetof(LeafPair, triangle));
+    }
+    for (int side = 0; side < 2; side++) {
+        prefetch_all(actor_in(rubble, pair, side), offsetof(Actor, bearing));
+        prefetch_all(&rubble->movements.items[pair->actors[side]].travel, 1);
+    }
+}
+
+/* For a pair whose points will be found afresh. A polytope's tables follow it in memory. */
+static void prefetch_polytopes(const Rubble *rubble, const NearPair *pair) {
+    for (int side = 0; side < 2 && pair->first && pair->moved > MIN_REACH; side++) {
+        const Polytope *polytope = actor_in(rubble, pair, side)->state.shape.polytope;
+        if (polytope) {
+            prefetch_all(polytope, pair->has_points ? POLYTOPE_AHEAD : POLYTOPE_AHEAD / 3);
+        }
+    }
+}
+
+void brz_collide_pairs(Rubble *rubble, uint32_t first, uint32_t end, const void *looked) {
+    for (uint32_t i = first; i < end; i++) {
+        const uint32_t *numbers = (const uint32_t *)looked + i;
+        if (i + 4 < end) {
+            prefetch_all(near_pair_at(rubble, numbers[4]), sizeof(NearPair));
+            prefetch_pair(rubble, near_pair_at(rubble, numbers[2]));
+            prefetch_polytopes(rubble, near_pair_at(rubble, numbers[1]));
+        }
+        NearPair *pair = near_pair_at(rubble, *numbers);
+        pair->had_points = pair->has_points;
+        if (!is_read_from_engine(pair->kind)) {
+            brz_collide_pair(rubble, pair);
+        }
+        brz_describe_pair(rubble, pair);
+        if (pair->has_points) {
+            classify(rubble, pair);
+        }
     }
 }

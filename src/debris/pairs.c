@@ -90,14 +90,19 @@ uint32_t brz_new_leaf_pair(Rubble *rubble, const NearPair *pair) {
     uint32_t index = take_number(&rubble->free_leaf_pairs, &rubble->leaf_pairs.count);
     LIST_FIT(rubble, &rubble->leaf_pairs, rubble->leaf_pairs.count);
     LeafPair *leaf = &rubble->leaf_pairs.items[index];
-    leaf->manifold.count = leaf->manifold.leaves[0] = leaf->manifold.leaves[1] = 0;
+    leaf->manifold.count = 0;
+    leaf->manifold.leaves[0] = leaf->manifold.leaves[1] = 0;
     leaf->manifold.actors[0] = pair->actors[0];
     leaf->manifold.actors[1] = pair->actors[1];
     leaf->manifold.first_native_point = 0;
     leaf->manifold.native = NULL;
     leaf->key = leaf->next = 0;
     leaf->clearance = 0;
-    leaf->contact = (LeafContact){.count = 0};
+    leaf->axis = f3(0, 0, 0);
+    leaf->contact.normal = f3(0, 0, 0);
+    leaf->contact.radius = 0;
+    leaf->contact.count = 0;
+    leaf->contact.is_near = false;
     return index;
 }
 
@@ -191,8 +196,11 @@ void brz_find_pairs(Rubble *rubble, uint32_t first_live) {
 void brz_widen_rooms(Rubble *rubble) {
     for (uint32_t i = 0; i < rubble->moving.count && rubble->physics->debris.def.is_private; i++) {
         Actor *actor = actor_at(rubble, rubble->moving.items[i]);
-        if (actor->bearing.has_left_room) {
-            Box bounds = rubble->physics->backend->bounds(rubble->engine, actor->body);
+        if (!actor->bearing.has_left_room) {
+            continue;
+        }
+        Box bounds = rubble->physics->backend->bounds(rubble->engine, actor->body);
+        if (!box_holds(actor->state.room, bounds)) {
             make_room(rubble, actor, bounds, f3_scale(actor->result.linear, rubble->time_step));
         }
     }

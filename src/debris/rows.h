@@ -375,6 +375,14 @@ static void store_impulses(const BatchWork *work, const Slice *slice) {
     }
 }
 
+static inline void prefetch_manifolds(const Lineup *lineup) {
+    for (int i = 0; i < BATCH_SIZE && lineup->manifolds[i]; i++) {
+        for (size_t at = 0; at < sizeof(Manifold); at += 64) {
+            prefetch((const char *)lineup->manifolds[i] + at);
+        }
+    }
+}
+
 static void solve_region(const BatchWork *work, SolverPass pass, Region region) {
     static void (*const passes[])(const BatchWork *, const Slice *) = {
         [PASS_PREPARE] = prepare,     [PASS_WARM_START] = warm_start, [PASS_STRIKE] = strike,
@@ -382,6 +390,9 @@ static void solve_region(const BatchWork *work, SolverPass pass, Region region) 
         [PASS_STORE] = store_impulses};
     for (uint32_t i = region.first; i < region.end; i++) {
         const Lineup *lineup = &work->lineups[i];
+        if ((pass == PASS_PREPARE || pass == PASS_STORE) && i + 1 < region.end) {
+            prefetch_manifolds(lineup + 1);
+        }
         for (int at = 0; at < BATCH_SIZE && lineup->manifolds[at]; at += LANE_COUNT) {
             Slice slice = {lineup, &work->batches[i], &work->points[lineup->first_point], at};
             passes[pass](work, &slice);

@@ -55,11 +55,10 @@ typedef struct Balance {
 typedef struct Actor {
     Mobility mobility;
     ActorState state;
-    void *native; /* null while the place is free */
-    Body *body;   /* or null */
+    void *native;             /* null while the place is free */
+    Body *body;               /* or null */
+    const Material *material; /* of all its leaves; or null */
     Handling handling;
-    uint32_t slot;   /* among the solver's bodies */
-    uint32_t region; /* see batches.c */
     bool is_piece, is_guest, is_frozen;
     bool is_made;                /* we are told when it leaves the world */
     bool is_gone;                /* its private pairs are to be closed */
@@ -77,6 +76,12 @@ typedef struct Actor {
     uint64_t read_tick, joint_tick; /* when it was last read, and held by a joint */
 } Actor;
 
+/* An actor's place in the solver. */
+typedef struct Seat {
+    uint32_t slot;   /* among its bodies */
+    uint32_t region; /* see batches.c; 0 for one that is fixed */
+} Seat;
+
 /* What the pass over all pairs needs of an actor. Lengths are in m. */
 typedef struct Movement {
     _Alignas(32) float low[4]; /* the bounds of its way through the substep */
@@ -88,12 +93,13 @@ typedef struct Movement {
     uint32_t shape_changes;
 } Movement;
 
-/* Two leaves that are near each other. */
+/* Two leaves that are near each other. While they are apart, only its first cache line is read. */
 typedef struct LeafPair {
+    _Alignas(64) uint64_t key;  /* a pair's leaves are linked by rising key */
+    uint32_t next, next_solved; /* or 0 */
+    float clearance;            /* m by which they are out of reach, at the least */
+    brz_vec3 axis;              /* that last parted two polytopes, toward the first; or zero */
     Manifold manifold;
-    uint64_t key;    /* a pair's leaves are linked by rising key */
-    uint32_t next;   /* or 0 */
-    float clearance; /* m by which they are out of reach, at the least */
     LeafContact contact;
     MeshTriangle triangle; /* if the second is a mesh */
 } LeafPair;
@@ -120,24 +126,34 @@ typedef struct NearPair {
     uint32_t actors[2];
     uint32_t first; /* of its leaf pairs, or 0 */
     uint8_t kind;
-    bool is_solved;
-    bool has_points, had_points;
+    bool is_solved : 1;
+    bool has_points : 1, had_points : 1;
+    bool has_copies : 1; /* the engine may have some */
+    bool has_mesh : 1;
 
-    uint32_t first_read; /* of the leaf pairs that hold the manifolds read from the engine */
-    brz_vec3 outward;    /* as in a LeafMeeting */
-    brz_vec3 normal;     /* the mean of its manifolds' */
-    float speed;         /* m/s of its fastest approach */
+    /* Of the leaf pairs that have points or a copy; or else of those that hold the manifolds which
+     * were read from the engine. */
+    uint32_t first_solved;
+    Footing footing; /* on a mesh */
+    brz_vec3 normal; /* the mean of its manifolds' */
+    float speed;     /* m/s of its fastest approach */
     float depth;
-    float arrival;                /* the share of the substep after which they meet */
-    brz_vec3 load;                /* N on the first, when it was last solved */
-    bool is_reached, was_reached; /* a point touches, or will in this substep */
-    bool has_lost;                /* a manifold that bore a load has gone */
-    bool is_hosts;                /* the host's solver takes it */
-    bool needs_host;
-    bool was_hit;     /* they approached in the substep before */
-    bool is_surveyed; /* it was found without being solved, so its load is not known */
+    float arrival;                        /* the share of the substep after which they meet */
+    brz_vec3 load;                        /* N on the first, when it was last solved */
+    bool is_reached : 1, was_reached : 1; /* a point touches, or will in this substep */
+    bool has_lost : 1;                    /* a manifold that bore a load has gone */
+    bool is_hosts : 1;                    /* the host's solver takes it */
+    bool needs_host : 1;
+    bool was_hit : 1;     /* they approached in the substep before */
+    bool is_surveyed : 1; /* it was found without being solved, so its load is not known */
     uint8_t response;
-    bool is_spared; /* from both solvers, in this substep */
+    /* What the passes on one thread need of its actors, so that they seldom read those: */
+    bool is_plain : 1;     /* the host's solver has no part in either */
+    bool may_wake : 1;     /* it may disturb something that rests */
+    bool has_role : 1;     /* a role wants to hear of it */
+    bool has_anvil : 1;    /* one cannot be moved by the other */
+    bool needs_asking : 1; /* the host has a say in its response */
+    bool is_spared : 1;    /* from both solvers, in this substep */
 } NearPair;
 
 typedef struct FoundLeaves {
@@ -163,6 +179,8 @@ typedef struct Table {
 
 typedef ARRAY(uint32_t) Numbers;
 
+/* Bytes of an engine's body or manifold that are worth fetching ahead. */
+enum { NATIVE_SIZE = 704 };
 /* For an actor that is not live. */
 enum { NO_ROUND = 255 };
 
@@ -172,8 +190,9 @@ struct Rubble {
     void *engine;
 
     ARRAY(Actor) actors;
-    ARRAY(Movement) movements; /* one for each actor, as is the next: */
+    ARRAY(Movement) movements; /* one for each actor, as are the next two: */
     ARRAY(uint8_t) rounds;     /* the round of the substep from which on its pairs are looked at */
+    ARRAY(Seat) seats;
     Numbers free_actors;
     Numbers guests;
     Table actor_table; /* by native */
@@ -195,12 +214,13 @@ struct Rubble {
     float time_step, last_time_step, least_bounce_speed;
     uint32_t iterations;
     uint8_t round;
-    uint32_t offered; /* the near pair whose manifolds the engine is listing */
-    Numbers live;     /* actors */
-    Numbers looked;   /* near pairs that were looked at closely */
-    Numbers touching; /* near pairs to solve */
-    Numbers nearby;   /* near pairs of PAIR_NEARBY */
-    Numbers moving;   /* actors that are not HANDLING_FIXED */
+    uint32_t offered;       /* the near pair whose manifolds the engine is listing */
+    Numbers live;           /* actors */
+    Numbers looked;         /* near pairs that were looked at closely */
+    Numbers touching;       /* near pairs to solve */
+    Numbers nearby;         /* near pairs of PAIR_NEARBY */
+    Numbers moving;         /* actors that are not HANDLING_FIXED */
+    ARRAY(uint8_t) glances; /* by pair; see cull.c */
     ARRAY(FoundLeaves) found;
     ARRAY(Arrival) arrivals;
     ARRAY(Touch) touches;
@@ -246,9 +266,44 @@ static inline bool is_read_from_engine(uint8_t kind) {
     for (LeafPair *leaf = leaf_pair_at(rubble, first); leaf; /* NOLINT: it is a name */            \
          (leaf) = leaf_pair_at(rubble, (leaf)->next))
 
-/* Of the leaf pairs that hold the manifolds to solve. */
+#define FOR_EACH_SOLVED(leaf, rubble, first)                                                       \
+    for (LeafPair *leaf = leaf_pair_at(rubble, first); leaf; /* NOLINT: it is a name */            \
+         (leaf) = leaf_pair_at(rubble, (leaf)->next_solved))
+
+/* Of a chain by `next` that has all the manifolds to solve. */
 static inline uint32_t first_solved(const NearPair *pair) {
-    return is_read_from_engine(pair->kind) ? pair->first_read : pair->first;
+    return is_read_from_engine(pair->kind) ? pair->first_solved : pair->first;
+}
+
+static inline bool is_tied(const Rubble *rubble, const Actor *actor) {
+    return actor->state.needs_host || actor->joint_tick == rubble->tick;
+}
+
+/* Whether `actor` is too light to move `other`. */
+static inline bool is_overwhelmed(const Actor *actor, const Actor *other) {
+    return actor->state.mass > 0 &&
+           (other->state.mass == 0 || other->state.mass > OVERWHELMING_MASS * actor->state.mass);
+}
+
+/* m by which a pair's surfaces may come nearer in this substep, as far as we look ahead. */
+static inline float distance_ahead(const NearPair *pair, const Movement *a, const Movement *b) {
+    return pair->is_solved ? f3_length(f3_sub(a->travel, b->travel)) + a->swing + b->swing : 0;
+}
+
+static inline void prefetch_all(const void *memory, size_t size) {
+    for (size_t at = 0; at < size; at += 64) {
+        prefetch((const char *)memory + at);
+    }
+}
+
+/* In a pass over `touching`: fetches what is soon needed, and `size` bytes of its first manifold.
+ */
+static inline void prefetch_touching(const Rubble *rubble, uint32_t at, size_t size) {
+    if (at + 8 < rubble->touching.count) {
+        const NearPair *next = near_pair_at(rubble, rubble->touching.items[at + 4]);
+        prefetch_all(near_pair_at(rubble, rubble->touching.items[at + 8]), sizeof(NearPair));
+        prefetch_all(&rubble->leaf_pairs.items[next->first_solved], size);
+    }
 }
 
 /* The sine of the angle at which the other pushes this side up. */
@@ -328,7 +383,7 @@ void brz_close_stale_pairs(Rubble *rubble);
 
 /* copies.c: manifolds that are given to the engine, or read from it. */
 
-void brz_expose_leaf_pair(Rubble *rubble, const NearPair *pair, LeafPair *leaf, Exposure exposure);
+void brz_expose_leaf_pair(Rubble *rubble, NearPair *pair, LeafPair *leaf, Exposure exposure);
 void brz_read_manifolds(Rubble *rubble, uint32_t near, uint32_t *home);
 void brz_drop_read_manifolds(Rubble *rubble, NearPair *pair);
 /* After our solver, for every pair that was looked at. */
@@ -336,13 +391,20 @@ void brz_publish_contacts(Rubble *rubble);
 /* After the host's. */
 void brz_take_hosts_impulses(Rubble *rubble);
 
-/* leaves.c: brings the list of a pair's leaves up to date, for `ahead` m of motion. */
+/* leaves.c */
+
+/* Any thread. Counts the pair's last move, and says whether its leaves serve for `ahead` m more. */
+bool brz_leaves_hold(const Rubble *rubble, NearPair *pair, float ahead);
 void brz_list_leaves(Rubble *rubble, NearPair *pair, float ahead);
+
+/* cull.c: adds to `looked` the pairs of the actors that became live for this round. */
+void brz_find_contacts(Rubble *rubble);
 
 /* narrow.c */
 
-/* Adds to `looked` the pairs of the actors that became live for this round. */
-void brz_find_contacts(Rubble *rubble);
+void brz_collide_pair(const Rubble *rubble, NearPair *pair);
+/* A RubbleWork on an array of near pairs. */
+void brz_collide_pairs(Rubble *rubble, uint32_t first, uint32_t end, const void *looked);
 /* m/s at which the two come nearer at this point, before forces act. */
 float brz_approach_at(const Rubble *rubble, const Manifold *manifold, const ManifoldPoint *point);
 /* Sums up the manifolds to solve. */

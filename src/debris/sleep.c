@@ -50,7 +50,8 @@ static void sleep_by_island(Rubble *rubble) {
             bool is_fixed = actor->handling == HANDLING_FIXED;
             /* The engine may not put an awake guest to sleep, and it would wake them again. */
             if (!is_fixed || (!actor->is_piece && actor->state.is_astir)) {
-                slots[members++] = actor->is_piece ? actor->slot : count;
+                slots[members++] =
+                    actor->is_piece ? rubble->seats.items[pair->actors[side]].slot : count;
             }
         }
         if (members == 2) {

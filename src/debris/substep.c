@@ -25,6 +25,8 @@ void brz_destroy_rubble(Rubble *rubble) {
     void *blocks[] = {rubble->actors.items,
                       rubble->movements.items,
                       rubble->rounds.items,
+                      rubble->seats.items,
+                      rubble->glances.items,
                       rubble->free_actors.items,
                       rubble->guests.items,
                       rubble->actor_table.slots,
@@ -80,6 +82,9 @@ static void end(Rubble *rubble) {
     for (uint32_t i = 0; i < rubble->live.count; i++) {
         rubble->rounds.items[rubble->live.items[i]] = NO_ROUND;
     }
+    for (uint32_t i = 0; i < rubble->moving.count; i++) {
+        rubble->seats.items[rubble->moving.items[i]].region = 0;
+    }
     rubble->live.count = 0;
     rubble->in_substep = false;
 }
@@ -96,10 +101,12 @@ void brz_begin_debris(Rubble *rubble, const SolverSettings *settings) {
 
 /* Returns whether the host lets the two push each other. */
 static bool ask_host(const Rubble *rubble, NearPair *pair) {
-    const Actor *first = actor_in(rubble, pair, 0);
-    const Actor *second = actor_in(rubble, pair, 1);
-    void *const natives[2] = {first->native, second->native};
-    pair->response = (uint8_t)rubble->backend->response(rubble->engine, natives);
+    pair->response = RESPONSE_PUSH;
+    if (pair->needs_asking) {
+        void *const natives[2] = {actor_in(rubble, pair, 0)->native,
+                                  actor_in(rubble, pair, 1)->native};
+        pair->response = (uint8_t)rubble->backend->response(rubble->engine, natives);
+    }
     pair->is_spared = pair->response == RESPONSE_NONE;
     return pair->response == RESPONSE_PUSH;
 }
@@ -114,7 +121,7 @@ static void find_all_contacts(Rubble *rubble, bool may_wake) {
         for (uint32_t i = first; i < rubble->looked.count; i++) {
             NearPair *pair = near_pair_at(rubble, rubble->looked.items[i]);
             if (pair->has_points && ask_host(rubble, pair)) {
-                if (may_wake && rubble->round < MAX_ROUNDS) {
+                if (may_wake && pair->may_wake && rubble->round < MAX_ROUNDS) {
                     brz_feel_pair(rubble, rubble->looked.items[i]);
                 }
             } else if (pair->had_points && (!pair->has_points || f3_length(pair->load) > 0)) {
@@ -142,6 +149,10 @@ void brz_solve_debris(Rubble *rubble) {
 static void advance_pieces(Rubble *rubble, uint32_t first, uint32_t end, const void *data) {
     (void)data;
     for (uint32_t i = first; i < end; i++) {
+        if (i + 4 < end) {
+            prefetch_all(actor_at(rubble, rubble->moving.items[i + 4]), sizeof(Actor));
+            prefetch_all(actor_at(rubble, rubble->moving.items[i + 2])->native, NATIVE_SIZE);
+        }
         Actor *actor = actor_at(rubble, rubble->moving.items[i]);
         if (actor->handling == HANDLING_OURS) {
             rubble->backend->advance(actor->native, &actor->result, rubble->time_step);
@@ -158,7 +169,9 @@ static void advance_pieces(Rubble *rubble, uint32_t first, uint32_t end, const v
 uint32_t brz_finish_debris(Rubble *rubble, const Touch **touches) {
     brz_take_hosts_impulses(rubble);
     brz_finish_touches(rubble);
-    brz_weigh_pairs(rubble);
+    if (rubble->physics->debris.def.settle) {
+        brz_weigh_pairs(rubble);
+    }
     brz_share_out(rubble, rubble->moving.count, 256, advance_pieces, NULL);
     brz_widen_rooms(rubble);
     brz_put_islands_to_sleep(rubble);

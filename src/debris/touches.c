@@ -31,7 +31,7 @@ static void find_approach(const Rubble *rubble, const NearPair *pair, Touch *tou
     float fastest = -1;
     brz_vec3 normal = {0, 0, 0};
     double count = 0;
-    FOR_EACH_LEAF_PAIR(leaf, rubble, first_solved(pair)) {
+    FOR_EACH_SOLVED(leaf, rubble, pair->first_solved) {
         const Manifold *manifold = &leaf->manifold;
         for (uint32_t i = 0; i < manifold->count; i++) {
             float speed = brz_approach_at(rubble, manifold, &manifold->points[i]);
@@ -92,21 +92,25 @@ static bool show_to_roles(Rubble *rubble, uint32_t near) {
 static void admit(Rubble *rubble, uint32_t near) {
     NearPair *pair = near_pair_at(rubble, near);
     LIST_PUSH(rubble, &rubble->touching, near);
-    for (int side = 0; side < 2 && pair->speed > RESTING_SPEED; side++) {
+    for (int side = 0; side < 2 && pair->has_anvil && pair->is_reached; side++) {
         Actor *actor = actor_in(rubble, pair, side);
         const Actor *other = actor_in(rubble, pair, !side);
-        if (actor->state.mass > 0 &&
-            (other->state.mass == 0 || other->state.mass > OVERWHELMING_MASS * actor->state.mass)) {
-            Bearing *bearing = &actor->bearing;
-            bearing->stop =
-                pair->arrival > 0 ? lesser(bearing->stop, pair->arrival) : bearing->stop;
-            bearing->blow = greater(bearing->blow, pair->speed);
+        Bearing *bearing = &actor->bearing;
+        if (!is_overwhelmed(actor, other)) {
+            continue;
         }
+        bearing->stop = pair->arrival > 0 ? lesser(bearing->stop, pair->arrival) : bearing->stop;
+        bearing->blow = greater(bearing->blow, pair->speed);
+        if (!other->is_piece && other->state.mass == 0 &&
+            (!bearing->wall || pair->depth > bearing->depth)) {
+            bearing->wall = other->native;
+        }
+        bearing->depth = greater(bearing->depth, pair->depth);
     }
 }
 
 static void spare(const Rubble *rubble, NearPair *pair) {
-    FOR_EACH_LEAF_PAIR(leaf, rubble, first_solved(pair)) {
+    FOR_EACH_SOLVED(leaf, rubble, pair->first_solved) {
         for (uint32_t i = 0; i < leaf->manifold.count; i++) {
             leaf->manifold.points[i].friction = f3(0, 0, 0);
             leaf->manifold.points[i].impulse = 0;
@@ -142,15 +146,6 @@ static void judge_arrivals(Rubble *rubble) {
     }
 }
 
-/* The engine shows a pair that it has a part in to the roles itself. */
-static bool concerns_roles(const Rubble *rubble, const NearPair *pair) {
-    const Actor *first = actor_in(rubble, pair, 0);
-    const Actor *second = actor_in(rubble, pair, 1);
-    return pair->is_reached && !is_read_from_engine(pair->kind) &&
-           (first->is_listener || second->is_listener ||
-            ((first->is_judge || second->is_judge) && pair->speed > RESTING_SPEED));
-}
-
 void brz_judge_pairs(Rubble *rubble) {
     rubble->arrivals.count = 0;
     for (uint32_t i = 0; i < rubble->looked.count; i++) {
@@ -161,7 +156,7 @@ void brz_judge_pairs(Rubble *rubble) {
         }
         if (pair->response != RESPONSE_PUSH) {
             spare(rubble, near_pair_at(rubble, near));
-        } else if (concerns_roles(rubble, pair)) {
+        } else if (pair->has_role) {
             LIST_PUSH(rubble, &rubble->arrivals, ((Arrival){pair->arrival, i}));
         } else {
             admit(rubble, near);
@@ -174,7 +169,7 @@ void brz_judge_pairs(Rubble *rubble) {
 static void add_impulses(Rubble *rubble, const NearPair *pair, Touch *touch) {
     double total = 0;
     float hardest = 0;
-    FOR_EACH_LEAF_PAIR(leaf, rubble, first_solved(pair)) {
+    FOR_EACH_SOLVED(leaf, rubble, pair->first_solved) {
         const Manifold *manifold = &leaf->manifold;
         for (uint32_t i = 0; i < manifold->count; i++) {
             const ManifoldPoint *point = &manifold->points[i];

@@ -133,6 +133,7 @@ void move_world(Player *player) {
         debris.settle_time = any_amount(player, 0.1);
         debris.max_awake = one_in(player, 3) ? below(player, 20) : 0;
         debris.one_way = one_in(player, 4);
+        debris.is_private = one_in(player, 2);
         PLAY(brz_world_set_debris(world, &debris));
         break;
     case 2:

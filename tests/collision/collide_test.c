@@ -151,8 +151,7 @@ static void random_pairs_agree_with_trying_every_axis(void **state) {
         bring_together(&a, &b, &random, overlaps[seed % 6]);
         Frame frame = frame_of(b.pose);
         Patch patch;
-        brz_collide_polytopes(a.polytope, b.polytope, &frame, &(Nearness){REACH, {0, 0, 0}},
-                              &patch);
+        brz_collide_polytopes(a.polytope, b.polytope, &frame, &(Nearness){.reach = REACH}, &patch);
         check_patch(&a, &b, &patch);
         shallow += seed % 6 < 3;
         found += seed % 6 < 3 && patch.count > 0;
@@ -174,7 +173,7 @@ static void faces_that_lie_flat_give_the_corners_of_their_overlap(void **state) 
         polytope_from(world, box_collider(world, v3(0.5, 0.5, 0.5)), v3(1, 1, 1), pose_identity());
     Frame frame = frame_of(pose_at(v3(0.75, 1.499, 1)));
     Patch patch;
-    brz_collide_polytopes(&box, hull, &frame, &(Nearness){REACH, {0, 0, 0}}, &patch);
+    brz_collide_polytopes(&box, hull, &frame, &(Nearness){.reach = REACH}, &patch);
     assert_int_equal(patch.count, 4);
     assert_near_vector(v3_widen(patch.normal), v3(0, 1, 0), 1e-6);
     for (int i = 0; i < 4; i++) {
@@ -199,7 +198,7 @@ static void a_box_has_the_tables_of_its_hull(void **state) {
         bring_together(&a, &b, &random, seed % 2 ? 0.002 : 0.02);
         Frame frame = frame_of(b.pose);
         Patch patch;
-        brz_collide_polytopes(&box, b.polytope, &frame, &(Nearness){REACH, {0, 0, 0}}, &patch);
+        brz_collide_polytopes(&box, b.polytope, &frame, &(Nearness){.reach = REACH}, &patch);
         check_patch(&a, &b, &patch);
         brz_free(&world->context, b.polytope);
     }
@@ -224,8 +223,7 @@ static void a_ball_and_a_plane_are_as_deep_as_they_were_put(void **state) {
                                     &(Convex){support_of, &a, 0}, &hit));
         centre = v3_add_scaled(v3_add_scaled(centre, way, 2 * hit.fraction), hit.normal, -0.003);
         Patch patch;
-        brz_collide_ball(a.polytope, v3_narrow(centre), 0.2F, &(Nearness){REACH, {0, 0, 0}},
-                         &patch);
+        brz_collide_ball(a.polytope, v3_narrow(centre), 0.2F, &(Nearness){.reach = REACH}, &patch);
         assert_int_equal(patch.count, 1);
         assert_near(patch.distances[0], -0.003, TOLERANCE);
         assert_near_vector(v3_widen(patch.normal), hit.normal, 5e-3);

@@ -229,12 +229,45 @@ static void the_packets_of_a_follower_that_takes_over_are_not_taken_for_old_ones
 
 #define PAIR_TEST(test) cmocka_unit_test_setup_teardown(test, start, end)
 
+static uint32_t awake_in(brz_world *world) {
+    brz_debris_state debris;
+    assert_ok(world, brz_world_get_debris_state(world, &debris));
+    return debris.awake;
+}
+
+/* The follower's pieces land elsewhere, so the first resting poses move every one of them. */
+static void a_followers_heap_rests_when_the_authoritys_does(void **state) {
+    Pair *pair = *state;
+    brz_world *worlds[2] = {pair->authority, pair->follower};
+    burst_cube(pair);
+    relay_records(pair->authority, pair->follower);
+    for (int i = 0; i < 2; i++) {
+        add_box(worlds[i], v3(0, -5, 0), v3(50, 1, 50), 0);
+        assert_ok(worlds[i], brz_bullet_set_gravity(worlds[i], v3(0, -TEST_GRAVITY, 0)));
+    }
+    run_for(pair->authority, 10);
+    run_for(pair->follower, 1);
+    assert_true(awake_in(pair->authority) == 0 && awake_in(pair->follower) == PIECES);
+    for (int second = 0; second < 2; second++) {
+        relay_poses(pair->authority, pair->follower, true);
+        for (int step = 0; step < 60; step++) {
+            run_for(pair->follower, 1.0 / 60);
+            assert_int_equal(awake_in(pair->follower), 0);
+        }
+    }
+    for (uint32_t i = 0; i < PIECES; i++) {
+        assert_near_vector(child_state(pair->follower, pair->cubes[1], i).centre,
+                           child_state(pair->authority, pair->cubes[0], i).centre, 1e-3);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         PAIR_TEST(pieces_get_their_poses_and_velocities),
         PAIR_TEST(packets_keep_to_their_size_and_each_stands_alone),
         PAIR_TEST(the_host_chooses_what_is_packed),
         PAIR_TEST(resting_bodies_are_packed_on_request_and_rest_on_in_the_follower),
+        PAIR_TEST(a_followers_heap_rests_when_the_authoritys_does),
         PAIR_TEST(a_packet_older_than_another_or_than_a_reset_is_ignored),
         PAIR_TEST(a_body_far_from_the_rest_gets_a_packet_of_its_own),
         PAIR_TEST(a_damaged_packet_is_refused_whole),
