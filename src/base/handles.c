@@ -12,6 +12,10 @@ static uint32_t slot_of(uint64_t bits) {
     return (uint32_t)(bits % SLOT_LIMIT);
 }
 
+uint32_t brz_slot_of_handle(uint64_t bits) {
+    return slot_of(bits);
+}
+
 static uint32_t generation_of(uint64_t bits) {
     return (uint32_t)((bits >> SLOT_BITS) % GENERATION_LIMIT);
 }

@@ -31,6 +31,9 @@ typedef struct Handles {
     uint32_t tag;
 } Handles;
 
+/* Small, and different for any two handles that are live together. */
+uint32_t brz_slot_of_handle(uint64_t bits);
+
 void brz_handles_init(Handles *handles);
 void brz_handles_free(Context *context);
 

@@ -102,7 +102,7 @@ static uint32_t count_slower(const Physics *physics, float speed) {
 /* Freezes the slowest of those that lie on something, until the budget is met. */
 static void keep_budget(Physics *physics) {
     Debris *debris = &physics->debris;
-    uint32_t budget = debris->def.max_awake;
+    uint32_t budget = most_awake(debris);
     if (budget == 0 || debris->awake.count <= budget) {
         return;
     }

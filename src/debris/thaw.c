@@ -28,7 +28,7 @@
 enum { FULL_CARRIAGE = 64 };
 
 static bool is_over_budget(const Debris *debris) {
-    return debris->def.max_awake && debris->awake.count >= debris->def.max_awake;
+    return most_awake(debris) > 0 && debris->awake.count >= most_awake(debris);
 }
 
 /* Whether it is something other than debris that can move debris. */

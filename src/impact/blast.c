@@ -84,6 +84,10 @@ static Vec3 nearest_point(Physics *physics, Vec3 origin, const Found *found) {
     return best;
 }
 
+static Vec3 nearest_in_bounds(Physics *physics, Vec3 origin, Body *body) {
+    return box_nearest(brz_body_bounds(physics, body), origin);
+}
+
 static brz_status describe_target(const Explosion *explosion, uint64_t first_piece,
                                   Target *target) {
     Physics *physics = explosion->stage->physics;
@@ -95,7 +99,11 @@ static brz_status describe_target(const Explosion *explosion, uint64_t first_pie
             nearest = &found[i];
         }
     }
-    target->point = nearest_point(physics, origin, nearest);
+    /* Under a budget, a loose piece is not worth two rays. */
+    bool is_rough = has_budget(&explosion->stage->budget) && target->reached.count == 1 &&
+                    nearest->body->is_debris;
+    target->point = is_rough ? nearest_in_bounds(physics, origin, nearest->body)
+                             : nearest_point(physics, origin, nearest);
     target->distance = smaller(v3_distance(origin, target->point), explosion->blast->radius);
     if (explosion->blast->is_shielded && target->distance > 0) {
         Sight sight = {physics, found->body, origin, first_piece};
@@ -121,6 +129,8 @@ static brz_status find_targets(Arena *arena, Explosion *explosion, uint64_t firs
     TRY(brz_probe(explosion->stage->physics, &probe, &explosion->found));
     Reached *reached;
     uint32_t bodies = brz_group_found(arena, &explosion->found, &reached);
+    spend_work(&explosion->stage->budget,
+               bodies * WORK_PER_TARGET + explosion->found.count * WORK_PER_FOUND_PART);
     Target *all = SCRATCH(arena, Target, bodies);
     Keyed *order = SCRATCH(arena, Keyed, bodies);
     *count = 0;
@@ -163,19 +173,19 @@ static void hit_target(const Explosion *explosion, const Target *target) {
                .origin = blast->origin,
                .radius = blast->radius,
                .falloff = blast->falloff,
+               .blast = blast,
                .activates = blast->activates,
                .velocity.linear = {blast->max_speed, 0, 0}};
     brz_deliver_hit(explosion->stage, &target->reached, hit);
 }
 
-static void push_target(Physics *physics, const Blast *blast, const Target *target,
-                        Random *random) {
-    Body *body = brz_find_body(physics, target->reached.body);
+static void push_at(Physics *physics, const Blast *blast, Body *body, double distance,
+                    Random *random) {
     BodyState state = brz_read_body(physics, body);
     if (state.motion != MOTION_DYNAMIC) {
         return;
     }
-    double strength = strength_at(blast, target->distance);
+    double strength = strength_at(blast, distance);
     double varied = 1 + blast->variation * random_between(random, -1, 1);
     Vec3 away = v3_normalize(v3_sub(state.pose.position, blast->origin));
     double impulse = blast->impulse * strength * varied * cross_section(physics, body, &state);
@@ -188,6 +198,11 @@ static void push_target(Physics *physics, const Blast *blast, const Target *targ
         brz_set_body_velocity(physics, body, velocity);
         brz_set_body_awake(physics, body, true);
     }
+}
+
+void brz_push_by_blast(Physics *physics, const Blast *blast, Body *body, Random *random) {
+    double distance = v3_distance(blast->origin, nearest_in_bounds(physics, blast->origin, body));
+    push_at(physics, blast, body, distance, random);
 }
 
 static brz_status explode(Arena *arena, void *data) {
@@ -207,7 +222,9 @@ static brz_status explode(Arena *arena, void *data) {
     TRY(find_targets(arena, explosion, first_piece, &targets, &count));
     Random random = random_from(explosion->blast->seed);
     for (uint32_t i = 0; i < count; i++) {
-        push_target(stage->physics, explosion->blast, &targets[i], &random);
+        push_at(stage->physics, explosion->blast,
+                brz_find_body(stage->physics, targets[i].reached.body), targets[i].distance,
+                &random);
     }
     return BRZ_OK;
 }
@@ -227,6 +244,10 @@ static double late_weight(Physics *physics, const Hit *hit, Body *piece) {
     if (hit->kind == HIT_GUN) {
         return 1 / (1e-6 + distance * distance * distance * distance);
     }
+    if (hit->kind == HIT_CALL) {
+        double nearness = distance > hit->radius ? hit->radius / distance : 1;
+        return state.mass * nearness * nearness * nearness * nearness;
+    }
     return brz_fall_off(hit->falloff, distance, 0, hit->radius) *
            cross_section(physics, piece, &state);
 }
@@ -239,7 +260,7 @@ void brz_push_late_pieces(Stage *stage, const Hit *hit, Body *const *pieces, uin
     for (uint32_t i = 0; i < count && total > 0; i++) {
         Vec3 centre = brz_read_body_pose(stage->physics, pieces[i]).position;
         Vec3 way =
-            hit->kind == HIT_GUN ? hit->direction : v3_normalize(v3_sub(centre, hit->origin));
+            hit->kind != HIT_BOMB ? hit->direction : v3_normalize(v3_sub(centre, hit->origin));
         double impulse = hit->impulse * late_weight(stage->physics, hit, pieces[i]) / total;
         brz_push_gently(stage->physics, pieces[i], v3_scale(way, impulse), centre,
                         v3_length(hit->velocity.linear));

@@ -2,6 +2,7 @@
 #ifndef BRZ_IMPACT_BLAST_H
 #define BRZ_IMPACT_BLAST_H
 
+#include "base/random.h"
 #include "stage/stage.h"
 
 typedef struct Blast {
@@ -28,8 +29,11 @@ double brz_fall_off(Falloff falloff, double distance, double inner, double outer
 brz_status brz_set_off_blast(Stage *stage, const Blast *blast);
 
 /* Gives pieces that were made some substeps after a gun's or a bomb's hit the push that it would
- * have given them. */
+ * have given them. HIT_CALL stands for a body of that radius that has gone through. */
 void brz_push_late_pieces(Stage *stage, const Hit *hit, Body *const *pieces, uint32_t count);
+
+/* The push that the blast would have given a body that has come loose since. */
+void brz_push_by_blast(Physics *physics, const Blast *blast, Body *body, Random *random);
 
 /* Pushes a dynamic body, but adds no more than `max_speed` to it. */
 void brz_push_gently(Physics *physics, Body *body, Vec3 impulse, Vec3 point, double max_speed);

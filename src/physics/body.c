@@ -5,9 +5,6 @@
 /* Bullet's filter groups. */
 enum { GROUP_DEFAULT = 1, GROUP_STATIC = 2, GROUP_DEBRIS = 8 };
 
-/* Bodies that the engine takes out in one pass. */
-enum { BATCH_CHUNK = 1024 };
-
 Layer brz_effective_layer(const Body *body, Layer layer) {
     if (layer.group != 0) {
         return layer;
@@ -114,17 +111,16 @@ static bool is_in_engine(const Body *body) {
 }
 
 static void take_out_pending(Physics *physics) {
-    Body *chunk[BATCH_CHUNK];
-    uint32_t count = 0;
+    BodyList *outgoing = &physics->outgoing;
     for (Body *body = physics->first_pending; body; body = body->next_pending) {
         if (is_in_engine(body)) {
-            chunk[count++] = body;
-        }
-        if (count == BATCH_CHUNK || (count > 0 && !body->next_pending)) {
-            physics->backend->remove_bodies(physics->engine, chunk, count);
-            count = 0;
+            ARRAY_APPEND(outgoing, body);
         }
     }
+    if (outgoing->count > 0) {
+        physics->backend->remove_bodies(physics->engine, outgoing->items, outgoing->count);
+    }
+    outgoing->count = 0;
 }
 
 static void flush(Physics *physics) {

@@ -56,6 +56,7 @@ typedef struct Hit {
     Vec3 origin;    /* with radius and falloff, the reach, for owners that break locally */
     double radius;
     Falloff falloff;
+    const struct Blast *blast; /* behind a bomb's hit, while that is delivered; or null */
     bool activates;
     bool slices; /* a blade cuts along its plane; otherwise it demolishes */
     Velocity

@@ -75,11 +75,18 @@ typedef struct Debris {
     brz_debris_def def;
     Rubble *rubble; /* the solver; null if the engine solves debris itself */
     DebrisListener listener;
+    uint32_t awake_limit; /* from the world's budget; it acts as def.max_awake does */
     BodyList awake, frozen;
     Vec3 up; /* of unit length, or zero without gravity */
     double gravity;
     uint64_t freezes, thaws;
 } Debris;
+
+/* 0 for any number. */
+static inline uint32_t most_awake(const Debris *debris) {
+    uint32_t own = debris->def.max_awake, limit = debris->def.settle ? debris->awake_limit : 0;
+    return own > 0 && (limit == 0 || own < limit) ? own : limit;
+}
 
 struct Physics {
     Context *context;
@@ -105,6 +112,7 @@ struct Physics {
     ARRAY(brz_bullet_contact) found_points; /* for the flat API to read by index */
 
     Body *first_pending, *last_pending; /* the batch */
+    BodyList outgoing;                  /* scratch for the batch, with room for every record */
     Body *pool;                         /* records to use again */
     uint32_t batch_depth;
     uint32_t made_count, waiting_count;

@@ -72,9 +72,14 @@ static brz_status fill_pool(Physics *physics, uint32_t count) {
     return BRZ_OK;
 }
 
+static bool reserve_records(Physics *physics, uint32_t count) {
+    return ARRAY_RESERVE(physics->context, &physics->bodies, count) &&
+           ARRAY_RESERVE(physics->context, &physics->outgoing, physics->bodies.count + count);
+}
+
 brz_status brz_init_records(Physics *physics) {
     TRY(reserve_hosts(physics, SPARE_RECORDS));
-    if (!ARRAY_RESERVE(physics->context, &physics->bodies, SPARE_RECORDS)) {
+    if (!reserve_records(physics, SPARE_RECORDS)) {
         return BRZ_ERROR_MEMORY;
     }
     return fill_pool(physics, SPARE_RECORDS);
@@ -89,6 +94,7 @@ void brz_free_records(Physics *physics) {
     }
     brz_free(context, physics->hosts.slots);
     ARRAY_FREE(context, &physics->bodies);
+    ARRAY_FREE(context, &physics->outgoing);
     ARRAY_FREE(context, &physics->movers);
     ARRAY_FREE(context, &physics->flat);
     ARRAY_FREE(context, &physics->debris.awake);
@@ -97,7 +103,7 @@ void brz_free_records(Physics *physics) {
 
 brz_status brz_new_record(Physics *physics, Body **body) {
     Context *context = physics->context;
-    if (!ARRAY_RESERVE(context, &physics->bodies, 1)) {
+    if (!reserve_records(physics, 1)) {
         return BRZ_ERROR_MEMORY;
     }
     TRY(fill_pool(physics, physics->pool ? 0 : 1));

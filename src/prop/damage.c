@@ -1,7 +1,7 @@
 /* How a prop is hurt, and what a substep does for the dying and the dead. */
 #include "prop/prop.h"
 
-#include "impact/blast.h"
+#include "impact/backlog.h"
 #include "impact/impacts.h"
 
 /* m/s. Anything slower is resting, sliding or rolling. */
@@ -182,7 +182,7 @@ static void explode(Prop *prop) {
     event.strength = def->explosion_radius;
     prop->is_lit = false;
     brz_emit(stage, event);
-    brz_warn(stage, brz_set_off_blast(stage, &blast), event_of_prop(prop, BRZ_EVENT_WARNING));
+    brz_warn(stage, brz_order_blast(stage, &blast), event_of_prop(prop, BRZ_EVENT_WARNING));
 }
 
 /* Those that these explosions kill are lit too late for this substep, so a chain moves one link a

@@ -318,6 +318,7 @@ Pose brz_pose_of_prop(const Prop *prop) {
 }
 
 void brz_move_prop(Prop *prop, Pose pose) {
+    brz_touch_visual(prop->props->stage, &prop->visual);
     Physics *physics = prop->props->stage->physics;
     if (prop->def.motion == BRZ_MOTION_KINEMATIC) {
         brz_drive_body(physics, prop->body, pose_mul(pose, frame_of_prop(prop)));
@@ -378,7 +379,7 @@ brz_status brz_pose_character(Prop *prop, const Affine *joints) {
         prop->visual.mesh = prop->posed = posed;
         prop->visual.lod_count = 0; /* they have not been posed */
     }
-    brz_mark_visual_changed(&prop->visual, 0, prop->posed->vertex_count);
+    brz_mark_visual_changed(prop->props->stage, &prop->visual, 0, prop->posed->vertex_count);
     return BRZ_OK;
 }
 

@@ -3,6 +3,7 @@
 
 #include "base/def.h"
 #include "physics/physics.h"
+#include "stage/drawing.h"
 #include "stage/visual.h"
 
 enum { ENTRY_SIZE = 40 };
@@ -146,6 +147,10 @@ static brz_status apply_entry(Stage *stage, const Entry *entry) {
     bool is_resting =
         v3_length(entry->velocity.linear) == 0 && v3_length(entry->velocity.angular) == 0;
     bool stays = is_resting && rests_there(&state, visual, entry);
+    if (!stays) {
+        brz_touch_visual(stage, visual);
+        brz_requeue_visuals_on(stage, visual->body);
+    }
     bool is_debris =
         physics->debris.owner->follow(physics, visual->body, stays ? NULL : &pose, is_resting);
     if (!is_debris && !stays) {

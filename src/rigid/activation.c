@@ -1,5 +1,6 @@
 /* What makes a sleeping, inactive or kinematic Rigid dynamic. */
 #include "rigid/internal.h"
+#include "rigid/standing.h"
 
 /* An inactive body that is pushed aside loses its speed at this rate, a second. */
 #define INACTIVE_DRAG 6.0
@@ -42,6 +43,7 @@ static brz_status activate(void *subject, Command *command) {
     brz_cause cause = command->cause;
     Stage *stage = stage_of(rigid);
     Velocity velocity = brz_velocity_of_rigid(rigid);
+    brz_note_standing_change(rigid);
     bool was_debris = rigid->piece_slot != NO_SLOT;
     brz_status status = rigid->holder ? brz_treat_as_debris(rigid) : BRZ_OK;
     status = status == BRZ_OK ? brz_unstow_or_stay(rigid, BRZ_SIMULATION_DYNAMIC) : status;

@@ -34,5 +34,7 @@ void brz_destroy_pieces(Rigid *rigid);
 void brz_destroy_orphans(Stage *stage, uint64_t maker, uint32_t count);
 /* Issues an initialization, a removal or a destruction. */
 brz_status brz_command_rigid(Rigid *rigid, CommandKind kind, brz_cause cause);
+/* The Rigids with these settings break into so many pieces, by a pattern that suits a piece. */
+void brz_set_piece_amount(RigidSettings *settings, uint32_t amount);
 
 #endif

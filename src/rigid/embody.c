@@ -44,6 +44,7 @@ brz_status brz_make_rigid_shape(Rigid *rigid, Shape **shape) {
 }
 
 static void bind(Rigid *rigid, Body *body) {
+    brz_touch_visual(stage_of(rigid), &rigid->visual);
     rigid->body = body;
     rigid->visual.body = body;
     rigid->visual.pose = pose_inverse(body_frame(rigid));
@@ -63,6 +64,7 @@ brz_status brz_make_rigid_body(Rigid *rigid, Layer layer) {
                        .has_gravity = has_gravity(rigid),
                        .is_debris = rigid->is_piece || rigid->piece_slot != NO_SLOT};
     TRY(brz_make_rigid_shape(rigid, &setup.shape));
+    spend_work(&stage_of(rigid)->budget, WORK_PER_NEW_BODY);
     Body *body;
     brz_status status = brz_create_body(physics_of(rigid), &setup, &body);
     brz_release_shape(physics_of(rigid), setup.shape);
@@ -122,6 +124,7 @@ static Vec3 moments_of(const Rigid *rigid, double weight) {
 }
 
 void brz_apply_motion(Rigid *rigid) {
+    brz_touch_visual(stage_of(rigid), &rigid->visual);
     double weight = brz_weight_of_rigid(rigid);
     brz_set_body_motion(physics_of(rigid), rigid->body, brz_motion_of_rigid(rigid), weight,
                         moments_of(rigid, weight));
@@ -173,6 +176,7 @@ brz_status brz_simulate_rigid(Rigid *rigid, brz_simulation simulation) {
 }
 
 void brz_move_rigid(Rigid *rigid, Pose pose) {
+    brz_touch_visual(stage_of(rigid), &rigid->visual);
     if (rigid->body) {
         brz_place_body(physics_of(rigid), rigid->body, pose_mul(pose, body_frame(rigid)));
     } else {

@@ -109,6 +109,7 @@ void brz_watch_fading(Rigid *rigid) {
     if (rigid->phase != BRZ_RIGID_FADING) {
         return;
     }
+    brz_touch_visual(stage_of(rigid), &rigid->visual);
     const Fading *fading = &rigid->extras->fading;
     double elapsed = stage_of(rigid)->time - fading->start;
     if (elapsed >= def_of(rigid)->fade_time) {

@@ -2,6 +2,7 @@
 #include "rigid/internal.h"
 
 #include "base/random.h"
+#include "rigid/standing.h"
 
 brz_simulation brz_first_simulation(const Rigid *rigid) {
     const Adoption *adoption = adoption_of(rigid);
@@ -41,16 +42,14 @@ static brz_status fail_for_want_of_meshes(const Rigid *rigid) {
 static brz_status find_mesh(Rigid *rigid, Mesh **mesh) {
     const RigidSettings *settings = rigid->settings;
     Context *context = stage_of(rigid)->context;
-    if (settings->model && settings->def.node != BRZ_NODE_NONE) {
-        return brz_merge_subtree(context, settings->model, settings->def.node, pose_identity(),
-                                 mesh);
-    }
     if (!settings->model && !settings->mesh) {
         return brz_mesh_from_body(stage_of(rigid)->physics, rigid->body, mesh);
     }
     *mesh = settings->mesh;
     if (settings->model) {
-        TRY(brz_merge_model(context, settings->model, mesh));
+        TRY(settings->def.node == BRZ_NODE_NONE
+                ? brz_merge_model(context, settings->model, mesh)
+                : brz_merge_under(context, settings->model, settings->def.node, mesh));
     }
     retain_mesh(*mesh);
     return BRZ_OK;
@@ -108,6 +107,7 @@ static brz_status come_alive(Rigid *rigid) {
         return BRZ_OK;
     }
     TRY(brz_prepare_rigid(rigid));
+    brz_note_standing_change(rigid);
     return brz_show_visual(stage_of(rigid), &rigid->visual);
 }
 

@@ -3,6 +3,7 @@
 
 #include "physics/admission.h"
 #include "physics/material.h"
+#include "rigid/thrift.h"
 
 bool brz_is_breakable(const Rigid *rigid) {
     const brz_rigid_def *def = def_of(rigid);
@@ -167,7 +168,7 @@ bool brz_judge_rigid(Rigid *rigid, const Contact *contact) {
     }
     bool breaks = collision_breaks(rigid, contact);
     if (rigid->phase == BRZ_RIGID_BREAKING) {
-        return breaks && rigid->extras->order->is_passing;
+        return brz_lets_pass(rigid, contact, breaks);
     }
     bool counts_impacts = def->collect_damage || (breaks && def->skip_first_demolition);
     bool begins = counts_impacts && brz_begins_impact(rigid, contact);
@@ -185,8 +186,9 @@ bool brz_judge_rigid(Rigid *rigid, const Contact *contact) {
                                        rigid->volume);
     order.energy = breaks ? order.energy : smaller(order.energy, order.strength / 2);
     order.is_passing = true;
+    order.is_yielding = rigid->body && brz_may_carry_on(stage_of(rigid), contact);
     brz_warn_about(rigid, brz_place_order(rigid, &order, true));
-    return rigid->phase == BRZ_RIGID_BREAKING && rigid->extras->order->is_passing;
+    return rigid->phase == BRZ_RIGID_BREAKING && brz_lets_pass(rigid, contact, true);
 }
 
 bool brz_is_held_up(Rigid *rigid, const Contact *contact) {

@@ -22,6 +22,7 @@ typedef struct Order {
     bool is_passing;        /* its contact was kept from the solver in this substep */
     const Contact *contact; /* that one, while the order is carried out for it */
     Yield *yield;           /* the same */
+    bool is_yielding;       /* it waits for the budget, and its hitter carries on meanwhile */
     double energy;          /* that breaking takes out of the contact */
     Hit hit;                /* whose push its pieces are owed, if they come too late for it */
     const Command *command; /* that a follower is carrying out; such an order never waits */

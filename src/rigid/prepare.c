@@ -3,6 +3,7 @@
 #include "rigid/internal.h"
 
 #include "base/random.h"
+#include "rigid/thrift.h"
 
 uint64_t brz_seed_of_rigid(const Rigid *rigid, SeedUse use) {
     uint64_t seed = rigid->settings->fracture.seed;
@@ -226,6 +227,22 @@ brz_status brz_prepare_rigid(Rigid *rigid) {
     return status;
 }
 
+brz_status brz_start_cutting(Rigid *rigid, const Order *order) {
+    brz_fracture_def def = fracture_def_of(rigid, order);
+    rigid->extras->steps_left = def_of(rigid)->caching_count;
+    return brz_fracture_job_start(stage_of(rigid)->context, rigid->visual.mesh, &def,
+                                  &rigid->extras->job);
+}
+
+brz_status brz_go_on_cutting(Rigid *rigid, uint32_t cells) {
+    return advance_job(rigid->extras, cells);
+}
+
+void brz_set_piece_amount(RigidSettings *settings, uint32_t amount) {
+    fit_pattern_to_piece(&settings->fracture);
+    settings->fracture.amount = amount;
+}
+
 brz_status brz_start_caching(Rigid *rigid, const Order *order) {
     Context *context = stage_of(rigid)->context;
     const brz_rigid_def *settings = def_of(rigid);
@@ -234,8 +251,7 @@ brz_status brz_start_caching(Rigid *rigid, const Order *order) {
     if (settings->caching == BRZ_CACHING_OFF) {
         return brz_fracture_mesh(context, rigid->visual.mesh, &def, &extras->prepared);
     }
-    TRY(brz_fracture_job_start(context, rigid->visual.mesh, &def, &extras->job));
-    extras->steps_left = settings->caching_count;
+    TRY(brz_start_cutting(rigid, order));
     brz_status status = brz_watch_rigid(rigid);
     if (status != BRZ_OK) {
         drop_job(extras);

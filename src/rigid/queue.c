@@ -1,12 +1,15 @@
-/* Orders to break. Each runs at once if the substep's budget of pieces allows, else in its turn. */
+/* Orders to break. Each runs at once if the substep's limit on pieces and the world's budget allow,
+ * else in its turn. */
 #include "rigid/internal.h"
+#include "rigid/thrift.h"
 
 static bool fits(const Rigids *rigids, uint32_t used, uint32_t pieces) {
     return used == 0 || (uint64_t)used + pieces <= rigids->limits.pieces_per_step;
 }
 
 static bool is_caching(const Rigid *rigid, const Order *order) {
-    return order->plane_count == 0 && rigid->extras->job;
+    return order->plane_count == 0 && rigid->extras->job &&
+           def_of(rigid)->caching != BRZ_CACHING_OFF;
 }
 
 static bool needs_caching(const Rigid *rigid, const Order *order) {
@@ -24,12 +27,15 @@ bool brz_order_only_prepares(const Rigid *rigid, const Order *order) {
 static brz_status enqueue(Rigid *rigid, const Order *order, bool has_turn) {
     Context *context = stage_of(rigid)->context;
     Rigids *rigids = stage_of(rigid)->rigids;
+    Budget *budget = &stage_of(rigid)->budget;
     Order *kept = ARRAY_RESERVE(context, &rigids->queue, 1) ? NEW(context, Order) : NULL;
     if (!kept) {
         return BRZ_ERROR_MEMORY;
     }
     *kept = *order;
     kept->is_passing = order->is_passing && has_turn;
+    kept->is_yielding = order->is_yielding && !has_turn;
+    budget->promised += kept->is_passing ? brz_work_to_break(rigid, order) : 0;
     kept->is_late = true;
     kept->slot = rigids->queue.count;
     ARRAY_APPEND(&rigids->queue, rigid);
@@ -50,6 +56,15 @@ static brz_status prepare(void *subject, Command *command) {
     return brz_start_caching(preparation->rigid, preparation->order);
 }
 
+static brz_status carry_out(Rigid *rigid, const Order *order) {
+    spend_work(&stage_of(rigid)->budget, brz_work_to_cut(rigid, order));
+    return brz_carry_out_order(rigid, order);
+}
+
+static bool is_affordable(const Rigid *rigid, const Order *order) {
+    return brz_work_to_break(rigid, order) <= work_left(&stage_of(rigid)->budget);
+}
+
 static brz_status run_or_enqueue(Rigid *rigid, const Order *order, bool defer, bool *is_kept) {
     Rigids *rigids = stage_of(rigid)->rigids;
     if (!brz_extras_of(rigid)) {
@@ -64,10 +79,11 @@ static brz_status run_or_enqueue(Rigid *rigid, const Order *order, bool defer, b
             return BRZ_OK;
         }
     }
-    bool has_turn =
-        !is_caching(rigid, order) && fits(rigids, rigids->pieces_promised, order->expected);
+    bool has_turn = !is_caching(rigid, order) &&
+                    fits(rigids, rigids->pieces_promised, order->expected) &&
+                    is_affordable(rigid, order);
     if (has_turn && !defer) {
-        return brz_carry_out_order(rigid, order);
+        return carry_out(rigid, order);
     }
     TRY(enqueue(rigid, order, has_turn));
     *is_kept = true;
@@ -109,28 +125,52 @@ brz_status brz_yield_rigid(Rigid *rigid, const Contact *contact, Yield *yield) {
     order.contact = contact;
     order.yield = yield;
     Stage *stage = stage_of(rigid);
+    stage->budget.promised = larger(stage->budget.promised - brz_work_to_break(rigid, &order), 0);
     brz_event subject = event_about(rigid, BRZ_EVENT_WARNING, order.cause);
-    brz_warn(stage, brz_carry_out_order(rigid, &order), subject);
+    brz_warn(stage, carry_out(rigid, &order), subject);
     return BRZ_OK;
+}
+
+/* Whether the order can be finished now. If not, it is brought as far as the budget allows. */
+static bool gets_ready(Rigid *rigid, const Order *order) {
+    const Budget *budget = &stage_of(rigid)->budget;
+    if (is_affordable(rigid, order)) {
+        return true;
+    }
+    bool is_unfinished = brz_cut_in_instalments(rigid, order) && !rigid->extras->prepared;
+    return !is_unfinished && can_afford(budget, brz_work_to_break(rigid, order));
+}
+
+static void run_order(Stage *stage, Rigid *rigid) {
+    Order order = dequeue(rigid);
+    brz_event subject = event_about(rigid, BRZ_EVENT_WARNING, order.cause);
+    brz_warn(stage, carry_out(rigid, &order), subject);
+    brz_free(stage->context, order.planes);
 }
 
 void brz_run_orders(Stage *stage) {
     Rigids *rigids = stage->rigids;
-    bool is_blocked = false;
+    bool is_blocked = false, is_short = false;
+    stage->budget.promised = 0;
     for (uint32_t i = 0; i < rigids->queue.count; i++) {
         Rigid *rigid = rigids->queue.items[i];
-        if (!rigid || is_caching(rigid, rigid->extras->order)) {
+        if (!rigid) {
             continue;
         }
-        const Order *waiting = rigid->extras->order;
+        Order *waiting = rigid->extras->order;
+        if (waiting->is_yielding && waiting->hit.impulse == 0) {
+            brz_charge_in_advance(rigid, waiting);
+        }
+        if (is_caching(rigid, waiting)) {
+            continue;
+        }
         is_blocked = is_blocked || !fits(rigids, rigids->pieces_this_step, waiting->expected);
-        if (is_blocked) {
+        if (is_blocked || is_short || !gets_ready(rigid, waiting)) {
+            is_short = is_short || !is_blocked;
+            put_off_work(&stage->budget, is_short);
             continue;
         }
-        Order order = dequeue(rigid);
-        brz_event subject = event_about(rigid, BRZ_EVENT_WARNING, order.cause);
-        brz_warn(stage, brz_carry_out_order(rigid, &order), subject);
-        brz_free(stage->context, order.planes);
+        run_order(stage, rigid);
     }
 }
 

@@ -2,6 +2,7 @@
 #include "rigid/internal.h"
 
 #include "physics/query.h"
+#include "rigid/standing.h"
 
 static brz_status restore_body(Rigid *rigid, uint32_t keep) {
     Physics *physics = stage_of(rigid)->physics;
@@ -24,6 +25,7 @@ static brz_status restore_body(Rigid *rigid, uint32_t keep) {
 
 static brz_status reset_one(Rigid *rigid, uint32_t keep) {
     Stage *stage = stage_of(rigid);
+    brz_note_standing_change(rigid);
     brz_cancel_order(rigid);
     rigid->demolition = (uint8_t)def_of(rigid)->demolition;
     if (rigid->phase != BRZ_RIGID_WHOLE || !brz_keeps_piece_meshes(rigid)) {
@@ -43,6 +45,7 @@ static brz_status reset_one(Rigid *rigid, uint32_t keep) {
     rigid->born = stage->time;
     /* The joints come back first, since they would end with the pieces that hold them. */
     brz_status status = restore_body(rigid, keep);
+    brz_note_standing_change(rigid);
     brz_destroy_pieces(rigid);
     return status;
 }

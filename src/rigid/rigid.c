@@ -5,6 +5,7 @@
 #include "rigid/internal.h"
 
 #include "base/random.h"
+#include "rigid/standing.h"
 
 const HandleKind brz_rigid_kind = {"Rigid", NULL};
 
@@ -83,6 +84,7 @@ void brz_leave_holder(Rigid *rigid, brz_cause cause, bool is_destroyed) {
 }
 
 void brz_withdraw_rigid(Rigid *rigid, brz_cause cause, bool is_destroyed) {
+    brz_note_standing_change(rigid);
     brz_leave_holder(rigid, cause, is_destroyed);
     brz_cancel_order(rigid);
     brz_unwatch_rigid(rigid);

@@ -1,6 +1,7 @@
 /* The world's Rigids as a whole, and their share of a substep. */
 #include "rigid/internal.h"
 #include "rigid/replay.h"
+#include "rigid/thrift.h"
 
 static const brz_limits_def limits_defaults = {
     .max_pieces = 10000, .pieces_per_step = 1000, .solidity = 1};
@@ -51,7 +52,7 @@ static bool awaits_initialization(const Rigid *rigid) {
 }
 
 static bool is_caching(const Rigid *rigid) {
-    return rigid->extras && rigid->extras->job;
+    return rigid->extras && rigid->extras->job && def_of(rigid)->caching != BRZ_CACHING_OFF;
 }
 
 static bool needs_watching(const Rigid *rigid) {
@@ -126,6 +127,7 @@ static void run_damage_phase(void *stage, double time_step) {
 static void run_break_phase(void *stage, double time_step) {
     (void)time_step;
     brz_run_orders(stage);
+    brz_shed_crumbs(stage);
 }
 
 static void run_fade_phase(void *stage, double time_step) {

@@ -1,24 +1,9 @@
 /* What few Rigids need, in snapshots: orders, prepared pieces, skins, adoption and fading. */
 #include "fracture/save.h"
 #include "geometry/model/skin.h"
+#include "impact/backlog.h"
 #include "rigid/internal.h"
 #include "rigid/save.h"
-
-/* Only its push is still to come. */
-static void archive_hit(Archive *archive, Hit *hit) {
-    ARCHIVE_UINT(archive, hit->kind, HIT_ACTIVATOR);
-    brz_archive_handle(archive, &hit->source);
-    ARCHIVE_VECTOR(archive, hit->point);
-    ARCHIVE_VECTOR(archive, hit->direction);
-    ARCHIVE_AMOUNT(archive, hit->damage);
-    ARCHIVE_AMOUNT(archive, hit->impulse);
-    ARCHIVE_VECTOR(archive, hit->origin);
-    ARCHIVE_AMOUNT(archive, hit->radius);
-    ARCHIVE_UINT(archive, hit->falloff, FALLOFF_QUADRATIC);
-    ARCHIVE_BOOL(archive, hit->activates);
-    ARCHIVE_BOOL(archive, hit->slices);
-    brz_archive_velocity(archive, &hit->velocity);
-}
 
 static void find_other(Archive *archive, void *object) {
     Order *order = object;
@@ -44,7 +29,10 @@ static void archive_order(Archive *archive, Order *order) {
     ARCHIVE_NUMBER(archive, order->speed);
     ARCHIVE_REAL(archive, order->strength, -VAST, INFINITY);
     brz_archive_handle(archive, &order->other.bits);
-    archive_hit(archive, &order->hit);
+    brz_archive_hit(archive, &order->hit);
+    if (archive->version >= 2) {
+        ARCHIVE_BOOL(archive, order->is_yielding);
+    }
     order->slot = is_loading(archive) ? NO_SLOT : order->slot;
     brz_archive_duty(archive, ON_SUCCESS, find_other, order);
 }

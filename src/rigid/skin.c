@@ -151,7 +151,7 @@ static brz_status take_next_pose(Rigid *rigid) {
     brz_update_mesh_bounds(mesh);
     brz_free_solid(stage->context, mesh->solid);
     mesh->solid = NULL;
-    brz_mark_visual_changed(&rigid->visual, 0, mesh->vertex_count);
+    brz_mark_visual_changed(stage_of(rigid), &rigid->visual, 0, mesh->vertex_count);
     TRY(fit_collider(rigid));
     return rigid->body && !adoption_of(rigid) ? brz_reshape_rigid(rigid) : BRZ_OK;
 }

@@ -43,7 +43,8 @@ static bool copy_event(Context *context, const brz_event *event, QueuedEvent *co
     size_t points = event->point_count * sizeof *event->points;
     size_t name = text_size(event->name);
     size_t effect = text_size(event->effect);
-    size_t size = pieces + points + name + effect;
+    size_t other_name = text_size(event->other_name);
+    size_t size = pieces + points + name + effect + other_name;
     *copy = (QueuedEvent){*event, size > 0 ? brz_allocate(context, size, 1) : NULL};
     if (size > 0 && !copy->payload) {
         return false;
@@ -53,6 +54,7 @@ static bool copy_event(Context *context, const brz_event *event, QueuedEvent *co
     copy->event.points = keep(&cursor, event->points, points, NULL);
     copy->event.name = keep(&cursor, event->name, name, "");
     copy->event.effect = keep(&cursor, event->effect, effect, "");
+    copy->event.other_name = keep(&cursor, event->other_name, other_name, "");
     return true;
 }
 
@@ -79,7 +81,8 @@ const brz_event *brz_take_event(Context *context, EventQueue *queue) {
                                          .time = queue->taken.event.time,
                                          .index = queue->lost,
                                          .name = "raise brz_world_def.max_events",
-                                         .effect = ""};
+                                         .effect = "",
+                                         .other_name = ""};
         queue->lost = 0;
     } else {
         return NULL;

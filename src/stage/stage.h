@@ -4,10 +4,13 @@
 
 #include "base/array.h"
 #include "physics/contact.h"
+#include "stage/budget.h"
 #include "stage/events.h"
 #include "stage/ids.h"
+#include "stage/reports.h"
 
 typedef struct Command Command;
+typedef struct Drawing Drawing;
 typedef struct Follower Follower;
 typedef struct Journal Journal;
 typedef struct Rigids Rigids;
@@ -37,6 +40,19 @@ struct Stage {
 
     IdTable rigid_ids, visual_ids;
     Gate gate;
+    Budget budget;
+    ARRAY(struct Blast) waiting_blasts; /* belongs to impact/ */
+
+    /* What the host has asked to be told. Snapshots leave these alone. */
+    Reports reports;
+    Drawing *drawing; /* or null; see drawing.h */
+    struct {
+        bool is_on, may_grow;
+    } heaps;
+    struct {
+        uint64_t step; /* after which the host gave a time of its own, plus 1 */
+        double time;   /* s past that substep, and so 0 or less */
+    } interpolation;
 
     /* These belong to replication/. */
     Journal *journal;   /* of an authority, or null */

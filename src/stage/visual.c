@@ -1,4 +1,4 @@
-#include "stage/visual.h"
+#include "stage/drawing.h"
 
 const HandleKind brz_visual_kind = {"visual", NULL};
 
@@ -17,11 +17,12 @@ brz_status brz_show_visual(Stage *stage, Visual *visual) {
     if (!ARRAY_RESERVE(stage->context, &stage->visuals, 1)) {
         return BRZ_ERROR_MEMORY;
     }
+    TRY(brz_reserve_drawing(stage, 1));
     TRY(brz_handle_add(stage->context, &brz_visual_kind, visual, &visual->handle));
     brz_enter_id(stage->context, &stage->visual_ids, visual->id, visual->handle);
     visual->slot = stage->visuals.count;
     ARRAY_APPEND(&stage->visuals, visual);
-    brz_announce_visual(stage, visual, BRZ_EVENT_APPEAR);
+    brz_list_visual(stage, visual);
     return BRZ_OK;
 }
 
@@ -29,14 +30,15 @@ void brz_hide_visual(Stage *stage, Visual *visual) {
     if (visual->handle == 0) {
         return;
     }
-    brz_announce_visual(stage, visual, BRZ_EVENT_VANISH);
+    brz_unlist_visual(stage, visual);
     stage->visuals.items[stage->visuals.count - 1]->slot = visual->slot;
     ARRAY_SWAP_REMOVE(&stage->visuals, visual->slot);
     brz_handle_remove(stage->context, visual->handle);
     visual->handle = 0;
 }
 
-void brz_mark_visual_changed(Visual *visual, uint32_t first, uint32_t count) {
+void brz_mark_visual_changed(Stage *stage, Visual *visual, uint32_t first, uint32_t count) {
+    brz_touch_visual(stage, visual);
     visual->version++;
     visual->first_changed = first;
     visual->changed_count = count;
@@ -47,7 +49,16 @@ Pose brz_pose_of_visual(const Stage *stage, const Visual *visual) {
                         : visual->pose;
 }
 
-void brz_attach_visual(const Stage *stage, Visual *visual, Body *body) {
+Pose brz_smooth_pose_of_visual(const Stage *stage, const Visual *visual) {
+    const double *time =
+        stage->interpolation.step == stage->step + 1 ? &stage->interpolation.time : NULL;
+    return visual->body
+               ? pose_mul(brz_read_smooth_pose(stage->physics, visual->body, time), visual->pose)
+               : visual->pose;
+}
+
+void brz_attach_visual(Stage *stage, Visual *visual, Body *body) {
+    brz_touch_visual(stage, visual);
     Pose pose = brz_pose_of_visual(stage, visual);
     visual->body = body;
     visual->pose =

@@ -31,10 +31,14 @@ void brz_announce_visual(Stage *stage, const Visual *visual, brz_event_kind kind
 brz_status brz_find_visual(Stage *stage, uint64_t id, Visual **visual);
 
 /* After the owner changed these vertices, or put in another mesh (then: all of them). */
-void brz_mark_visual_changed(Visual *visual, uint32_t first, uint32_t count);
+void brz_mark_visual_changed(Stage *stage, Visual *visual, uint32_t first, uint32_t count);
+
+/* When the owner changes its body, pose or scale, or moves a body of its that is static. */
+void brz_touch_visual(Stage *stage, Visual *visual);
 
 Pose brz_pose_of_visual(const Stage *stage, const Visual *visual);
+Pose brz_smooth_pose_of_visual(const Stage *stage, const Visual *visual);
 /* Moves it to another body, or to none, leaving it where it is in the world. */
-void brz_attach_visual(const Stage *stage, Visual *visual, Body *body);
+void brz_attach_visual(Stage *stage, Visual *visual, Body *body);
 
 #endif

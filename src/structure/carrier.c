@@ -5,6 +5,7 @@
 #include "geometry/box_tree.h"
 #include "rigid/embody.h"
 #include "rigid/form.h"
+#include "structure/batches.h"
 
 /* Each body that touches a compound pays for all its parts, and each compound costs a little in
  * every step. This size keeps both small. */
@@ -18,7 +19,7 @@ static void mark_stale(Carrier *carrier) {
     }
 }
 
-void brz_leave_carrier(Structure *structure, uint32_t index) {
+static void leave_carrier(Structure *structure, uint32_t index) {
     Shard *shard = &structure->shards.items[index];
     Carrier *carrier = shard->carrier;
     if (!carrier) {
@@ -29,6 +30,13 @@ void brz_leave_carrier(Structure *structure, uint32_t index) {
     carrier->first_leaving = index;
     carrier->shard_count--;
     mark_stale(carrier);
+}
+
+void brz_leave_carrier(Structure *structure, uint32_t index) {
+    if (structure->shards.items[index].carrier) {
+        brz_unbatch_shard(structure, index);
+    }
+    leave_carrier(structure, index);
 }
 
 static void remove_parts(Carrier *carrier) {
@@ -134,6 +142,7 @@ static brz_status make_carrier(Structure *structure, Arena *arena, const uint32_
         return BRZ_ERROR_MEMORY;
     }
     TRY(make_shape(structure, arena, shards, count, &setup));
+    spend_work(&structure->stage->budget, WORK_PER_NEW_BODY + count * WORK_PER_PART);
     Carrier *carrier = NEW(context, Carrier);
     brz_status status = carrier ? brz_create_body(physics, &setup, &model.body) : BRZ_ERROR_MEMORY;
     brz_release_shape(physics, setup.shape);
@@ -165,7 +174,7 @@ static brz_status make_carrier(Structure *structure, Arena *arena, const uint32_
             brz_pass_joints(structure, own, pose, &carrier->body, 1);
         }
         brz_stow_rigid(shard->rigid, carrier->body);
-        brz_leave_carrier(structure, shards[i]);
+        leave_carrier(structure, shards[i]);
         shard->carrier = carrier;
     }
     return BRZ_OK;
@@ -231,14 +240,17 @@ brz_status brz_house_standing(Structure *structure, Arena *arena) {
         }
     }
     brz_sort_keyed(arena, order, count);
+    uint32_t *housed = SCRATCH(arena, uint32_t, count);
     for (uint32_t first = 0, end = 0; first < count; first = end) {
         while (end < count && order[end].key == order[first].key) {
+            housed[end] = order[end].item;
             end++;
         }
         Layer layer = {(uint32_t)(order[first].key >> 32), (uint32_t)order[first].key};
         TRY(house_layer(structure, arena, order + first, end - first, layer));
     }
     structure->has_homeless = false;
+    brz_batch_shards(structure, housed, count);
     return BRZ_OK;
 }
 
@@ -314,6 +326,7 @@ brz_status brz_house_cluster(Structure *structure, Arena *arena, const uint32_t 
     if (!leader->carrier && leader->phase == BRZ_SHARD_CLUSTERED) {
         model.born = -INFINITY; /* a cluster from the start is no new piece */
     }
-    return make_carrier(structure, arena, shards, count, set_up_body(&totals, leader->rigid),
-                        model);
+    TRY(make_carrier(structure, arena, shards, count, set_up_body(&totals, leader->rigid), model));
+    brz_batch_shards(structure, shards, count);
+    return BRZ_OK;
 }

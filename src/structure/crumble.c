@@ -2,8 +2,10 @@
 #include "structure/structure.h"
 
 #include "base/random.h"
+#include "base/sort.h"
 #include "physics/material.h"
 #include "rigid/form.h"
+#include "structure/backlog.h"
 
 typedef struct Crumbling {
     Structure *structure;
@@ -108,6 +110,30 @@ static brz_status announce(void *subject, Command *command) {
     return BRZ_OK;
 }
 
+/* m within which shards can be given bodies now, if that is less than `wanted`. Those beyond stay
+ * in the ring's clusters for a while. */
+static double affordable_reach(Arena *arena, Structure *structure, const uint32_t *shards,
+                               uint32_t count, Vec3 point, double wanted) {
+    double most = work_left(&structure->stage->budget) / (2 * WORK_PER_NEW_BODY);
+    if (count <= most) {
+        return wanted;
+    }
+    Keyed *order = SCRATCH(arena, Keyed, count);
+    uint32_t near = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        double away = v3_distance(brz_centre_of_shard(structure, shards[i]), point);
+        if (away <= wanted) {
+            order[near++] = (Keyed){(uint64_t)(1e3 * away), i};
+        }
+    }
+    if (near <= most) {
+        return wanted;
+    }
+    brz_sort_keyed(arena, order, near);
+    structure->stage->budget.state.groups_kept_whole++;
+    return (double)order[(uint32_t)most].key / 1e3;
+}
+
 static brz_status crumble(Arena *arena, void *data) {
     Crumbling *crumbling = data;
     Structure *structure = crumbling->structure;
@@ -128,15 +154,19 @@ static brz_status crumble(Arena *arena, void *data) {
     ring.parts = SCRATCH(arena, uint32_t, 3 * (size_t)count);
     ring.hops = ring.parts + count;
     ring.queue = ring.hops + count;
+    double reach = def->shard_area * distance;
+    double reach_now = affordable_reach(arena, structure, ring.shards, count, event->point, reach);
     for (uint32_t i = 0; i < count; i++) {
         uint32_t index = ring.shards[i];
         double away = v3_distance(brz_centre_of_shard(structure, index), event->point);
-        if (index == crumbling->seed || away <= def->shard_area * distance) {
+        if (index == crumbling->seed || away <= reach_now) {
             brz_sever_shard(structure, index, event->cause);
             freed[event->piece_count] = index;
             singles[event->piece_count++].bits = structure->shards.items[index].rigid->handle;
         } else if (away <= distance) {
             ring.shards[ring.count++] = index;
+            brz_warn_of_structure(
+                structure, away <= reach ? brz_put_off_loosening(structure, index, away) : BRZ_OK);
         }
     }
     if (ring.count > 0) {

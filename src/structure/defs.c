@@ -35,6 +35,8 @@ static const DefField structure_fields[] = {
     FIELD_ANY(brz_structure_def, use_stress, BOOL),
     FIELD(brz_structure_def, strength_multiplier, FLOAT, TINY, HUGE_VALUE),
     FIELD(brz_structure_def, stress_budget, UINT, 100, UINT32_MAX),
+    FIELD_ANY(brz_structure_def, batch_visuals, BOOL),
+    FIELD(brz_structure_def, shard_amount, UINT, 0, 100000),
 };
 const DefType brz_structure_def_type =
     DEF_TYPE(brz_structure_def, structure_defaults, structure_fields);

@@ -1,5 +1,6 @@
 /* Anchors that follow a body. What stands is carried along, and feels the body's acceleration. */
 #include "physics/physics.h"
+#include "structure/batches.h"
 #include "structure/loading.h"
 
 /* s over which the body's acceleration is smoothed, since a host may move it once a frame. */
@@ -47,6 +48,7 @@ static void carry_standing(Structure *structure) {
             brz_drive_body(physics, carrier->body, pose_mul(structure->frame, carrier->place));
         }
     }
+    brz_carry_batches(structure);
 }
 
 static Vec3 smooth_rate(Vec3 rate, Vec3 old, Vec3 now, double time_step) {

@@ -5,6 +5,7 @@
 #include "rigid/embody.h"
 #include "rigid/form.h"
 #include "rigid/judge.h"
+#include "structure/backlog.h"
 #include "structure/loading.h"
 
 static Shard *shard_at(const Body *body, uint32_t tag) {
@@ -219,7 +220,7 @@ static bool knocks_loose(const Hit *hit, const Shard *shard) {
     return def->use_damage ? shard->rigid->damage >= def->max_damage : hit->activates;
 }
 
-static brz_status hit_shard(Structure *structure, uint32_t index, const Hit *hit) {
+brz_status brz_hit_shard(Structure *structure, uint32_t index, const Hit *hit) {
     const Shard *shard = &structure->shards.items[index];
     Hit own = hit_on_shard(hit, shard->rigid);
     TRY(brz_hit_rigid(shard->rigid, &own));
@@ -240,10 +241,12 @@ static brz_status hit_compound(Body *body, const Hit *hit) {
         brz_warn_of_structure(structure, brz_set_up_structure(structure));
         structure->wants_set_up = false;
     }
-    for (uint32_t i = 0; i < hit->tag_count && status == BRZ_OK; i++) {
+    bool waits;
+    TRY(brz_put_off_hit(structure, hit, &waits));
+    for (uint32_t i = 0; !waits && i < hit->tag_count && status == BRZ_OK; i++) {
         if (hit->tags[i] < structure->shards.count &&
             structure->shards.items[hit->tags[i]].carrier) {
-            status = hit_shard(structure, hit->tags[i], hit);
+            status = brz_hit_shard(structure, hit->tags[i], hit);
         }
     }
     brz_tidy_carriers(structure, false);

@@ -172,11 +172,16 @@ static brz_status stress_standing(Structure *structure, int64_t *budget) {
     return BRZ_OK;
 }
 
+/* What a structure may visit however little work is left, so that none starves. */
+enum { LEAST_VISITS = 10000 };
+
 brz_status brz_advance_loading(Structure *structure, double time_step) {
     TRY(brz_describe_shards(structure));
     TRY(brz_strain_hinges(structure, time_step));
     TRY(brz_take_in_loads(structure->stage->physics, &structure->loading->statics, time_step));
-    int64_t given = structure->def.stress_budget;
+    Budget *work = &structure->stage->budget;
+    int64_t given = (int64_t)smaller(structure->def.stress_budget,
+                                     larger(work_left(work) / WORK_PER_VISIT, LEAST_VISITS));
     int64_t budget = given;
     if (has_full_stress(structure)) {
         TRY(part_fallen(structure));
@@ -184,6 +189,10 @@ brz_status brz_advance_loading(Structure *structure, double time_step) {
         TRY(brz_stress_clusters(structure, &budget));
     }
     /* Clusters cannot wait, but they must not starve what stands. */
-    budget = budget > given / 4 ? budget : given / 4;
-    return stress_standing(structure, &budget);
+    int64_t offered = budget > given / 4 ? budget : given / 4, left = offered;
+    brz_status status = stress_standing(structure, &left);
+    spend_work(work, (double)(given - budget + offered - left) * WORK_PER_VISIT);
+    put_off_work(work, left <= 0 && given < structure->def.stress_budget);
+    brz_report_strain(structure);
+    return status;
 }

@@ -26,6 +26,7 @@ struct Loading {
     ClusterSolve *solves;  /* for each shard */
     uint32_t next_cluster; /* the carrier that is first in line for the budget */
     uint32_t parted_count; /* the graph's broken_count when cracks were last looked for */
+    float told_load;       /* the least since the last BRZ_EVENT_STRAIN */
     bool is_described;     /* the solver's nodes fit the shards */
 };
 
@@ -47,6 +48,10 @@ void brz_burden_shard(Structure *structure, uint32_t shard, brz_body body, Vec3 
 void brz_part_bond(Structure *structure, uint32_t bond, bool may_hinge);
 /* One substep's work. The structure has to be settled, and is so afterwards. */
 brz_status brz_advance_loading(Structure *structure, double time_step);
+
+/* strain.c */
+
+void brz_report_strain(Structure *structure);
 
 /* cluster_stress.c */
 

@@ -107,7 +107,7 @@ static brz_status replay(Structure *structure, const Command *command) {
         TRY(status == BRZ_ERROR_MEMORY ? status : BRZ_OK);
     }
     if (command->kind == COMMAND_SETTLING) {
-        return brz_settle_structure(structure);
+        return brz_settle_with(structure, command->state != 0);
     }
     if (command->kind == COMMAND_LOOSENING || command->kind == COMMAND_GIVING_WAY) {
         return replay_on_shards(structure, command);

@@ -1,6 +1,7 @@
 /* Putting shards back, and undoing the set-up. */
 #include "rigid/create.h"
 #include "rigid/form.h"
+#include "structure/backlog.h"
 #include "structure/loading.h"
 
 bool brz_is_at(const Rigid *rigid, Pose pose) {
@@ -128,6 +129,7 @@ static brz_status reset(void *subject, Command *command) {
     structure->is_resetting = false;
     structure->collapse.is_running = false;
     structure->breaks = 0;
+    brz_drop_backlog(structure);
     /* Shards that were moved go back, and those that were added get their set-up. */
     structure->is_stale = structure->is_stale && (keep & BRZ_RESET_KEEP_BONDS);
     brz_status finished = brz_finish_reset(structure);

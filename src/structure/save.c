@@ -5,6 +5,7 @@
 #include "impact/burden.h"
 #include "physics/shape.h"
 #include "rigid/save.h"
+#include "structure/backlog.h"
 #include "structure/structure.h"
 
 static void archive_defs(Archive *archive, Structure *structure) {
@@ -203,6 +204,7 @@ static void archive_structure(Archive *archive, Structure *structure) {
     archive_ground(archive, structure);
     archive_collapse(archive, &structure->collapse);
     ARCHIVE_TALLY(archive, structure->breaks);
+    brz_archive_backlog(archive, structure);
 }
 
 void brz_archive_structures(Archive *archive, void *state) {

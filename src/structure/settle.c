@@ -1,13 +1,19 @@
 /* Makes the bodies follow the bond graph. */
 #include "rigid/embody.h"
 #include "rigid/rigids.h"
+#include "rigid/standing.h"
+#include "structure/backlog.h"
 #include "structure/loading.h"
+
+/* Under a budget, a group of more shards than this does not come apart at once. */
+enum { MOST_LOOSENED = 32 };
 
 typedef struct Group {
     Structure *structure;
     uint32_t island;
     uint32_t *shards;
     uint32_t count;
+    bool may_stay_whole;
 } Group;
 
 static void note_made(Structure *structure, Body *body) {
@@ -37,8 +43,21 @@ static void activate_in_place(Structure *structure, uint32_t index) {
 
 static brz_status make_cluster(Arena *arena, const Group *group) {
     Structure *structure = group->structure;
-    TRY(brz_house_cluster(structure, arena, group->shards, group->count));
+    if (!brz_refit_cluster(structure, group->shards, group->count)) {
+        TRY(brz_house_cluster(structure, arena, group->shards, group->count));
+    }
     note_made(structure, structure->shards.items[group->shards[0]].carrier->body);
+    return BRZ_OK;
+}
+
+/* From the outside in, so that what is left stays in one piece. */
+static brz_status loosen_later(const Group *group, Vec3 centre) {
+    Structure *structure = group->structure;
+    structure->stage->budget.state.groups_kept_whole++;
+    for (uint32_t i = 0; i < group->count && !structure->stage->gate.is_follower; i++) {
+        double away = v3_distance(brz_centre_of_shard(structure, group->shards[i]), centre);
+        TRY(brz_put_off_loosening(structure, group->shards[i], larger(structure->size - away, 0)));
+    }
     return BRZ_OK;
 }
 
@@ -47,11 +66,14 @@ static brz_status free_standing(Arena *arena, const Group *group) {
     brz_rigid *handles = SCRATCH(arena, brz_rigid, group->count);
     brz_event event = event_of_structure(structure, BRZ_EVENT_GROUP_FREED, BRZ_CAUSE_CONNECTIVITY);
     for (uint32_t i = 0; i < group->count; i++) {
+        brz_note_standing_change(structure->shards.items[group->shards[i]].rigid);
         handles[i].bits = structure->shards.items[group->shards[i]].rigid->handle;
         event.point = v3_add_scaled(event.point, brz_centre_of_shard(structure, group->shards[i]),
                                     1.0 / group->count);
     }
-    if (group->count == 1 || !structure->def.clusterize) {
+    bool is_late =
+        !structure->def.clusterize && group->may_stay_whole && group->count > MOST_LOOSENED;
+    if (group->count == 1 || !(structure->def.clusterize || is_late)) {
         TRY(activate_each(group));
     } else {
         TRY(make_cluster(arena, group));
@@ -63,7 +85,7 @@ static brz_status free_standing(Arena *arena, const Group *group) {
     event.pieces = handles;
     event.piece_count = group->count;
     brz_emit(structure->stage, event);
-    return BRZ_OK;
+    return is_late ? loosen_later(group, event.point) : BRZ_OK;
 }
 
 /* What is left of a broken cluster fades as a whole piece would. */
@@ -107,7 +129,6 @@ static brz_status settle_island(Arena *arena, void *data) {
 
 /* An island that found no memory is tried again in the next substep. */
 static brz_status settle_islands(void *subject, Command *command) {
-    (void)command;
     Structure *structure = subject;
     Context *context = context_of_structure(structure);
     Graph *graph = &structure->graph;
@@ -116,7 +137,8 @@ static brz_status settle_islands(void *subject, Command *command) {
         if (graph->changed_count == 0) {
             return BRZ_OK;
         }
-        Group group = {structure, .island = graph->changed[graph->changed_count - 1]};
+        Group group = {structure, .island = graph->changed[graph->changed_count - 1],
+                       .may_stay_whole = command->state != 0};
         pop_changed_island(graph);
         if (graph->islands[group.island].node_count == 0 ||
             graph->islands[group.island].anchor_count > 0) {
@@ -148,6 +170,11 @@ static brz_status house_homeless(Arena *arena, void *data) {
 }
 
 brz_status brz_settle_structure(Structure *structure) {
+    return brz_settle_with(structure, has_budget(&structure->stage->budget) &&
+                                          !structure->stage->gate.is_follower);
+}
+
+brz_status brz_settle_with(Structure *structure, bool keeps_groups) {
     const Graph *graph = &structure->graph;
     structure->made.count = 0;
     if (graph->split_count == graph->broken_count && graph->changed_count == 0 &&
@@ -157,7 +184,7 @@ brz_status brz_settle_structure(Structure *structure) {
     brz_begin_batch(structure->stage->physics);
     /* A shard can be on one carrier's list of leavers only. */
     brz_tidy_carriers(structure, false);
-    Command command = {.kind = COMMAND_SETTLING, .id = structure->id};
+    Command command = {.kind = COMMAND_SETTLING, .state = keeps_groups, .id = structure->id};
     brz_status status = brz_issue_command(structure->stage, command, settle_islands, structure);
     if (status == BRZ_OK && structure->has_homeless) {
         status =

@@ -138,9 +138,11 @@ static brz_status loosen(void *subject, Command *command) {
     brz_cause cause = command->cause;
     const Shard *shard = &structure->shards.items[index];
     Rigid *rigid = shard->rigid;
-    if (!structure->cluster_defs.items[shard->cluster_def].shard_demolition) {
+    /* Otherwise only the budget has kept it in a cluster. */
+    bool is_clustered = structure->def.clusterize || structure->def.kind == BRZ_STRUCTURE_CLUSTER;
+    if (is_clustered && !structure->cluster_defs.items[shard->cluster_def].shard_demolition) {
         rigid->demolition = BRZ_DEMOLITION_NONE;
-    } else if (rigid->demolition == BRZ_DEMOLITION_NONE) {
+    } else if (is_clustered && rigid->demolition == BRZ_DEMOLITION_NONE) {
         rigid->demolition = BRZ_DEMOLITION_RUNTIME;
     }
     TRY(brz_treat_as_debris(rigid));

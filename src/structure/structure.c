@@ -5,6 +5,9 @@
 #include "physics/physics.h"
 #include "rigid/create.h"
 #include "rigid/embody.h"
+#include "stage/drawing.h"
+#include "structure/backlog.h"
+#include "structure/batches.h"
 #include "structure/loading.h"
 
 #include <string.h>
@@ -77,14 +80,17 @@ static brz_status add_pieces(Rigid *root, const PieceSet *pieces, Vec3 scale) {
 }
 
 static brz_status fill_root(Structure *structure, Rigid *root) {
-    const RigidSettings *settings = root->settings;
+    RigidSettings *settings = root->settings;
+    brz_fracture_def fracture = settings->fracture;
+    if (structure->def.shard_amount > 0) {
+        brz_set_piece_amount(settings, structure->def.shard_amount);
+    }
     if (settings->model) {
         return brz_initialize_rigid(root, false);
     }
     if (structure->pieces) {
         return add_pieces(root, structure->pieces, v3_widen(settings->def.scale));
     }
-    brz_fracture_def fracture = settings->fracture;
     fracture.scale = settings->def.scale;
     TRY(brz_fracture_mesh(context_of_structure(structure), settings->mesh, &fracture,
                           &structure->pieces));
@@ -104,7 +110,11 @@ static brz_status make_shards(Structure *structure, const brz_structure_def *def
         }
         structure->pieces->references++;
     } else if (!def->shards) {
-        return BRZ_OK;
+        return def->shard_amount == 0
+                   ? BRZ_OK
+                   : FAIL(context, BRZ_ERROR_ARGUMENT,
+                          "brz_structure_def.shard_amount is for shards that the structure makes; "
+                          "those that are added have their own fracture def");
     }
     brz_rigid_def shards;
     TRY(read_shard_def(structure, def->shards, structure->pieces != NULL, &shards));
@@ -119,6 +129,19 @@ static brz_status make_shards(Structure *structure, const brz_structure_def *def
     /* They are solid from the start: a cluster needs no more from the user, and the rest stand. */
     return def->kind == BRZ_STRUCTURE_CLUSTER ? brz_set_up_structure(structure)
                                               : brz_arena_run(&context->scratch, house, structure);
+}
+
+/* The host never hears of visuals that a batch takes at once. */
+static brz_status make_batched_shards(Structure *structure, const brz_structure_def *def) {
+    Stage *stage = structure->stage;
+    TRY(brz_start_drawing(stage));
+    stage->drawing->withholds = true;
+    brz_status status = make_shards(structure, def);
+    stage->drawing->withholds = false;
+    for (uint32_t i = 0; status == BRZ_OK && i < structure->shards.count; i++) {
+        brz_draw_visual(stage, &structure->shards.items[i].rigid->visual);
+    }
+    return status;
 }
 
 brz_status brz_create_structure(Structures *structures, const brz_structure_def *def,
@@ -145,7 +168,9 @@ brz_status brz_create_structure(Structures *structures, const brz_structure_def 
         ARRAY_PUSH(context, &made->cluster_defs, *cluster)
             ? brz_handle_add(context, &brz_structure_handle_kind, made, &made->handle)
             : BRZ_ERROR_MEMORY;
-    status = status == BRZ_OK ? make_shards(made, def) : status;
+    if (status == BRZ_OK) {
+        status = def->batch_visuals ? make_batched_shards(made, def) : make_shards(made, def);
+    }
     if (status != BRZ_OK) {
         brz_error error = context->error;
         brz_destroy_structure(made);
@@ -164,6 +189,9 @@ static void let_shards_go(Structure *structure, bool give_bodies) {
         if (!rigid) {
             continue;
         }
+        if (i >= structure->made_count) {
+            brz_draw_visual(structure->stage, &rigid->visual);
+        }
         if (give_bodies && i >= structure->made_count) {
             brz_warn_of_structure(structure, brz_embody_shard(structure, i));
         }
@@ -179,6 +207,9 @@ static void end_structure(Structure *structure, bool give_bodies) {
     Context *context = context_of_structure(structure);
     brz_begin_batch(structure->stage->physics);
     structure->made.count = 0;
+    brz_drop_batches(structure);
+    structure->def.batch_visuals = false; /* so that the shards that go with it stay withheld */
+    brz_drop_backlog(structure);
     let_shards_go(structure, give_bodies);
     brz_tidy_carriers(structure, true);
     Rigid *root = brz_handle_find(context, &brz_rigid_kind, structure->root.bits);
@@ -229,13 +260,16 @@ static void run_damage_phase(void *state, double time_step) {
         if (structure->ground.is_bound && structure->is_set_up) {
             brz_follow_ground(structure, time_step);
         }
+        brz_catch_up_batches(structure);
     }
 }
 
-static void advance_collapses(void *state, double time_step) {
+static void free_what_is_due(void *state, double time_step) {
     (void)time_step;
     Structures *structures = state;
     for (uint32_t i = 0; i < structures->all.count; i++) {
+        brz_warn_of_structure(structures->all.items[i],
+                              brz_work_off_backlog(structures->all.items[i]));
         if (structures->all.items[i]->collapse.is_running) {
             brz_advance_collapse(structures->all.items[i]);
         }
@@ -306,4 +340,4 @@ const Component brz_structures_component = {
                [PHASE_BREAK] = forget_strikes,
                [PHASE_SPLIT] = run_split_phase,
                [PHASE_FADE] = run_fade_phase},
-    .decisions = {[PHASE_DAMAGE] = advance_collapses, [PHASE_SPLIT] = advance_loads}};
+    .decisions = {[PHASE_DAMAGE] = free_what_is_due, [PHASE_SPLIT] = advance_loads}};

@@ -15,6 +15,8 @@
 #include <brisance/structure.h>
 
 typedef struct Structure Structure;
+typedef struct Backlog Backlog;
+typedef struct BatchPlan BatchPlan;
 typedef struct Carrier Carrier;
 typedef struct Loading Loading;
 
@@ -124,7 +126,10 @@ struct Structure {
     uint32_t bonded_count; /* shards that the set-up took in, or found loose already */
     Loading *loading;      /* null without stress */
     TimedCollapse collapse;
-    uint64_t breaks; /* of clusters so far, which seeds the next */
+    uint64_t breaks;       /* of clusters so far, which seeds the next */
+    Backlog *backlog;      /* null while nothing waits for the budget */
+    BatchPlan *batch_plan; /* null without batches */
+    uint64_t batches_made;
     uint32_t debug_draw;
     uint32_t reset_keeps; /* what the reset in hand leaves as it is */
 
@@ -223,6 +228,9 @@ void brz_leave_carrier(Structure *structure, uint32_t index);
 void brz_tidy_carriers(Structure *structure, bool destroy_empty);
 void brz_forget_carrier_body(Carrier *carrier);
 
+/* refit.c: true if the shards, which are an island, stay in the cluster that they are in. */
+bool brz_refit_cluster(Structure *structure, const uint32_t *shards, uint32_t count);
+
 /* joints.c */
 
 /* Moves all joints on `from`, which lies at `pose`, to the nearest of the recipients. */
@@ -246,6 +254,9 @@ Field brz_field_of_structure(const Structure *structure);
 /* settle.c */
 
 brz_status brz_settle_structure(Structure *structure);
+/* With `keeps_groups`, as under a budget, a large group that should fall as loose shards falls as a
+ * cluster, and comes apart later. */
+brz_status brz_settle_with(Structure *structure, bool keeps_groups);
 
 /* set_up.c, reset.c and zone.c */
 
@@ -273,6 +284,8 @@ void brz_apply_zone(const brz_zone_def *zone, Rigid *rigid);
 /* What happens to compounds: impact.c and crumble.c */
 
 const BodyRole *brz_role_of_carrier(const Structure *structure, bool is_cluster);
+/* For a shard in a compound. Tidy the carriers afterwards. */
+brz_status brz_hit_shard(Structure *structure, uint32_t index, const Hit *hit);
 /* Frees what lies within the demolition distance of event.point, from the cluster or the standing
  * part that `seed` is in, and sends the event. The islands must be up to date. */
 brz_status brz_crumble(Structure *structure, uint32_t seed, brz_event event);

@@ -1,7 +1,7 @@
 #include "trigger/bomb.h"
 
 #include "base/random.h"
-#include "impact/blast.h"
+#include "impact/backlog.h"
 
 static const brz_bomb_def defaults = {.range = 5,
                                       .falloff = BRZ_FALLOFF_LINEAR,
@@ -61,7 +61,7 @@ static brz_status go_off(Stage *stage, Bomb *bomb) {
                                 .source = bomb->tool.handle,
                                 .point = blast.origin,
                                 .strength = def->range});
-    return brz_set_off_blast(stage, &blast);
+    return brz_order_blast(stage, &blast);
 }
 
 brz_status brz_light_bomb(Tools *bombs, Bomb *bomb) {

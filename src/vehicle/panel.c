@@ -76,7 +76,8 @@ static brz_status update_visual(Vehicle *vehicle, Panel *panel, VertexRange chan
     brz_release_mesh(vehicle_context(vehicle), panel->recoloured);
     panel->recoloured = recoloured;
     if (changed.end > changed.first) {
-        brz_mark_visual_changed(&panel->visual, changed.first, changed.end - changed.first);
+        brz_mark_visual_changed(vehicle->stage, &panel->visual, changed.first,
+                                changed.end - changed.first);
     }
     return BRZ_OK;
 }

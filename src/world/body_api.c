@@ -1,5 +1,7 @@
 #include "base/def.h"
 #include "physics/records.h"
+#include "rigid/embody.h"
+#include "stage/drawing.h"
 #include "world/world.h"
 
 static brz_status resolve(brz_world *world, brz_body handle, Body **body) {
@@ -59,6 +61,11 @@ brz_status brz_body_set_pose(brz_world *world, brz_body body, brz_pose pose) {
         brz_place_body(world->physics, found, pose_widen(pose));
         brz_set_body_awake(world->physics, found, true);
     }
+    Rigid *rigid = brz_rigid_of_body(found);
+    if (rigid) {
+        brz_touch_visual(&world->stage, &rigid->visual);
+    }
+    brz_requeue_visuals_on(&world->stage, found);
     return BRZ_OK;
 }
 

@@ -1,5 +1,6 @@
 /* Polling, subscriptions and dispatch. */
 #include "base/def.h"
+#include "rigid/sounds.h"
 #include "world/world.h"
 
 /* Subscribers that answer an event with another could otherwise keep a dispatch going for ever. */
@@ -36,6 +37,11 @@ static const char *const kind_names[] = {
     [BRZ_EVENT_DEATH] = "death",
     [BRZ_EVENT_EFFECT] = "effect",
     [BRZ_EVENT_JOINT_BROKEN] = "joint_broken",
+    [BRZ_EVENT_CHANGED_BOX] = "changed_box",
+    [BRZ_EVENT_IMPACT] = "impact",
+    [BRZ_EVENT_REST] = "rest",
+    [BRZ_EVENT_WAKE] = "wake",
+    [BRZ_EVENT_STRAIN] = "strain",
 };
 
 enum { LAST_KIND = COUNT_OF(kind_names) - 1 };
@@ -80,6 +86,8 @@ brz_status brz_subscription_create(brz_world *world, const brz_subscription_def 
     }
     *subscriber = wanted;
     ARRAY_APPEND(&world->subscribers, subscriber);
+    world->stage.reports.subscribed |= (uint64_t)1 << wanted.def.kind;
+    brz_listen_to_debris(&world->stage);
     if (subscription) {
         subscription->bits = subscriber->handle;
     }
@@ -90,6 +98,7 @@ brz_status brz_subscription_create(brz_world *world, const brz_subscription_def 
 static void sweep_subscribers(brz_world *world) {
     Context *context = &world->context;
     uint32_t kept = 0;
+    world->stage.reports.subscribed = 0;
     for (uint32_t i = 0; i < world->subscribers.count; i++) {
         Subscriber *subscriber = world->subscribers.items[i];
         bool is_orphan = subscriber->def.subject != 0 && world->stage.events.count == 0 &&
@@ -99,9 +108,11 @@ static void sweep_subscribers(brz_world *world) {
             brz_free(context, subscriber);
         } else {
             world->subscribers.items[kept++] = subscriber;
+            world->stage.reports.subscribed |= (uint64_t)1 << subscriber->def.kind;
         }
     }
     world->subscribers.count = kept;
+    brz_listen_to_debris(&world->stage);
 }
 
 brz_status brz_subscription_destroy(brz_world *world, brz_subscription subscription) {
@@ -123,13 +134,16 @@ const brz_event *brz_world_poll_event(brz_world *world) {
     if (!world || world->is_dispatching) {
         return NULL;
     }
+    brz_send_reports(&world->stage);
     return brz_take_event(&world->context, &world->stage.events);
 }
 
-static bool wants(const Subscriber *subscriber, const brz_event *event) {
+static bool wants(const brz_world *world, const Subscriber *subscriber, const brz_event *event) {
     uint64_t subject = subscriber->def.subject;
     return subscriber->handle != 0 &&
-           (subscriber->def.kind == BRZ_EVENT_ANY || subscriber->def.kind == event->kind) &&
+           (subscriber->def.kind == BRZ_EVENT_ANY
+                ? brz_is_sent_to_all(&world->stage.reports, event->kind)
+                : subscriber->def.kind == event->kind) &&
            (subject == 0 || subject == event->rigid.bits || subject == event->structure.bits ||
             subject == event->vehicle.bits || subject == event->part.bits ||
             subject == event->prop.bits || subject == event->visual.bits ||
@@ -141,7 +155,7 @@ static void deliver(brz_world *world, const brz_event *event) {
     uint32_t count = world->subscribers.count;
     for (uint32_t i = 0; i < count && !world->is_doomed; i++) {
         const Subscriber *subscriber = world->subscribers.items[i];
-        if (wants(subscriber, event)) {
+        if (wants(world, subscriber, event)) {
             subscriber->def.callback(world, event, subscriber->def.user);
         }
     }
@@ -155,6 +169,7 @@ uint32_t brz_world_dispatch_events(brz_world *world) {
     uint32_t delivered = 0;
     world->is_dispatching = true;
     for (int round = 0; round < MAX_ROUNDS; round++) {
+        brz_send_reports(&world->stage);
         for (uint32_t left = queue->count + (queue->lost > 0); left > 0; left--) {
             deliver(world, brz_take_event(&world->context, queue));
             delivered++;

@@ -4,6 +4,7 @@
 #include "rigid/form.h"
 #include "rigid/judge.h"
 #include "rigid/rigids.h"
+#include "rigid/standing.h"
 #include "world/world.h"
 
 enum { ALL_RESET_FLAGS = BRZ_RESET_KEEP_POSE | BRZ_RESET_KEEP_DAMAGE | BRZ_RESET_KEEP_BONDS };
@@ -140,7 +141,9 @@ brz_status brz_rigid_set_pose(brz_world *world, brz_rigid rigid, brz_pose pose) 
         brz_drive_body(world->physics, found->body,
                        pose_mul(pose_widen(pose), pose_inverse(found->visual.pose)));
     } else {
+        brz_note_standing_change(found);
         brz_move_rigid(found, pose_widen(pose));
+        brz_note_standing_change(found);
     }
     return BRZ_OK;
 }

@@ -1,11 +1,16 @@
 /* The chunks of a snapshot, and the order in which a load takes effect. */
 #include "world/save.h"
 
+#include "impact/backlog.h"
 #include "prop/save.h"
 #include "replication/journal.h"
 #include "rigid/embody.h"
+#include "rigid/rigids.h"
 #include "rigid/save.h"
+#include "rigid/sounds.h"
+#include "rigid/standing.h"
 #include "stage/gate.h"
+#include "structure/batches.h"
 #include "structure/save.h"
 #include "trigger/save.h"
 #include "vehicle/save.h"
@@ -42,6 +47,9 @@ static void archive_clock(Archive *archive, void *data) {
     }
     brz_archive_stage(archive);
     ARCHIVE_TALLY(archive, plan->next_record);
+    if (archive->version >= 2) {
+        brz_archive_waiting_blasts(archive, &plan->stage.saved);
+    }
 }
 
 static void archive_bodies(Archive *archive, void *data) {
@@ -221,6 +229,9 @@ static brz_status carry_out(void *data) {
     Stage *stage = &plan->world->stage;
     Physics *physics = plan->world->physics;
 
+    if (physics) {
+        physics->debris.listener = (DebrisListener){0}; /* a load makes no sound */
+    }
     brz_clear_stage(&plan->stage);
     brz_reserve_archived_handles(archive);
     if (physics) {
@@ -239,6 +250,21 @@ static brz_status carry_out(void *data) {
     return BRZ_OK;
 }
 
+/* What follows from the loaded objects, and is not stored. */
+static void show_loaded_world(brz_world *world) {
+    brz_listen_to_debris(&world->stage);
+    if (world->physics) {
+        world->physics->debris.awake_limit = awake_limit_of(&world->stage.budget);
+    }
+    const Structures *structures = world->components[COMPONENT_STRUCTURES].state;
+    for (uint32_t i = 0; structures && i < structures->all.count; i++) {
+        brz_catch_up_batches(structures->all.items[i]);
+    }
+    for (uint32_t i = 0; i < world->stage.rigids->all.count; i++) {
+        brz_note_standing_change(world->stage.rigids->all.items[i]);
+    }
+}
+
 brz_status brz_load_chunks(brz_world *world, Reader bytes, uint32_t version) {
     WorldPlan plan = {.world = world, .chunks = bytes};
     Archive archive = {.context = &world->context, .version = ARCHIVE_VERSION, .room = bytes.left};
@@ -252,5 +278,8 @@ brz_status brz_load_chunks(brz_world *world, Reader bytes, uint32_t version) {
         status = brz_obey(&world->stage, carry_out, &plan);
     }
     brz_close_archive(&archive, status == BRZ_OK);
+    if (status == BRZ_OK) {
+        show_loaded_world(world);
+    }
     return status;
 }

@@ -1,13 +1,15 @@
 /* The order of a substep, and the components that take part in it. */
 #include "debris/debris.h"
+#include "impact/backlog.h"
 #include "impact/joint_loads.h"
+#include "rigid/heaps.h"
 #include "rigid/rigids.h"
+#include "stage/drawing.h"
 #include "world/world.h"
 
 #include <time.h>
 
-/* For the counters alone: no result depends on it. */
-static double clock_ms(void) {
+double brz_clock_ms(void) {
     struct timespec now = {0};
     (void)timespec_get(&now, TIME_UTC);
     return (double)(now.tv_sec % 86400) * 1e3 + (double)now.tv_nsec / 1e6;
@@ -27,7 +29,8 @@ static void end_substep(void *user, double time_step) {
     Stage *stage = &world->stage;
     stage->time += time_step;
     stage->time_step = time_step;
-    double start = clock_ms();
+    double start = brz_clock_ms();
+    brz_set_off_waiting_blasts(stage);
     for (Phase phase = 0; phase < PHASE_COUNT; phase++) {
         run_phase(stage, phase, &brz_impacts_component, &world->impacts);
         run_phase(stage, phase, &brz_joint_loads_component, stage);
@@ -35,7 +38,7 @@ static void end_substep(void *user, double time_step) {
         for (int i = 0; i < COMPONENT_COUNT; i++) {
             run_phase(stage, phase, world->components[i].type, world->components[i].state);
         }
-        double end = clock_ms();
+        double end = brz_clock_ms();
         world->phase_ms[phase] = larger(end - start, 0);
         start = end;
     }
@@ -43,11 +46,18 @@ static void end_substep(void *user, double time_step) {
     if (dropped > 0) {
         brz_emit(stage, (brz_event){.kind = BRZ_EVENT_JOINT_DROPPED, .index = dropped});
     }
+    brz_tend_heaps(stage);
+    brz_requeue_moving_visuals(stage);
+    brz_send_reports(stage);
+    brz_renew_work(&stage->budget, stage->physics->debris.awake.count);
+    stage->physics->debris.awake_limit = awake_limit_of(&stage->budget);
     stage->step++;
 }
 
 static void forget_body(void *user, Body *body) {
-    brz_remove_scenery_on(user, body);
+    brz_world *world = user;
+    brz_remove_scenery_on(world, body);
+    brz_requeue_visuals_on(&world->stage, body);
 }
 
 brz_status brz_attach_backend(brz_world *world, const Backend *backend, void *engine) {

@@ -1,4 +1,6 @@
 #include "base/def.h"
+#include "rigid/heaps.h"
+#include "stage/drawing.h"
 #include "world/scenery.h"
 #include "world/world.h"
 
@@ -111,6 +113,7 @@ brz_status brz_visual_set_pose(brz_world *world, brz_visual visual, brz_pose pos
     TRY(find_scenery(world, visual, &scenery, &index));
     TRY(brz_check_pose(&world->context, "pose", pose));
     scenery->visuals.items[index]->pose = pose_widen(pose);
+    brz_touch_visual(&world->stage, scenery->visuals.items[index]);
     return BRZ_OK;
 }
 
@@ -123,35 +126,55 @@ brz_status brz_visual_destroy(brz_world *world, brz_visual visual) {
 }
 
 uint32_t brz_world_visual_count(const brz_world *world) {
-    return world ? world->stage.visuals.count : 0;
+    return world ? brz_count_drawn(&world->stage) : 0;
 }
 
 brz_visual brz_world_visual_at(const brz_world *world, uint32_t index) {
     bool exists = index < brz_world_visual_count(world);
-    return (brz_visual){exists ? world->stage.visuals.items[index]->handle : 0};
+    return (brz_visual){exists ? brz_drawn_at(&world->stage, index)->handle : 0};
 }
 
 brz_status brz_visual_get_state_sized(brz_world *world, brz_visual visual, brz_visual_state *state,
                                       size_t size) {
     REQUIRE_WORLD(world);
     REQUIRE(&world->context, state);
-    const Visual *found = resolve_visual(world, visual);
+    Visual *found = resolve_visual(world, visual);
     if (!found) {
         return BRZ_ERROR_HANDLE;
     }
-    brz_visual_state result = {.id = found->id,
-                               .pose = pose_narrow(brz_pose_of_visual(&world->stage, found)),
-                               .offset = pose_narrow(found->pose),
-                               .body = {found->body ? found->body->handle : 0},
-                               .rigid = found->rigid,
-                               .user_data = found->user_data,
-                               .scale = found->scale,
-                               .version = found->version,
-                               .first_changed = found->first_changed,
-                               .changed_count = found->changed_count,
-                               .lod_count = found->lod_count};
-    TRY(brz_lend_mesh(&world->context, found->mesh, &result.mesh));
+    brz_visual_state result;
+    TRY(brz_describe_visual(&world->stage, found, &result));
     brz_copy_result(state, size, &result, sizeof result);
+    return BRZ_OK;
+}
+
+brz_status brz_world_get_changes_sized(brz_world *world, brz_visual_change *changes,
+                                       uint32_t capacity, uint32_t *count, size_t size) {
+    REQUIRE_WORLD(world);
+    REQUIRE(&world->context, count);
+    *count = 0;
+    REQUIRE(&world->context, changes);
+    TRY(brz_check_range(&world->context, "capacity", capacity, 1, UINT32_MAX));
+    return brz_list_changes(&world->stage, (char *)changes, size, capacity, count);
+}
+
+brz_status brz_world_forget_changes(brz_world *world) {
+    REQUIRE_WORLD(world);
+    brz_forget_changes(&world->stage);
+    return BRZ_OK;
+}
+
+brz_status brz_world_interpolate(brz_world *world, double share) {
+    REQUIRE_WORLD(world);
+    TRY(brz_check_range(&world->context, "share", share, 0, 1));
+    world->stage.interpolation.step = world->stage.step + 1;
+    world->stage.interpolation.time = (share - 1) * world->stage.time_step;
+    return BRZ_OK;
+}
+
+brz_status brz_world_batch_heaps(brz_world *world, brz_bool is_on) {
+    REQUIRE_WORLD(world);
+    brz_batch_heaps(&world->stage, is_on != 0);
     return BRZ_OK;
 }
 

@@ -3,6 +3,7 @@
 #include "physics/physics.h"
 #include "replication/journal.h"
 #include "rigid/rigids.h"
+#include "stage/drawing.h"
 
 static const brz_world_def world_defaults = {.workers = 1, .max_events = 1U << 17};
 static const DefField world_fields[] = {
@@ -35,6 +36,8 @@ static brz_status create_world(Context *early, const brz_world_def *given, brz_w
     brz_context_configure(&made->context, &def);
     made->stage = (Stage){.context = &made->context, .events.limit = def.max_events};
     brz_impacts_component.init(&made->impacts, &made->stage);
+    made->stage.budget.def = brz_budget_def_default();
+    made->stage.reports.def = brz_reports_def_default();
     if (brz_create_rigids(&made->stage) != BRZ_OK) {
         early->error = made->context.error;
         brz_world_destroy(made);
@@ -88,11 +91,16 @@ void brz_world_destroy(brz_world *world) {
         return;
     }
     world->stage.events.limit = 0;
+    world->stage.reports.def = brz_reports_def_default();
+    world->stage.reports.subscribed = 0;
     free_objects(world);
     for (uint32_t i = 0; i < world->subscribers.count; i++) {
         brz_free(&world->context, world->subscribers.items[i]);
     }
     ARRAY_FREE(&world->context, &world->subscribers);
+    ARRAY_FREE(&world->context, &world->stage.reports.sounds);
+    brz_free_drawing(&world->stage);
+    ARRAY_FREE(&world->context, &world->stage.waiting_blasts);
     ARRAY_FREE(&world->context, &world->stage.visuals);
     brz_free_events(&world->context, &world->stage.events);
     brz_free(&world->context, world->snapshot);

@@ -80,6 +80,9 @@ void brz_remove_scenery_on(brz_world *world, const Body *body);
 /* Checks a caller's planes: limits_api.c */
 brz_status brz_check_planes(Context *context, const brz_plane *planes, uint32_t count);
 
+/* For counters and measurements alone: no result depends on it. */
+double brz_clock_ms(void);
+
 /* Gives a new world its engine. */
 BRZ_API brz_status brz_attach_backend(brz_world *world, const Backend *backend, void *engine);
 

@@ -14,6 +14,7 @@ static void add_structure(Player *player) {
     brz_structure_def def = brz_structure_def_default();
     def.shards = one_in(player, 6) ? NULL : &shards;
     def.cluster = &cluster;
+    def.batch_visuals = player->batches;
     def.kind = (brz_structure_kind)one_in(player, 3);
     def.bonding = (brz_bonding)below(player, 3);
     def.use_known_bonds = one_in(player, 2);

@@ -39,6 +39,7 @@ typedef struct Player {
     uint64_t handles[POOL_COUNT][POOL_SIZE]; /* never pruned, so many are stale */
     uint32_t kept[POOL_COUNT];
     uint32_t reactions_left; /* moves that subscribers may make in this dispatch */
+    bool batches;            /* its structures do */
     void *snapshot;
     size_t snapshot_size;
     uint64_t calls, refusals, memory_errors;

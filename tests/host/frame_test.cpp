@@ -90,11 +90,43 @@ void a_hosts_compound_gives_the_material_of_its_child(void **) {
                  BRZ_ERROR_ARGUMENT, "point");
 }
 
+// At 144 Hz, in both of Bullet's modes.
+void a_piece_is_drawn_where_bullet_puts_a_motion_state(void **) {
+    for (bool lags : {true, false}) {
+        btDefaultMotionState motion;
+        Host host;
+        host.dynamics.setLatencyMotionStateInterpolation(lags);
+        btRigidBody *box = host.add_box(100, vec(0.5, 0.5, 0.5), vec(0, 20, 0));
+        box->setLinearVelocity(vec(9, 0, 0));
+        box->setAngularVelocity(vec(0, 0, 0.5));
+        brz_rigid rigid = host.adopt(box), piece;
+        host.demolish(rigid);
+        assert_ok(host.world, brz_rigid_get_child(host.world, rigid, 0, &piece));
+        assert_true(brz::set_motion_state(host.world, host.state(piece).body, &motion));
+        double before = 0;
+        for (int frame = 0; frame < 40; frame++) {
+            host.dynamics.stepSimulation(btScalar(1) / 144, 4);
+            brz_visual_state shown;
+            assert_ok(host.world,
+                      brz_visual_get_state(host.world, host.state(piece).visual, &shown));
+            brz_dvec3 offset = shown.offset.position;
+            btVector3 wanted = motion.m_graphicsWorldTrans(vec(offset.x, offset.y, offset.z));
+            assert_near_vector(shown.smooth_pose.position,
+                               (brz_dvec3{wanted.x(), wanted.y(), wanted.z()}), 1e-5);
+            if (frame > 0) {
+                assert_near(shown.smooth_pose.position.x - before, 9.0 / 144, 0.005);
+            }
+            before = shown.smooth_pose.position.x;
+        }
+    }
+}
+
 } // namespace
 
 int main() {
     const CMUnitTest tests[] = {
         cmocka_unit_test(rays_and_sweeps_name_the_shard_of_a_standing_column),
+        cmocka_unit_test(a_piece_is_drawn_where_bullet_puts_a_motion_state),
         cmocka_unit_test(a_contact_names_both_sides),
         cmocka_unit_test(a_hosts_compound_gives_the_material_of_its_child),
     };

@@ -22,12 +22,12 @@ brz_add_test_program(render_missing
 target_compile_definitions(render_missing PRIVATE BRZ_SHEET_LACKS="EGL" BRZ_WINDOW_LACKS="GLFW")
 
 if(NOT BRZ_SHEET_LACKS)
-    foreach(name picture maps sheet simulation)
+    foreach(name batches picture maps sheet simulation)
         brz_add_test_program(render_${name}
             SOURCES ${name}_test.c pixels.c LIBRARIES render_studio PkgConfig::BRZ_STB)
     endforeach()
     # Most of their time goes to compiling shaders, and the other two cover the same code.
-    set_tests_properties(render_picture render_maps PROPERTIES LABELS release-only)
+    set_tests_properties(render_batches render_picture render_maps PROPERTIES LABELS release-only)
 endif()
 if(NOT BRZ_WINDOW_LACKS)
     brz_add_test_program(render_window SOURCES window_test.c LIBRARIES render_studio)

@@ -13,11 +13,11 @@ static void start_animation(Studio *studio) {
     start_film(studio);
 }
 
-static void lower_top(Visual *visual, float top) {
+static void lower_top(Studio *studio, Visual *visual, float top) {
     for (uint32_t i = 0; i < visual->mesh->vertex_count; i++) {
         visual->mesh->positions[i].y = fminf(visual->mesh->positions[i].y, top);
     }
-    brz_mark_visual_changed(visual, 0, visual->mesh->vertex_count);
+    brz_mark_visual_changed(&studio->world->stage, visual, 0, visual->mesh->vertex_count);
 }
 
 static void visuals_appear_and_vanish_at_their_step(void **state) {
@@ -76,7 +76,7 @@ static void a_dent_shows_from_when_it_is_made(void **state) {
     Visual *box = add_box(studio, v3(0, 0, 0), v3(2, 2, 2), RED);
     start_animation(studio);
     take_steps(studio, 29);
-    lower_top(box, 0.5F);
+    lower_top(studio, box, 0.5F);
     take_steps(studio, 30);
     Playback playback = play_back(studio);
     assert_near(sight(&playback, box, 0.499).top, 1, 0);
@@ -90,7 +90,7 @@ static void a_mesh_that_keeps_changing_is_stored_sparingly_and_ends_right(void *
     Visual *box = add_box(studio, v3(0, 0, 0), v3(2, 2, 2), RED);
     start_animation(studio);
     for (int step = 1; step <= 512; step++) {
-        lower_top(box, 1 - (float)step / 512);
+        lower_top(studio, box, 1 - (float)step / 512);
         take_steps(studio, 1);
     }
     Playback playback = play_back(studio);
@@ -163,7 +163,7 @@ static void the_validator_finds_no_fault(void **state) {
         piece->pose.position.x = step == 7 ? NAN : 0;
         fading->scale.y = 1 - (float)step / 20;
         fading->pose.rotation = (Quat){sin(step), 0, 0, cos(step)};
-        lower_top(dented, 1 - (float)step / 40);
+        lower_top(studio, dented, 1 - (float)step / 40);
         take_steps(studio, 1);
     }
     validate(studio);

@@ -28,7 +28,7 @@ static void each_moment_shows_the_meshes_as_they_were_then(void **state) {
     for (uint32_t i = 0; i < panel->mesh->vertex_count; i++) {
         panel->mesh->positions[i].y = fminf(panel->mesh->positions[i].y, 0);
     }
-    brz_mark_visual_changed(panel, 0, panel->mesh->vertex_count);
+    brz_mark_visual_changed(&studio->world->stage, panel, 0, panel->mesh->vertex_count);
     take_steps(studio, 1);
     brz_hide_visual(&studio->world->stage, panel);
     take_steps(studio, 30);

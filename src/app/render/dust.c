@@ -13,6 +13,7 @@
 #define FLAME_SIZE 0.14 /* of the explosion's range */
 #define FLAME_LIFE 0.3  /* s, after which it is smoke */
 #define MOST_AN_EFFECT 64U
+#define PUFF_ENERGY 1e5 /* J of an impact that raises a puff of 1 m */
 #define LONE_RADIUS 0.1 /* m, for an effect whose points give no size */
 
 static Mote *add_mote(Dust *dust, const Gallery *gallery, double time, Vec3 point, Vec3 push,
@@ -66,6 +67,9 @@ void brz_raise_dust(Dust *dust, const Gallery *gallery, const brz_event *event) 
                      FLAME_SIZE * event->strength)
                 ->is_flame = true;
         }
+    } else if (event->kind == BRZ_EVENT_IMPACT && !strstr(event->name, "glass")) {
+        add_mote(dust, gallery, event->time, event->point, event->normal,
+                 cbrt(event->strength / PUFF_ENERGY));
     } else if (event->kind == BRZ_EVENT_DEMOLITION && !strstr(event->name, "glass")) {
         raise_burst(dust, gallery, event);
     }

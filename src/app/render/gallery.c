@@ -4,8 +4,6 @@
 #include "base/random.h"
 #include "io/images.h"
 
-#include <brisance/visual.h>
-
 #include <stdio.h>
 
 #define GROUND_WIDTH 100.0   /* m: the least that counts as endless */
@@ -45,6 +43,7 @@ void brz_close_gallery(Gallery *gallery) {
         brz_free_look(context, &gallery->palette.items[i].inner);
     }
     ARRAY_FREE(context, &gallery->palette);
+    ARRAY_FREE(context, &gallery->followed);
     release_figures(context, &gallery->figures);
     release_figures(context, &gallery->last_figures);
     brz_free_table(context, &gallery->paints);
@@ -158,31 +157,65 @@ static bool can_be_seen(const Item *item) {
            isnormal(item->scale.x * item->scale.y * item->scale.z);
 }
 
-static brz_status add_visuals(Gallery *gallery, brz_world *world, Vec3 offset, Frame *frame) {
-    Context *context = gallery->context;
-    uint32_t count = brz_world_visual_count(world);
-    if (!ARRAY_RESERVE(context, &frame->items, count)) {
+static brz_status add_visual(Gallery *gallery, brz_world *world, Vec3 offset, brz_visual visual,
+                             const brz_visual_state *state, Frame *frame) {
+    Pose placing = {quat_rotate(gallery->upright, offset), gallery->upright};
+    Item item = {.id = world == gallery->subject.world ? state->id : mix_seeds(state->id, 1),
+                 .pose = pose_mul(placing, pose_widen(state->smooth_pose)),
+                 .scale = v3_widen(state->scale)};
+    TRY(find_figure(gallery, world, state->mesh, state->version, &item.levels[0]));
+    for (uint32_t lod = 0; lod < state->lod_count && lod + 1 < MAX_LEVELS; lod++) {
+        brz_mesh mesh;
+        TRY(relay_status(gallery->context, world, brz_visual_get_lod(world, visual, lod, &mesh)));
+        TRY(find_figure(gallery, world, mesh, state->version, &item.levels[lod + 1]));
+    }
+    if (!can_be_seen(&item)) {
+        return BRZ_OK;
+    }
+    if (!ARRAY_PUSH(gallery->context, &frame->items, item)) {
         return BRZ_ERROR_MEMORY;
     }
-    Pose placing = {quat_rotate(gallery->upright, offset), gallery->upright};
-    for (uint32_t i = 0; i < count; i++) {
+    for (int level = 0; level < MAX_LEVELS && item.levels[level]; level++) {
+        item.levels[level]->references++;
+    }
+    return BRZ_OK;
+}
+
+static brz_status add_visuals(Gallery *gallery, brz_world *world, Vec3 offset, Frame *frame) {
+    for (uint32_t i = 0; i < brz_world_visual_count(world); i++) {
         brz_visual visual = brz_world_visual_at(world, i);
         brz_visual_state state;
-        TRY(relay_status(context, world, brz_visual_get_state(world, visual, &state)));
-        Item item = {.id = world == gallery->subject.world ? state.id : mix_seeds(state.id, 1),
-                     .pose = pose_mul(placing, pose_widen(state.pose)),
-                     .scale = v3_widen(state.scale)};
-        TRY(find_figure(gallery, world, state.mesh, state.version, &item.levels[0]));
-        for (uint32_t lod = 0; lod < state.lod_count && lod + 1 < MAX_LEVELS; lod++) {
-            brz_mesh mesh;
-            TRY(relay_status(context, world, brz_visual_get_lod(world, visual, lod, &mesh)));
-            TRY(find_figure(gallery, world, mesh, state.version, &item.levels[lod + 1]));
+        TRY(relay_status(gallery->context, world, brz_visual_get_state(world, visual, &state)));
+        TRY(add_visual(gallery, world, offset, visual, &state, frame));
+    }
+    return BRZ_OK;
+}
+
+static brz_status follow_change(Gallery *gallery, const brz_visual_change *change) {
+    while (gallery->followed.count <= change->slot) {
+        if (!ARRAY_PUSH(gallery->context, &gallery->followed, (brz_visual_change){0})) {
+            return BRZ_ERROR_MEMORY;
         }
-        if (can_be_seen(&item)) {
-            ARRAY_APPEND(&frame->items, item);
-            for (int level = 0; level < MAX_LEVELS && item.levels[level]; level++) {
-                item.levels[level]->references++;
-            }
+    }
+    gallery->followed.items[change->slot] =
+        change->what == BRZ_VISUAL_VANISHED ? (brz_visual_change){0} : *change;
+    return BRZ_OK;
+}
+
+static brz_status add_followed(Gallery *gallery, Frame *frame) {
+    brz_world *world = gallery->subject.world;
+    brz_visual_change changes[128];
+    for (uint32_t count = COUNT_OF(changes); count == COUNT_OF(changes);) {
+        TRY(relay_status(gallery->context, world,
+                         brz_world_get_changes(world, changes, COUNT_OF(changes), &count)));
+        for (uint32_t i = 0; i < count; i++) {
+            TRY(follow_change(gallery, &changes[i]));
+        }
+    }
+    for (uint32_t slot = 0; slot < gallery->followed.count; slot++) {
+        const brz_visual_change *last = &gallery->followed.items[slot];
+        if (last->what != 0) {
+            TRY(add_visual(gallery, world, v3(0, 0, 0), last->visual, &last->state, frame));
         }
     }
     return BRZ_OK;
@@ -231,7 +264,8 @@ brz_status brz_take_frame(Gallery *gallery, Frame *frame) {
     release_figures(gallery->context, &spare);
     gallery->last_figures = gallery->figures;
     gallery->figures = spare;
-    TRY(add_visuals(gallery, subject->world, v3(0, 0, 0), frame));
+    TRY(gallery->follows_changes ? add_followed(gallery, frame)
+                                 : add_visuals(gallery, subject->world, v3(0, 0, 0), frame));
     Vec3 offset = v3(0, 0, 0);
     brz_world *companion = subject->companion ? subject->companion(subject->user, &offset) : NULL;
     if (companion) {

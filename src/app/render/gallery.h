@@ -5,6 +5,8 @@
 #include "app/render/frame.h"
 #include "app/render/table.h"
 
+#include <brisance/visual.h>
+
 typedef struct Gallery {
     Context *context;
     Subject subject;
@@ -13,6 +15,10 @@ typedef struct Gallery {
     Table paints;                /* from material to index in the palette */
     Table figures, last_figures; /* from mesh and version: in this frame, and in the one before */
     uint64_t figures_made;
+    /* For one that takes every frame of its world: it keeps the visuals, by their slots, and asks
+     * only for what has changed. `what` is 0 where there is none. */
+    bool follows_changes;
+    ARRAY(brz_visual_change) followed;
 } Gallery;
 
 /* A viewpoint in the options replaces the subject's. */

@@ -31,6 +31,7 @@ static void free_node(Context *context, ModelNode *node) {
     ARRAY_FREE(context, &node->properties);
     brz_release_mesh(context, node->mesh);
     brz_release_mesh(context, node->placed);
+    brz_release_mesh(context, node->merged);
     brz_free(context, node->influences);
     brz_free(context, node->name);
 }
@@ -100,6 +101,11 @@ brz_status brz_add_node(Context *context, Model *model, const char *name, uint32
     ARRAY_APPEND(&model->nodes, node);
     brz_release_mesh(context, model->merged);
     model->merged = NULL;
+    for (uint32_t above = parent; above != BRZ_NODE_NONE;
+         above = model->nodes.items[above].parent) {
+        brz_release_mesh(context, model->nodes.items[above].merged);
+        model->nodes.items[above].merged = NULL;
+    }
     return BRZ_OK;
 }
 

@@ -33,6 +33,7 @@ typedef struct ModelNode {
     Pose model_pose;       /* `transform` without its scale and shear */
     Mesh *mesh;            /* or null */
     Mesh *placed;          /* see brz_place_node() */
+    Mesh *merged;          /* see brz_merge_under() */
     Influence *influences; /* one for each vertex of `mesh`, or null */
     ARRAY(ModelProperty) properties;
 } ModelNode;
@@ -131,6 +132,8 @@ BRZ_API brz_status brz_merge_nodes(Context *context, const Model *model, const u
  * are left out, unless there is nothing else. */
 BRZ_API brz_status brz_merge_subtree(Context *context, const Model *model, uint32_t node,
                                      Pose frame, Mesh **mesh);
+/* The same in the model's coordinates. The model keeps the reference. */
+brz_status brz_merge_under(Context *context, Model *model, uint32_t node, Mesh **mesh);
 /* All nodes, in the model's coordinates. The model keeps the reference. */
 BRZ_API brz_status brz_merge_model(Context *context, Model *model, Mesh **mesh);
 

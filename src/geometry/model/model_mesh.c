@@ -208,6 +208,13 @@ brz_status brz_pose_model(Context *context, const Model *model, const Affine *jo
     return run_merge(context, all, mesh);
 }
 
+brz_status brz_merge_under(Context *context, Model *model, uint32_t node, Mesh **mesh) {
+    Mesh **kept = &model->nodes.items[node].merged;
+    TRY(*kept ? BRZ_OK : brz_merge_subtree(context, model, node, pose_identity(), kept));
+    *mesh = *kept;
+    return BRZ_OK;
+}
+
 brz_status brz_merge_model(Context *context, Model *model, Mesh **mesh) {
     if (!model->merged) {
         TRY(brz_pose_model(context, model, NULL, &model->merged));

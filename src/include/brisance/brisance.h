@@ -9,6 +9,7 @@
 #include <brisance/debris.h>
 #include <brisance/event.h>
 #include <brisance/fracture.h>
+#include <brisance/frame.h>
 #include <brisance/gun.h>
 #include <brisance/material.h>
 #include <brisance/mesh.h>

@@ -29,9 +29,17 @@ typedef enum brz_event_kind {
     BRZ_EVENT_LIGHT = 18,          /* vehicle, index, state */
     BRZ_EVENT_REPAIR = 19,         /* vehicle */
     BRZ_EVENT_DEATH = 20,          /* prop, cause, point, pieces */
-    BRZ_EVENT_EFFECT = 21,         /* prop, effect, name (the surface), points */
-    BRZ_EVENT_JOINT_BROKEN = 22 /* source (the brz_bullet_joint), other (its body), point, strength
+    BRZ_EVENT_EFFECT = 21,         /* prop, or rigid and mass; effect, name (the surface), points */
+    BRZ_EVENT_JOINT_BROKEN = 22, /* source (the brz_bullet_joint), other (its body), point, strength
                                    (the load), state (0 for a force, 1 for a torque) */
+
+    /* These are sent only on request; see brz_reports_def. `index` is how many were merged. */
+    BRZ_EVENT_CHANGED_BOX = 23, /* low, high: standing geometry has changed in there */
+    BRZ_EVENT_IMPACT = 24, /* of debris: rigid, other, point, normal, speed, mass, strength (J),
+                              name and other_name (the surfaces), index */
+    BRZ_EVENT_REST = 25,  /* of debris: rigid (the heaviest), point, mass, name, low, high, index */
+    BRZ_EVENT_WAKE = 26,  /* the same */
+    BRZ_EVENT_STRAIN = 27 /* structure, point, strength (the share of what breaks it), name */
 } brz_event_kind;
 
 typedef enum brz_cause {
@@ -81,6 +89,10 @@ typedef struct brz_event {
     const brz_dvec3 *points;
     const char *name;
     const char *effect;
+    const char *other_name;
+    brz_dvec3 low, high; /* a box in the world, m */
+    float mass;          /* kg */
+    uint32_t reserved;
 } brz_event;
 
 /* "demolition", "bond_broken" and so on; "unknown" for a number that is no kind. */

@@ -83,6 +83,10 @@ typedef struct brz_structure_def {
     /* From the set-up on, all that stands moves with this body and feels its acceleration. Not for
      * a cluster [none] */
     brz_body ground;
+
+    brz_bool batch_visuals; /* what stands, or falls as one, is drawn as a few meshes [0] */
+    uint32_t shard_amount;  /* pieces into which a shard that it made breaks, up to 100,000 [0: as
+                               the shards' fracture def says] */
 } brz_structure_def;
 
 BRZ_API void brz_structure_def_init(brz_structure_def *def, size_t size);

@@ -20,6 +20,11 @@ typedef struct brz_visual_state {
     uint32_t changed_count; /* if a version was missed, upload them all */
     uint32_t lod_count;     /* coarser meshes */
     uint32_t reserved;
+    /* `pose` interpolated, exactly as Bullet does for motion states: draw it there. */
+    brz_pose smooth_pose;
+    brz_visual batch;      /* that draws it for now, so that it is not in the list; or null */
+    uint32_t member_count; /* if it is a batch, the visuals that it draws; its mesh may be empty */
+    uint32_t also_reserved;
 } brz_visual_state;
 
 BRZ_API uint32_t brz_world_visual_count(const brz_world *world);
@@ -32,6 +37,37 @@ static inline brz_status brz_visual_get_state(brz_world *world, brz_visual visua
                                               brz_visual_state *state) {
     return brz_visual_get_state_sized(world, visual, state, sizeof *state);
 }
+
+/* What has become of a visual. MOVED and RESHAPED may come together. */
+#define BRZ_VISUAL_APPEARED 1U
+#define BRZ_VISUAL_MOVED 2U    /* either pose, or the scale */
+#define BRZ_VISUAL_RESHAPED 4U /* its version */
+#define BRZ_VISUAL_VANISHED 8U /* of its state only `id`, `rigid` and `user_data` are set */
+
+typedef struct brz_visual_change {
+    brz_visual visual;
+    uint32_t what;
+    uint32_t slot; /* a small number for your arrays: its own from APPEARED to VANISHED */
+    brz_visual_state state;
+} brz_visual_change;
+
+/* Lists what has changed since the last call, each visual once; at the first, all have appeared.
+ * If `count` comes to `capacity`, call it again. Even on failure, `count` changes are given. */
+BRZ_API brz_status brz_world_get_changes_sized(brz_world *world, brz_visual_change *changes,
+                                               uint32_t capacity, uint32_t *count, size_t size);
+static inline brz_status brz_world_get_changes(brz_world *world, brz_visual_change *changes,
+                                               uint32_t capacity, uint32_t *count) {
+    return brz_world_get_changes_sized(world, changes, capacity, count, sizeof *changes);
+}
+/* Makes the next call a first one, as for a renderer that starts anew. */
+BRZ_API brz_status brz_world_forget_changes(brz_world *world);
+
+/* For a host that takes fixed steps by itself, and so leaves Bullet nothing to interpolate by.
+ * Until the next substep, smooth poses are `share` of the way through the last one, 0 to 1. */
+BRZ_API brz_status brz_world_interpolate(brz_world *world, double share);
+
+/* While on, pieces that lie at rest are drawn in batches, and leave them when they wake [off]. */
+BRZ_API brz_status brz_world_batch_heaps(brz_world *world, brz_bool is_on);
 
 /* Index 0 is the first mesh coarser than the visual's own. */
 BRZ_API brz_status brz_visual_get_lod(brz_world *world, brz_visual visual, uint32_t index,

@@ -18,4 +18,7 @@ BRZ_EXTERN Comparison impact_wall_tenfold(void);
 BRZ_EXTERN Comparison pile_awake_tenfold(void);
 BRZ_EXTERN Comparison pile_settle_tenfold(void);
 
+/* The peer of pile-awake by itself: the yardstick for worst frames. */
+BRZ_EXTERN double bullet_pile_step_ms(void);
+
 #endif

@@ -272,6 +272,19 @@ template <int seconds, bool settles> double time_pile(uint32_t factor, const brz
 
 } // namespace
 
+double bullet_pile_step_ms(void) {
+    const int steps = 60 * 4;
+    Host ours;
+    Host plain;
+    Bodies pieces = drop_pieces(ours, ours.attach(), Pile{1000, 4, false, false});
+    copy_pieces(plain, pieces, Ruler(pieces));
+    double step_ms = 0;
+    for (int step = 0; step < steps; step++) {
+        step_ms += plain.step() / steps;
+    }
+    return step_ms;
+}
+
 Comparison pile_awake(void) {
     return compare_pile(Pile{1000, fall_seconds, false, false}, false);
 }

@@ -5,5 +5,8 @@
 
 Comparison make_rigids_tenfold(void);
 Comparison set_up_tenfold(void);
+Comparison rocket_worst(void);
+Comparison props_worst(void);
+Comparison demolition_worst(void);
 
 #endif

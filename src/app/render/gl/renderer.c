@@ -106,7 +106,7 @@ static void draw_runs(const Renderer *renderer, GLuint program, const Palette *p
             if (pass != PASS_DEPTH || reads_maps) {
                 brz_apply_finish(program, &renderer->textures, paint, run.is_cut, is_glass);
             }
-            enable_if(GL_CULL_FACE, run.is_closed && !is_glass && !has_holes);
+            enable_if(GL_CULL_FACE, is_glass || (run.is_closed && !has_holes));
             glDrawElements(GL_TRIANGLES, (GLsizei)run.index_count, GL_UNSIGNED_INT,
                            buffer_offset(run.first_index * sizeof(uint32_t)));
         }
@@ -117,8 +117,12 @@ static void draw_meshes(const Renderer *renderer, Program program, mat4 projecti
                         const Palette *palette, MeshPass pass) {
     glEnable(GL_DEPTH_TEST);
     enable_if(GL_CLIP_DISTANCE0, pass != PASS_DEPTH);
-    draw_runs(renderer, use_program(renderer, program, projection), palette, pass, false);
-    draw_runs(renderer, use_program(renderer, program + 1, projection), palette, pass, true);
+    /* The far side of glass comes first, so that the order of its triangles does not show. */
+    for (int side = pass == PASS_GLASS ? 0 : 1; side < 2; side++) {
+        glCullFace(side == 0 ? GL_FRONT : GL_BACK);
+        draw_runs(renderer, use_program(renderer, program, projection), palette, pass, false);
+        draw_runs(renderer, use_program(renderer, program + 1, projection), palette, pass, true);
+    }
     glDisable(GL_CLIP_DISTANCE0);
     glDisable(GL_CULL_FACE);
 }

@@ -57,6 +57,24 @@ static brz_status open_window(Viewer *viewer) {
     return brz_create_renderer(viewer->context, &viewer->renderer);
 }
 
+static void note_impact(brz_world *world, const brz_event *event, void *user) {
+    (void)world;
+    Viewer *viewer = user;
+    brz_raise_dust(&viewer->dust, &viewer->gallery, event);
+}
+
+/* As a game would. None of it changes the run. */
+static brz_status join_world(Viewer *viewer, brz_world *world) {
+    viewer->gallery.follows_changes = true;
+    brz_subscription_def def = brz_subscription_def_default();
+    def.kind = BRZ_EVENT_IMPACT;
+    def.callback = note_impact;
+    def.user = viewer;
+    TRY(relay_status(viewer->context, world, brz_world_forget_changes(world)));
+    TRY(relay_status(viewer->context, world, brz_world_batch_heaps(world, true)));
+    return relay_status(viewer->context, world, brz_subscription_create(world, &def, NULL));
+}
+
 static brz_status restart(Viewer *viewer) {
     const Player *player = viewer->controls.player;
     brz_clear_frame(viewer->context, &viewer->frame);
@@ -68,7 +86,7 @@ static brz_status restart(Viewer *viewer) {
     viewer->owed = 0;
     viewer->lowest = INFINITY;
     viewer->controls.wants_redraw = true;
-    return BRZ_OK;
+    return join_world(viewer, subject.world);
 }
 
 static void note_event(void *data, const brz_event *event) {
@@ -89,7 +107,10 @@ static brz_status advance(Viewer *viewer, double elapsed) {
         viewer->owed = glfwGetTime() < deadline ? larger(viewer->owed - player->step_time, 0) : 0;
         controls->wants_redraw = true;
     }
-    return BRZ_OK;
+    controls->wants_redraw |= !controls->is_paused;
+    brz_world *world = viewer->gallery.subject.world;
+    double share = controls->is_paused ? 1 : viewer->owed / player->step_time;
+    return relay_status(viewer->context, world, brz_world_interpolate(world, share));
 }
 
 /* Most Rigids do not use damage, and a gun alone would never break them. */
