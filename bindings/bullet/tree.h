@@ -45,6 +45,11 @@ inline void rotate_ancestors(const btDbvtNode &leaf) {
     for (btDbvtNode *node = leaf.parent; node; node = node->parent) {
         rotate_node(*node);
     }
+    // A leaf that was put beside the floor is beside all the rest by now, and has to sink into it.
+    for (btDbvtNode *parent = nullptr; parent != leaf.parent;) {
+        parent = leaf.parent;
+        rotate_node(*parent);
+    }
 }
 
 } // namespace shim
