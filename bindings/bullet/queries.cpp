@@ -5,7 +5,7 @@
 #include "shapes.h"
 
 extern "C" {
-#include "collision/convex_cast.h"
+#include "geometry/convex_cast.h"
 }
 
 namespace brz {
@@ -144,9 +144,12 @@ struct LeafCast final : LeafVisitor {
     const EngineFinder &finder;
 };
 
-void stretch(btVector3 &low, btVector3 &high, const btVector3 &motion) {
+void stretch(btVector3 &low, btVector3 &high, const btVector3 &motion, double margin) {
+    btVector3 beyond = btVector3(1, 1, 1) * btScalar(margin);
     low.setMin(low + motion);
     high.setMax(high + motion);
+    low -= beyond;
+    high += beyond;
 }
 
 // Takes each leaf of the probe in turn.
@@ -162,14 +165,18 @@ struct ObjectCast final : LeafVisitor {
         btVector3 low;
         btVector3 high;
         shape.getAabb(transform, low, high);
-        stretch(low, high, to_bullet(motion));
+        stretch(low, high, to_bullet(motion), margin);
         Solid mover(shape, transform, scale);
+        mover.convex = convex ? *convex : mover.convex;
+        mover.convex.radius += margin;
         LeafCast cast(mover, motion, object, finder);
         visit_leaves(*object.getCollisionShape(), object.getWorldTransform(), low, high, cast);
     }
 
     Vec3 motion;
     double scale;
+    double margin = 0;
+    const Convex *convex = nullptr; // in place of the leaf
     const btCollisionObject &object;
     const EngineFinder &finder;
 };
@@ -201,7 +208,7 @@ struct ProbeSearch : btBroadphaseAabbCallback {
         : engine(owner), probe(volume), shape(its_shape), finder(to_tell),
           transform(to_bullet(volume.pose)) {
         shape.getAabb(transform, low, high);
-        stretch(low, high, to_bullet(probe.motion));
+        stretch(low, high, to_bullet(probe.motion), probe.margin);
     }
 
     bool is_met(const btBroadphaseProxy *proxy, btCollisionObject *object) const {
@@ -228,11 +235,13 @@ struct ProbeSearch : btBroadphaseAabbCallback {
         btVector3 least;
         btVector3 most;
         object->getCollisionShape()->getAabb(object->getWorldTransform(), least, most);
-        stretch(least, most, -to_bullet(probe.motion));
+        stretch(least, most, -to_bullet(probe.motion), probe.margin);
         least.setMax(low);
         most.setMin(high);
         if (least.x() <= most.x() && least.y() <= most.y() && least.z() <= most.z()) {
             ObjectCast cast(probe.motion, probe.scale, *object, finder);
+            cast.margin = probe.margin;
+            cast.convex = probe.convex;
             visit_leaves(shape, transform, least, most, cast);
         }
         return true;

@@ -38,21 +38,28 @@ static Vec3 blend_vectors(brz_vec3 a, brz_vec3 b, brz_vec3 c, float second, floa
 
 DraftVertex brz_blend_vertices(const Mesh *mesh, const uint32_t corners[3], float second,
                                float third) {
-    DraftVertex a = brz_vertex_of_mesh(mesh, corners[0]), b = brz_vertex_of_mesh(mesh, corners[1]);
-    DraftVertex c = brz_vertex_of_mesh(mesh, corners[2]);
-    Vec3 normal = blend_vectors(a.normal, b.normal, c.normal, second, third);
+    size_t a = corners[0], b = corners[1], c = corners[2];
+    const brz_vec3 *positions = mesh->positions, *normals = mesh->normals;
+    Vec3 normal = blend_vectors(normals[a], normals[b], normals[c], second, third);
     DraftVertex mixed =
-        plain_vertex(blend_vectors(a.position, b.position, c.position, second, third),
-                     v3_dot(normal, normal) > 0 ? v3_normalize(normal) : v3_widen(a.normal));
-    for (int k = 0; k < 2; k++) {
-        mixed.uv[k] = a.uv[k] + (b.uv[k] - a.uv[k]) * second + (c.uv[k] - a.uv[k]) * third;
+        plain_vertex(blend_vectors(positions[a], positions[b], positions[c], second, third),
+                     v3_dot(normal, normal) > 0 ? v3_normalize(normal) : v3_widen(normals[a]));
+    for (int k = 0; mesh->uvs && k < 2; k++) {
+        const float *uv = mesh->uvs + k;
+        mixed.uv[k] =
+            uv[2 * a] + (uv[2 * b] - uv[2 * a]) * second + (uv[2 * c] - uv[2 * a]) * third;
     }
-    for (int k = 0; k < 4; k++) {
-        double level = a.color[k] + (b.color[k] - a.color[k]) * (double)second +
-                       (c.color[k] - a.color[k]) * (double)third;
+    for (int k = 0; mesh->colors && k < 4; k++) {
+        const uint8_t *color = mesh->colors + k;
+        double level = color[4 * a] + (color[4 * b] - color[4 * a]) * (double)second +
+                       (color[4 * c] - color[4 * a]) * (double)third;
         mixed.color[k] = (uint8_t)(smaller(larger(level, 0), 255) + 0.5);
     }
-    mixed.extras = brz_blend_extras(&a.extras, &b.extras, &c.extras, second, third);
+    if (mesh->extras) {
+        VertexExtras extras[] = {brz_vertex_extras(mesh, a), brz_vertex_extras(mesh, b),
+                                 brz_vertex_extras(mesh, c)};
+        mixed.extras = brz_blend_extras(&extras[0], &extras[1], &extras[2], second, third);
+    }
     return mixed;
 }
 

@@ -21,9 +21,10 @@ struct Solid {
     uint32_t *part_groups;    /* for each part; parts that touch or cross share a group */
     uint32_t point_count, triangle_count, part_count, group_count;
     Box bounds;
-    MassProperties mass; /* at density 1; space that parts share counts once */
-    Collider *collider;  /* made on first need; see fracture/fracture.h */
-    BoxTree tree;        /* of the triangles; empty when they are few */
+    MassProperties mass;       /* at density 1; space that parts share counts once */
+    Collider *collider;        /* made on first need; see fracture/fracture.h */
+    struct CarvingPlan *plans; /* not owned: each takes itself off this list */
+    BoxTree tree;              /* of the triangles; empty when they are few */
     brz_mesh_report report;
     Mesh *repaired; /* our reference to `surface`, if that is a copy */
 };

@@ -182,7 +182,7 @@ static void hit_target(const Explosion *explosion, const Target *target) {
 static void push_at(Physics *physics, const Blast *blast, Body *body, double distance,
                     Random *random) {
     BodyState state = brz_read_body(physics, body);
-    if (state.motion != MOTION_DYNAMIC) {
+    if (state.motion != MOTION_DYNAMIC || is_flying_out(body)) {
         return;
     }
     double strength = strength_at(blast, distance);

@@ -13,6 +13,10 @@ typedef struct Reached {
     uint32_t count;
 } Reached;
 
+static inline bool is_flying_out(const Body *body) {
+    return body->role && body->role->is_flying_out && body->role->is_flying_out(body);
+}
+
 /* Copies the list into the arena, body by body, and returns how many bodies there are. */
 uint32_t brz_group_found(Arena *arena, const FoundList *found, Reached **reached);
 

@@ -31,7 +31,8 @@ typedef struct EngineProbe {
     Layer layer;
     bool as_body;       /* meets only what `body` itself collides with, whatever `layer` is */
     const Body *target; /* if set, it meets no other */
-    double margin;
+    double margin;      /* m by which it is grown */
+    /* If set, the volume itself, in the world; the box only bounds it. */
     const struct Convex *convex;
 } EngineProbe;
 

@@ -44,6 +44,13 @@ typedef struct Yield {
 typedef enum HitKind { HIT_CALL, HIT_GUN, HIT_BOMB, HIT_BLADE, HIT_ACTIVATOR } HitKind;
 typedef enum Falloff { FALLOFF_NONE, FALLOFF_LINEAR, FALLOFF_QUADRATIC } Falloff;
 
+/* What has become of a round, if the thing that it struck has taken it. */
+typedef struct Piercing {
+    bool is_taken; /* with its impulse */
+    double left;   /* the share of it that goes on */
+    Vec3 exit;     /* from here */
+} Piercing;
+
 typedef struct Hit {
     HitKind kind;
     uint64_t source;      /* handle of the tool, or 0 */
@@ -57,6 +64,7 @@ typedef struct Hit {
     double radius;
     Falloff falloff;
     const struct Blast *blast; /* behind a bomb's hit, while that is delivered; or null */
+    Piercing *piercing;        /* of a round, for the body on its line to fill in; or null */
     bool activates;
     bool slices; /* a blade cuts along its plane; otherwise it demolishes */
     Velocity
@@ -87,6 +95,8 @@ struct BodyRole {
     void (*lost)(Body *body);
     /* The density of some material has been edited. */
     void (*reweigh)(Body *body);
+    /* Whether it is a piece on its way out of a hole, which rounds and blasts pass by. */
+    bool (*is_flying_out)(const Body *body);
     /* Of a solid that a fast hitter may pierce; 0 for any other. */
     double (*volume)(const Body *body);
     /* It hears of contacts in a follower too. Other roles do so only where the world decides. */

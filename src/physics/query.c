@@ -7,7 +7,8 @@
 typedef struct Search {
     Physics *physics;
     brz_status status;
-    const Ray *ray;
+    bool (*accept)(void *user, Body *body);
+    void *user;
     const Body *skipped;
     Found *nearest;
     FoundList *found;
@@ -26,9 +27,9 @@ static Body *findable(Search *search, void *native) {
 
 static bool accept_body(void *user, void *native) {
     Search *search = user;
-    if (search->ray && search->ray->accept) {
+    if (search->accept) {
         Body *body = findable(search, native);
-        return body && search->ray->accept(search->ray->user, body);
+        return body && body != search->skipped && search->accept(search->user, body);
     }
     const Body *body = brz_record_of(search->physics, native);
     return !body || (!body->is_leaving && body != search->skipped);
@@ -50,7 +51,7 @@ static void keep_nearest(void *user, const EngineHit *hit) {
 
 brz_status brz_cast_ray(Physics *physics, const Ray *ray, Found *hit) {
     *hit = (Found){.fraction = 1, .body_fraction = 1, .point = ray->to};
-    Search search = {.physics = physics, .ray = ray, .nearest = hit};
+    Search search = {.physics = physics, .accept = ray->accept, .user = ray->user, .nearest = hit};
     EngineFinder finder = {accept_body, keep_nearest, &search};
     if (v3_distance(ray->from, ray->to) > 0) {
         physics->backend->cast_ray(physics->engine, ray->from, ray->to, ray->layer, &finder);
@@ -117,15 +118,23 @@ static EngineProbe volume_of(const Probe *probe) {
                          .pose = probe->pose,
                          .motion = probe->motion,
                          .scale = 1,
-                         .layer = probe->layer};
+                         .layer = probe->layer,
+                         .margin = probe->margin,
+                         .convex = probe->convex};
 }
 
-static brz_status run_probe(Physics *physics, Body *body, EngineProbe volume, FoundList *found) {
+static brz_status run_probe(Physics *physics, const Probe *probe, EngineProbe volume,
+                            FoundList *found) {
+    Body *body = probe->body;
     found->count = 0;
     if (body && !brz_body_is_reachable(physics, body)) {
         return BRZ_OK;
     }
-    Search search = {.physics = physics, .skipped = body, .found = found};
+    Search search = {.physics = physics,
+                     .accept = probe->accept,
+                     .user = probe->user,
+                     .skipped = body,
+                     .found = found};
     EngineFinder finder = {accept_body, keep_each, &search};
     physics->backend->probe(physics->engine, &volume, &finder);
     if (found->count > 1) {
@@ -135,7 +144,7 @@ static brz_status run_probe(Physics *physics, Body *body, EngineProbe volume, Fo
 }
 
 brz_status brz_probe(Physics *physics, const Probe *probe, FoundList *found) {
-    return run_probe(physics, probe->body, volume_of(probe), found);
+    return run_probe(physics, probe, volume_of(probe), found);
 }
 
 brz_status brz_probe_path(Physics *physics, const Probe *probe, const Body *target,
@@ -144,7 +153,7 @@ brz_status brz_probe_path(Physics *physics, const Probe *probe, const Body *targ
     volume.scale = PATH_SCALE;
     volume.as_body = true;
     volume.target = target;
-    return run_probe(physics, probe->body, volume, found);
+    return run_probe(physics, probe, volume, found);
 }
 
 static void keep_point(void *user, const EnginePoint *point) {

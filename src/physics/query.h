@@ -37,6 +37,11 @@ typedef struct Probe {
     Pose pose;      /* at the start */
     Vec3 motion;    /* zero asks what overlaps it; else also what lies in its way */
     Layer layer;
+    double margin; /* m by which it is grown */
+    const struct Convex
+        *convex; /* if set, the volume itself, in the world; the box only bounds it */
+    bool (*accept)(void *user, Body *body); /* optional: false passes the body over */
+    void *user;
 } Probe;
 
 /* One entry for each part that the probe meets. A body's entries stand together, by rising tag,

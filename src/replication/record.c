@@ -3,7 +3,7 @@
 #include "base/def.h"
 
 /* Of the newest records that this library reads. Each is written as the oldest that can hold it. */
-enum { RECORD_VERSION = 1 };
+enum { RECORD_VERSION = 2 };
 enum { SIZE_OFFSET = 4, NUMBER_OFFSET = 8, FIXED_STEPS = 32767 };
 
 /* In the order in which they are stored. */
@@ -18,6 +18,8 @@ enum {
     INDICES = 1 << 7,
     PLANES = 1 << 8,
     JOINTS = 1 << 9,
+    NUMBERS = 1 << 10,
+    SECOND_VERSION = 1 << 11, /* no field: the version that brought the kind */
 
     BLOW = POINT | DIRECTION | STRENGTH,
     IMPACT = POINT | NORMAL | STRENGTH | SPEED
@@ -35,14 +37,17 @@ static const struct {
     [COMMAND_REMOVAL] = {ABOUT_RIGID, 0},
     [COMMAND_DESTRUCTION] = {ABOUT_RIGID, 0},
     [COMMAND_RIGID_RESET] = {ABOUT_RIGID, 0},
+    [COMMAND_BITE] = {ABOUT_RIGID, INDEX | BLOW | SPEED | NUMBERS | SECOND_VERSION},
+    [COMMAND_FALL] = {ABOUT_RIGID, INDEX | INDICES | SECOND_VERSION},
+    [COMMAND_CRUSHING] = {ABOUT_RIGID, SECOND_VERSION},
     [COMMAND_BONDS] = {ABOUT_STRUCTURE, INDICES},
     [COMMAND_LOOSENING] = {ABOUT_STRUCTURE, INDICES},
     [COMMAND_GIVING_WAY] = {ABOUT_STRUCTURE, INDICES},
     [COMMAND_CRUMBLING] = {ABOUT_STRUCTURE, INDEX | IMPACT | INDICES},
     [COMMAND_SETTLING] = {ABOUT_STRUCTURE, 0},
     [COMMAND_STRUCTURE_RESET] = {ABOUT_STRUCTURE, 0},
-    [COMMAND_TYING] = {ABOUT_STRUCTURE, POINT | DIRECTION | INDICES},
-    [COMMAND_TEARING] = {ABOUT_STRUCTURE, INDICES},
+    [COMMAND_TYING] = {ABOUT_STRUCTURE, POINT | DIRECTION | INDICES | SECOND_VERSION},
+    [COMMAND_TEARING] = {ABOUT_STRUCTURE, INDICES | SECOND_VERSION},
     [COMMAND_DEATH] = {ABOUT_PROP, POINT | DIRECTION},
     [COMMAND_EXPIRY] = {ABOUT_PROP, INDICES},
     [COMMAND_PROP_RESET] = {ABOUT_PROP, 0},
@@ -57,7 +62,7 @@ static const struct {
     [COMMAND_PART_DAMAGE] = {ABOUT_PART, STRENGTH},
     [COMMAND_PART_DISABLING] = {ABOUT_PART, 0},
     [COMMAND_PART_REPAIR] = {ABOUT_PART, 0},
-    [COMMAND_JOINT_BREAKING] = {ABOUT_JOINT, STRENGTH},
+    [COMMAND_JOINT_BREAKING] = {ABOUT_JOINT, STRENGTH | SECOND_VERSION},
 };
 
 CommandSubject brz_subject_of_command(CommandKind kind) {
@@ -125,7 +130,7 @@ brz_vec3 brz_read_float_vector(Reader *reader) {
 }
 
 void brz_write_record_header(Writer *writer, const Command *record) {
-    write_uint(writer, RECORD_VERSION, 1);
+    write_uint(writer, layouts[record->kind].fields & SECOND_VERSION ? 2 : 1, 1);
     write_uint(writer, record->kind, 1);
     write_uint(writer, record->cause, 1);
     write_uint(writer, record->state, 1);
@@ -196,6 +201,12 @@ void brz_write_record(Writer *writer, const Command *record) {
     if (fields & JOINTS) {
         write_reals(writer, record->joints, record->joint_count, JOINT_REALS);
     }
+    if (fields & NUMBERS) {
+        brz_write_varint(writer, record->number_count);
+        for (uint32_t i = 0; i < record->number_count; i++) {
+            write_single(writer, record->numbers[i]);
+        }
+    }
     brz_end_record(writer, start);
 }
 
@@ -258,6 +269,15 @@ static const uint32_t *read_indices(Arena *arena, Reader *reader, uint32_t *coun
     return indices;
 }
 
+static const float *read_singles(Arena *arena, Reader *reader, uint32_t *count) {
+    *count = read_number(reader, reader->left / sizeof(float));
+    float *singles = SCRATCH(arena, float, *count);
+    for (uint32_t i = 0; i < *count; i++) {
+        singles[i] = read_single(reader);
+    }
+    return singles;
+}
+
 static const void *read_reals(Arena *arena, Reader *reader, uint32_t *count, size_t each) {
     *count = read_number(reader, reader->left / (each * sizeof(double)));
     size_t total = each * *count;
@@ -292,6 +312,9 @@ brz_status brz_read_record(Arena *arena, Reader *body, Command *record) {
     }
     if (fields & JOINTS) {
         record->joints = read_reals(arena, body, &record->joint_count, JOINT_REALS);
+    }
+    if (fields & NUMBERS) {
+        record->numbers = read_singles(arena, body, &record->number_count);
     }
     if (body->has_failed || record->strength < 0) {
         return FAIL(arena->context, BRZ_ERROR_FORMAT,

@@ -3,6 +3,7 @@
 
 #include "physics/physics.h"
 #include "physics/query.h"
+#include "rigid/local/internal.h"
 
 brz_status brz_adopt_body(Rigid *rigid, Body *body) {
     Stage *stage = stage_of(rigid);
@@ -110,6 +111,8 @@ void brz_end_adoption(Rigid *rigid) {
         rigid->body = body;
     }
     if (rigid->body && rigid->phase != BRZ_RIGID_INERT) {
+        (void)brz_mend_local(
+            rigid); /* only a shape of ours needs memory, and `restore` takes that off */
         restore(rigid, adoption);
     }
     if (rigid->visual.body == body) {

@@ -5,6 +5,7 @@
 #include "impact/impacts.h"
 #include "physics/material.h"
 #include "physics/query.h"
+#include "rigid/local/internal.h"
 
 typedef struct Demolition {
     Rigid *rigid;
@@ -51,18 +52,13 @@ static Velocity velocity_of_piece(const Demolition *demolition, const Rigid *pie
 
 static brz_status lay_out_piece(Demolition *demolition, uint32_t index) {
     Rigid *piece = demolition->pieces.items[index];
-    Stage *stage = stage_of(piece);
+    TRY(brz_place_piece(demolition->rigid, piece, demolition->pose,
+                        velocity_of_piece(demolition, piece)));
+    demolition->handles[index].bits = piece->handle;
     if (piece->body) {
-        brz_set_rigid_velocity(piece, velocity_of_piece(demolition, piece));
         demolition->bodies[demolition->body_count++] = piece->body;
     }
-    piece->home = pose_mul(demolition->pose, piece->home);
-    brz_move_rigid(piece, piece->home);
-    piece->phase = piece->body ? BRZ_RIGID_WHOLE : BRZ_RIGID_EXCLUDED;
-    TRY(brz_enlist_rigid(piece, demolition->rigid));
-    demolition->handles[index].bits = piece->handle;
-    TRY(brz_treat_as_debris(piece));
-    return brz_show_visual(stage, &piece->visual);
+    return BRZ_OK;
 }
 
 static void announce(const Demolition *demolition) {
@@ -174,11 +170,8 @@ static brz_status demolish(Arena *arena, void *data) {
                           swap, demolition));
     brz_warn(stage, push_pieces(stage, demolition, was_dynamic), subject);
 
-    Rigids *rigids = stage->rigids;
-    rigids->counters.demolitions++;
-    rigids->counters.pieces_made += count;
-    rigids->pieces_this_step += count;
-    rigids->pieces_promised += count;
+    stage->rigids->counters.demolitions++;
+    brz_count_pieces_made(stage, count);
     return BRZ_OK;
 }
 
@@ -190,13 +183,15 @@ static brz_status get_pieces(Rigid *rigid, const Order *order, RigidList *pieces
         *spares = (RigidList){0};
         return BRZ_OK;
     }
+    TRY(brz_gather_local(rigid));
     brz_status status = brz_make_pieces(rigid, order, pieces);
     rigid->is_unbreakable = status == BRZ_ERROR_MESH;
     TRY(status);
     return order->command ? brz_compare_pieces(rigid, order->command, pieces) : BRZ_OK;
 }
 
-brz_status brz_carry_out_order(Rigid *rigid, const Order *order) {
+static brz_status carry_out(Rigid *rigid, void *data) {
+    const Order *order = data;
     Stage *stage = stage_of(rigid);
     RigidExtras *extras = rigid->extras;
     Demolition demolition = {.rigid = rigid, .order = order};
@@ -215,4 +210,9 @@ brz_status brz_carry_out_order(Rigid *rigid, const Order *order) {
     brz_end_batch(stage->physics);
     ARRAY_FREE(stage->context, &demolition.pieces);
     return status;
+}
+
+brz_status brz_carry_out_order(Rigid *rigid, const Order *order) {
+    Order own = *order;
+    return brz_remove_support(rigid, carry_out, &own);
 }

@@ -2,14 +2,25 @@
 #include "rigid/internal.h"
 
 #include "physics/material.h"
+#include "physics/query.h"
+#include "rigid/local/internal.h"
 
 static Physics *physics_of(const Rigid *rigid) {
     return stage_of(rigid)->physics;
 }
 
-/* Where the body is in the frame of the mesh. */
-static Pose body_frame(const Rigid *rigid) {
-    return adoption_of(rigid) ? pose_identity() : brz_principal_frame_of_rigid(rigid);
+/* A host's body keeps its own, unless it has lost mass and must turn about its new centre. What
+ * does not move keeps the one that it has. */
+static Pose wanted_frame(const Rigid *rigid) {
+    if (is_carved(rigid) && brz_motion_of_rigid(rigid) != MOTION_DYNAMIC) {
+        return local_of(rigid)->frame;
+    }
+    return adoption_of(rigid) && !is_carved(rigid) ? pose_identity()
+                                                   : brz_principal_frame_of_rigid(rigid);
+}
+
+Pose brz_frame_of_rigid_body(const Rigid *rigid) {
+    return local_of(rigid) ? local_of(rigid)->frame : wanted_frame(rigid);
 }
 
 Motion brz_motion_of_rigid(const Rigid *rigid) {
@@ -36,7 +47,7 @@ brz_status brz_make_rigid_shape(Rigid *rigid, Shape **shape) {
     }
     ShapePart part;
     *shape = NULL;
-    if (!brz_part_of_rigid(rigid, pose_inverse(body_frame(rigid)), &part)) {
+    if (!brz_part_of_rigid(rigid, pose_inverse(brz_frame_of_rigid_body(rigid)), &part)) {
         return BRZ_OK;
     }
     part.material = NULL;
@@ -47,16 +58,19 @@ static void bind(Rigid *rigid, Body *body) {
     brz_touch_visual(stage_of(rigid), &rigid->visual);
     rigid->body = body;
     rigid->visual.body = body;
-    rigid->visual.pose = pose_inverse(body_frame(rigid));
+    rigid->visual.pose = pose_inverse(brz_frame_of_rigid_body(rigid));
     body->owner = rigid;
     brz_refresh_role(rigid);
 }
 
 brz_status brz_make_rigid_body(Rigid *rigid, Layer layer) {
     TRY(check_weight(rigid));
+    if (local_of(rigid)) {
+        local_of(rigid)->frame = wanted_frame(rigid);
+    }
     double weight = brz_weight_of_rigid(rigid);
     BodySetup setup = {.material = rigid->settings->contact_material,
-                       .pose = pose_mul(brz_pose_of_rigid(rigid), body_frame(rigid)),
+                       .pose = pose_mul(brz_pose_of_rigid(rigid), brz_frame_of_rigid_body(rigid)),
                        .mass = weight,
                        .moments = v3_scale(v3_widen(rigid->moments), weight),
                        .motion = brz_motion_of_rigid(rigid),
@@ -76,6 +90,7 @@ brz_status brz_make_rigid_body(Rigid *rigid, Layer layer) {
 
 void brz_drop_rigid_body(Rigid *rigid, bool keep) {
     Body *body = brz_any_body_of(rigid);
+    brz_drop_annexes(rigid);
     brz_attach_visual(stage_of(rigid), &rigid->visual, NULL);
     if (!body) {
         return;
@@ -95,7 +110,7 @@ void brz_drop_rigid_body(Rigid *rigid, bool keep) {
 }
 
 brz_status brz_reshape_rigid(Rigid *rigid) {
-    if (adoption_of(rigid)) {
+    if (adoption_of(rigid) && !is_carved(rigid)) {
         return brz_reshape_adopted(rigid);
     }
     Shape *shape;
@@ -110,7 +125,7 @@ brz_status brz_reshape_rigid(Rigid *rigid) {
 /* A host's body cannot be moved to the principal frame: it takes the diagonal about its own. */
 static Vec3 moments_of(const Rigid *rigid, double weight) {
     const Adoption *adoption = adoption_of(rigid);
-    if (!adoption) {
+    if (!adoption || is_carved(rigid)) {
         return v3_scale(v3_widen(rigid->moments), weight);
     }
     if (adoption->original.mass > 0) {
@@ -133,14 +148,67 @@ void brz_apply_motion(Rigid *rigid) {
     }
 }
 
+static bool choose_itself(void *body, Vec3 pivot, Body **recipient) {
+    (void)pivot;
+    *recipient = body;
+    return true;
+}
+
+/* The mesh stays where it is, and each of its points moves as it did. */
+static void shift_body(Rigid *rigid, Pose before) {
+    Physics *physics = physics_of(rigid);
+    BodyState state = brz_read_body(physics, rigid->body);
+    Pose frame = brz_frame_of_rigid_body(rigid);
+    Pose pose = pose_mul(pose_mul(state.pose, pose_inverse(before)), frame);
+    uint32_t dropped;
+    brz_place_body(physics, rigid->body, pose);
+    brz_set_body_velocity(
+        physics, rigid->body,
+        shift_velocity(state.velocity, v3_sub(pose.position, state.pose.position)));
+    rigid->visual.pose = pose_inverse(frame);
+    brz_warn_about(rigid, brz_move_chosen_joints(physics, rigid->body, state.pose, choose_itself,
+                                                 rigid->body, &dropped));
+}
+
+brz_status brz_refit_rigid_body(Rigid *rigid) {
+    Local *local = local_of(rigid);
+    Adoption *adoption = adoption_of(rigid);
+    if (!rigid->body || !local) {
+        return BRZ_OK;
+    }
+    if (adoption && adoption->changed_shape && !is_carved(rigid)) {
+        brz_set_body_shape(physics_of(rigid), rigid->body, NULL);
+    }
+    if (adoption) {
+        adoption->changed_shape = is_carved(rigid);
+    }
+    Pose before = local->frame;
+    local->frame = wanted_frame(rigid);
+    brz_status status = brz_reshape_rigid(rigid);
+    if (status != BRZ_OK) {
+        local->frame = before;
+        return status;
+    }
+    if (memcmp((const char *)&before, (const char *)&local->frame, sizeof before) != 0) {
+        shift_body(rigid, before);
+    }
+    if (brz_motion_of_rigid(rigid) == MOTION_DYNAMIC) {
+        brz_apply_motion(rigid);
+    }
+    return BRZ_OK;
+}
+
 /* All that can fail in taking on a simulation type. */
 static brz_status prepare_simulation(Rigid *rigid, bool changes_motion) {
     if (changes_motion && brz_motion_of_rigid(rigid) == MOTION_DYNAMIC && rigid->own_mass == 0) {
         TRY(brz_weigh_rigid(rigid));
     }
     TRY(check_weight(rigid));
-    if (changes_motion &&
-        (adoption_of(rigid) || def_of(rigid)->collider == BRZ_COLLIDER_TRIANGLES)) {
+    if (changes_motion && is_carved(rigid)) {
+        TRY(brz_gather_local(rigid));
+        TRY(brz_refit_rigid_body(rigid));
+    } else if (changes_motion &&
+               (adoption_of(rigid) || def_of(rigid)->collider == BRZ_COLLIDER_TRIANGLES)) {
         TRY(brz_reshape_rigid(rigid));
     }
     return brz_watch_rigid(rigid);
@@ -178,7 +246,9 @@ brz_status brz_simulate_rigid(Rigid *rigid, brz_simulation simulation) {
 void brz_move_rigid(Rigid *rigid, Pose pose) {
     brz_touch_visual(stage_of(rigid), &rigid->visual);
     if (rigid->body) {
-        brz_place_body(physics_of(rigid), rigid->body, pose_mul(pose, body_frame(rigid)));
+        brz_place_body(physics_of(rigid), rigid->body,
+                       pose_mul(pose, brz_frame_of_rigid_body(rigid)));
+        brz_bring_annexes(rigid);
     } else {
         rigid->visual.body = NULL;
         rigid->visual.pose = pose;
@@ -189,7 +259,7 @@ void brz_set_rigid_velocity(Rigid *rigid, Velocity velocity) {
     if (brz_motion_of_rigid(rigid) != MOTION_DYNAMIC) {
         return;
     }
-    if (adoption_of(rigid)) {
+    if (adoption_of(rigid) && !is_carved(rigid)) {
         Vec3 arm = quat_rotate(brz_pose_of_rigid(rigid).rotation, v3_widen(rigid->centre));
         velocity = shift_velocity(velocity, v3_scale(arm, -1));
     }
@@ -218,6 +288,7 @@ static brz_status unpark(Rigid *rigid, brz_simulation simulation) {
     rigid->extras->parked = NULL;
     brz_move_rigid(rigid, pose);
     brz_add_body(physics_of(rigid), rigid->body);
+    TRY(brz_refit_rigid_body(rigid));
     return brz_simulate_rigid(rigid, simulation);
 }
 

@@ -2,6 +2,7 @@
 #include "rigid/internal.h"
 
 #include "physics/material.h"
+#include "rigid/local/internal.h"
 
 /* A part of a shell that is inside out counts as negative mass, and can leave moments that no body
  * has and on which a solver diverges. Its spread along each axis is taken as positive. */
@@ -15,7 +16,7 @@ static Vec3 possible_moments(Vec3 moments) {
     return v3(spread.y + spread.z, spread.x + spread.z, spread.x + spread.y);
 }
 
-static void set_mass_properties(Rigid *rigid, const MassProperties *mass) {
+void brz_set_rigid_mass(Rigid *rigid, const MassProperties *mass) {
     Vec3 moments;
     brz_pose frame = pose_narrow(brz_mass_principal_frame(mass, &moments));
     rigid->volume = mass->mass;
@@ -32,7 +33,7 @@ static void guess_mass_from_bounds(Rigid *rigid) {
     Box bounds = box_expand(brz_bounds_of_rigid(rigid), 1e-3 * brz_size_of_rigid(rigid));
     MassProperties mass = brz_mass_of_box(v3_scale(box_extent(bounds), 0.5));
     mass.centre = box_centre(bounds);
-    set_mass_properties(rigid, &mass);
+    brz_set_rigid_mass(rigid, &mass);
 }
 
 void brz_give_form(Rigid *rigid, const RigidForm *form) {
@@ -44,7 +45,7 @@ void brz_give_form(Rigid *rigid, const RigidForm *form) {
     rigid->is_measured = form->mass != NULL;
     if (form->mass) {
         MassProperties mass = scaled(rigid, form->mass);
-        set_mass_properties(rigid, &mass);
+        brz_set_rigid_mass(rigid, &mass);
     } else {
         guess_mass_from_bounds(rigid);
     }
@@ -68,7 +69,7 @@ brz_status brz_weigh_rigid(Rigid *rigid) {
     if (rigid->body && !adoption_of(rigid)) {
         rigid->volume = mass.mass; /* the body's frame is fixed by now */
     } else {
-        set_mass_properties(rigid, &mass);
+        brz_set_rigid_mass(rigid, &mass);
     }
     rigid->is_measured = true;
     return BRZ_OK;
@@ -83,6 +84,7 @@ brz_status brz_fit_rigid_collider(Rigid *rigid) {
 }
 
 brz_status brz_measure_rigid(Rigid *rigid) {
+    TRY(brz_gather_local(rigid));
     TRY(brz_weigh_rigid(rigid));
     return brz_fit_rigid_collider(rigid);
 }
@@ -107,6 +109,9 @@ MassProperties brz_mass_of_rigid(const Rigid *rigid) {
 Box brz_bounds_of_rigid(const Rigid *rigid) {
     if (!rigid->visual.mesh) {
         return (Box){{0, 0, 0}, {0, 0, 0}};
+    }
+    if (local_of(rigid) && local_of(rigid)->annexes.count > 1 && is_whole(rigid)) {
+        return brz_bounds_of_carving(&local_of(rigid)->carving);
     }
     Vec3 scale = v3_widen(rigid->visual.scale);
     Vec3 a = v3_mul(rigid->visual.mesh->bounds.low, scale);
@@ -138,6 +143,9 @@ Velocity brz_velocity_of_rigid(const Rigid *rigid) {
 
 static brz_collider collider_choice(const Rigid *rigid) {
     const brz_rigid_def *def = def_of(rigid);
+    if (is_carved(rigid)) {
+        return def->collider == BRZ_COLLIDER_NONE ? BRZ_COLLIDER_NONE : BRZ_COLLIDER_MESH;
+    }
     if (rigid->is_piece) {
         bool is_small =
             def->piece_collider_size == 0 || brz_size_of_rigid(rigid) < def->piece_collider_size;

@@ -13,6 +13,7 @@
 #include "stage/gate.h"
 
 struct Archive;
+typedef struct Local Local;
 
 typedef struct Skin {
     double time, earlier_time; /* of the last two poses */
@@ -46,6 +47,7 @@ struct RigidExtras {
     Model *reference; /* where its pieces came from; the settings hold it */
     Skin *skin;
     Adoption *adoption;
+    Local *local;
     Body *parked;        /* its body, while that waits outside the world */
     Encounter encounter; /* for collecting damage once a collision */
     Fading fading;
@@ -91,6 +93,8 @@ void brz_start_moving(Rigid *rigid);
 /* form.c: geometry and mass */
 void brz_give_form(Rigid *rigid, const RigidForm *form);
 void brz_drop_form(Rigid *rigid);
+/* At density 1, in the scaled mesh's frame. */
+void brz_set_rigid_mass(Rigid *rigid, const MassProperties *mass);
 /* The two halves of brz_measure_rigid(). The first leaves the engine alone. */
 brz_status brz_weigh_rigid(Rigid *rigid);
 brz_status brz_fit_rigid_collider(Rigid *rigid);
@@ -118,6 +122,10 @@ brz_status brz_list_cluster_children(const Rigid *rigid, FormList *forms);
 
 /* embody.c: bodies */
 Motion brz_motion_of_rigid(const Rigid *rigid);
+/* Where its body is, in the frame of the mesh. */
+Pose brz_frame_of_rigid_body(const Rigid *rigid);
+/* After local damage has changed its collider and its mass, or a reset has changed them back. */
+brz_status brz_refit_rigid_body(Rigid *rigid);
 /* Null if it has no collider. */
 brz_status brz_make_rigid_shape(Rigid *rigid, Shape **shape);
 /* To the scale of its visual, which is `factor` of what it was. */
@@ -151,6 +159,11 @@ void brz_watch_for_activation(Rigid *rigid);
 /* judge.c: what breaks, and the limits */
 /* Whether its def and its generation let it break at all. */
 bool brz_is_breakable(const Rigid *rigid);
+/* Whether no limit keeps it from breaking now; the second fails with the limit's name. */
+bool brz_may_break(Rigid *rigid, uint32_t pieces);
+brz_status brz_require_breakable(Rigid *rigid, uint32_t pieces);
+/* The same bits on every system. */
+double brz_cube_root(double value);
 /* For a solidity of 0, with a contact that the solver has seen. */
 void brz_break_at_touch(Rigid *rigid, const Contact *contact);
 
@@ -184,6 +197,13 @@ Model *brz_pick_reference(const Rigid *rigid);
 /* pieces.c */
 /* Makes the pieces for an order, with their bodies, unlisted and outside the world. */
 brz_status brz_make_pieces(Rigid *rigid, const Order *order, RigidList *pieces);
+/* The steps of that: */
+brz_status brz_allocate_piece(Rigid *parent, const RigidForm *form, uint64_t id, RigidList *pieces);
+void brz_limit_piece_mass(Rigid *piece);
+brz_status brz_embody_pieces(Rigid *parent, const RigidList *pieces);
+/* Enlists and shows a piece of a parent whose mesh is at `pose`. Its body is still to be added. */
+brz_status brz_place_piece(Rigid *parent, Rigid *piece, Pose pose, Velocity velocity);
+void brz_count_pieces_made(Stage *stage, uint32_t count);
 void brz_discard_pieces(Context *context, RigidList *pieces);
 
 /* demolish.c */

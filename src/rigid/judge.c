@@ -3,12 +3,13 @@
 
 #include "physics/admission.h"
 #include "physics/material.h"
+#include "rigid/local/internal.h"
 #include "rigid/thrift.h"
 
 bool brz_is_breakable(const Rigid *rigid) {
     const brz_rigid_def *def = def_of(rigid);
     return rigid->demolition != BRZ_DEMOLITION_NONE && !rigid->is_unbreakable &&
-           (def->depth == 0 || rigid->generation < def->depth);
+           (is_local(rigid) || def->depth == 0 || rigid->generation < def->depth);
 }
 
 bool brz_is_seen(const Stage *stage, Vec3 centre, double radius) {
@@ -59,10 +60,10 @@ static Obstacle find_obstacle(Rigid *rigid, uint32_t pieces) {
     if (!brz_is_breakable(rigid)) {
         return (Obstacle){BRZ_ERROR_LIMIT, "it is at the limit brz_rigid_def.depth"};
     }
-    if (rigid->is_piece && stage->time - rigid->born < def->safe_time - 1e-6) {
+    if (rigid->is_piece && !is_local(rigid) && stage->time - rigid->born < def->safe_time - 1e-6) {
         return (Obstacle){BRZ_ERROR_LIMIT, "it is younger than brz_rigid_def.safe_time"};
     }
-    if (brz_size_of_rigid(rigid) < def->min_size) {
+    if (!is_local(rigid) && brz_size_of_rigid(rigid) < def->min_size) {
         return (Obstacle){BRZ_ERROR_LIMIT, "it is smaller than brz_rigid_def.min_size"};
     }
     if (def->only_when_visible && !is_visible(rigid)) {
@@ -80,7 +81,11 @@ static Obstacle find_obstacle(Rigid *rigid, uint32_t pieces) {
     return (Obstacle){BRZ_OK, ""};
 }
 
-static brz_status require_no_obstacle(Rigid *rigid, uint32_t pieces) {
+bool brz_may_break(Rigid *rigid, uint32_t pieces) {
+    return find_obstacle(rigid, pieces).status == BRZ_OK;
+}
+
+brz_status brz_require_breakable(Rigid *rigid, uint32_t pieces) {
     Obstacle obstacle = find_obstacle(rigid, pieces);
     if (obstacle.status != BRZ_OK) {
         return FAIL(stage_of(rigid)->context, obstacle.status, "the Rigid cannot break: %s",
@@ -90,7 +95,7 @@ static brz_status require_no_obstacle(Rigid *rigid, uint32_t pieces) {
 }
 
 /* By Newton's method, since libm's cube root may differ from one system to the next. */
-static double cube_root(double value) {
+double brz_cube_root(double value) {
     double root = larger(sqrt(value), sqrt(sqrt(value)));
     for (int i = 0; i < 24 && root > 0; i++) {
         root = (2 * root + value / (root * root)) / 3;
@@ -100,7 +105,7 @@ static double cube_root(double value) {
 
 double brz_energy_to_break(const Stage *stage, const Material *material, double solidity,
                            double volume) {
-    double edge = cube_root(volume);
+    double edge = brz_cube_root(volume);
     return solidity * stage->rigids->limits.solidity * material->def.toughness * edge * edge;
 }
 
@@ -166,6 +171,12 @@ bool brz_judge_rigid(Rigid *rigid, const Contact *contact) {
     if (!is_whole(rigid)) {
         return false;
     }
+    if (is_local(rigid)) {
+        if (def->collect_damage && brz_begins_impact(rigid, contact)) {
+            (void)add_damage(rigid, contact->speed * def->damage_multiplier);
+        }
+        return brz_judge_locally(rigid, contact);
+    }
     bool breaks = collision_breaks(rigid, contact);
     if (rigid->phase == BRZ_RIGID_BREAKING) {
         return brz_lets_pass(rigid, contact, breaks);
@@ -179,7 +190,7 @@ bool brz_judge_rigid(Rigid *rigid, const Contact *contact) {
     }
     Order order =
         order_for_contact(rigid, contact, breaks ? BRZ_CAUSE_COLLISION : BRZ_CAUSE_DAMAGE);
-    if (find_obstacle(rigid, order.expected).status != BRZ_OK) {
+    if (!brz_may_break(rigid, order.expected)) {
         return false;
     }
     order.energy = brz_energy_to_break(stage_of(rigid), rigid->settings->material, def->solidity,
@@ -194,7 +205,7 @@ bool brz_judge_rigid(Rigid *rigid, const Contact *contact) {
 bool brz_is_held_up(Rigid *rigid, const Contact *contact) {
     const brz_rigid_def *def = def_of(rigid);
     const Stage *stage = stage_of(rigid);
-    if (!is_whole(rigid) || rigid->demolition == BRZ_DEMOLITION_NONE ||
+    if (!is_whole(rigid) || rigid->demolition == BRZ_DEMOLITION_NONE || is_local(rigid) ||
         !brz_contact_breaks(stage, contact, rigid->settings->material, def->solidity,
                             rigid->volume)) {
         return false;
@@ -208,23 +219,28 @@ bool brz_is_held_up(Rigid *rigid, const Contact *contact) {
 
 void brz_break_at_touch(Rigid *rigid, const Contact *contact) {
     Order order = order_for_contact(rigid, contact, BRZ_CAUSE_COLLISION);
-    if (rigid->settings->material->def.breakable &&
+    if (rigid->settings->material->def.breakable && !is_local(rigid) &&
         (contact->is_new || !def_of(rigid)->skip_first_demolition) &&
-        find_obstacle(rigid, order.expected).status == BRZ_OK) {
+        brz_may_break(rigid, order.expected)) {
         brz_warn_about(rigid, brz_place_order(rigid, &order, true));
     }
 }
 
 brz_status brz_demolish_rigid(Rigid *rigid, const Vec3 *point, brz_cause cause) {
     Order order = brz_order_at(rigid, point, cause);
-    TRY(require_no_obstacle(rigid, order.expected));
+    TRY(brz_require_breakable(rigid, order.expected));
     return brz_place_order(rigid, &order, false);
 }
 
 brz_status brz_damage_rigid(Rigid *rigid, double amount, const Order *order, bool *demolished) {
     float before = rigid->damage;
     *demolished = false;
-    if (!add_damage(rigid, amount) || find_obstacle(rigid, order->expected).status != BRZ_OK) {
+    if (is_local(rigid)) {
+        (void)(def_of(rigid)->use_damage && add_damage(rigid, amount));
+        return brz_damage_locally(rigid, amount, pose_apply(brz_pose_of_rigid(rigid), order->point),
+                                  demolished);
+    }
+    if (!add_damage(rigid, amount) || !brz_may_break(rigid, order->expected)) {
         return BRZ_OK;
     }
     bool only_prepares = brz_order_only_prepares(rigid, order);
@@ -237,8 +253,11 @@ brz_status brz_damage_rigid(Rigid *rigid, double amount, const Order *order, boo
 }
 
 brz_status brz_slice_rigid(Rigid *rigid, const brz_plane *planes, uint32_t count, Order order) {
+    if (is_local(rigid)) {
+        return brz_slice_locally(rigid, planes, count);
+    }
     order.expected = count + 1;
-    TRY(require_no_obstacle(rigid, order.expected));
+    TRY(brz_require_breakable(rigid, order.expected));
     order.plane_count = count;
     order.planes = NEW_ARRAY(stage_of(rigid)->context, brz_plane, count);
     if (!order.planes) {
@@ -254,7 +273,7 @@ brz_status brz_slice_rigid(Rigid *rigid, const brz_plane *planes, uint32_t count
 }
 
 static brz_status cut(Rigid *rigid, const Hit *hit, const Order *order) {
-    if (find_obstacle(rigid, hit->slices ? 2 : order->expected).status != BRZ_OK) {
+    if (!brz_may_break(rigid, hit->slices ? 2 : order->expected)) {
         return BRZ_OK;
     }
     if (!hit->slices) {
@@ -274,10 +293,18 @@ brz_status brz_hit_rigid(Rigid *rigid, const Hit *hit) {
     order.normal = hit->direction;
     order.strength = hit->damage;
     order.hit = *hit;
-    if (hit->kind == HIT_BLADE && def_of(rigid)->slice_by_blade) {
+    order.hit.piercing = NULL; /* the order may outlast it */
+    if (is_local(rigid)) {
+        Context *context = stage_of(rigid)->context;
+        uint64_t handle = rigid->handle;
+        (void)(def_of(rigid)->use_damage && add_damage(rigid, hit->damage));
+        TRY(brz_hit_locally(rigid, hit));
+        if (!brz_handle_find(context, &brz_rigid_kind, handle)) {
+            return BRZ_OK;
+        }
+    } else if (hit->kind == HIT_BLADE && def_of(rigid)->slice_by_blade) {
         return cut(rigid, hit, &order);
-    }
-    if (def_of(rigid)->use_damage && hit->damage > 0) {
+    } else if (def_of(rigid)->use_damage && hit->damage > 0) {
         bool demolished;
         TRY(brz_damage_rigid(rigid, hit->damage, &order, &demolished));
         if (demolished) {

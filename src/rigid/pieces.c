@@ -11,33 +11,49 @@ void brz_discard_pieces(Context *context, RigidList *pieces) {
     ARRAY_FREE(context, pieces);
 }
 
-static brz_status allocate_pieces(Rigid *parent, const FormList *forms, RigidList *pieces) {
-    if (!ARRAY_RESERVE(stage_of(parent)->context, pieces, forms->count)) {
+brz_status brz_allocate_piece(Rigid *parent, const RigidForm *form, uint64_t id,
+                              RigidList *pieces) {
+    Rigid *piece = ARRAY_RESERVE(stage_of(parent)->context, pieces, 1)
+                       ? brz_allocate_rigid(parent->settings, id)
+                       : NULL;
+    if (!piece) {
         return BRZ_ERROR_MEMORY;
     }
+    ARRAY_APPEND(pieces, piece);
+    brz_give_form(piece, form);
+    piece->home = form->pose;
+    piece->visual.user_data = parent->visual.user_data;
+    piece->generation = (uint16_t)(parent->generation + (parent->generation < UINT16_MAX));
+    piece->simulation = BRZ_SIMULATION_DYNAMIC;
+    piece->demolition = BRZ_DEMOLITION_RUNTIME; /* however its parent broke */
+    piece->is_piece = true;
+    return BRZ_OK;
+}
+
+static brz_status allocate_pieces(Rigid *parent, const FormList *forms, RigidList *pieces) {
     for (uint32_t i = 0; i < forms->count; i++) {
-        Rigid *piece = brz_allocate_rigid(parent->settings, mix_seeds(parent->visual.id, i));
-        if (!piece) {
-            return BRZ_ERROR_MEMORY;
-        }
-        ARRAY_APPEND(pieces, piece);
         RigidForm form = brz_form_of_child(&forms->items[i]);
-        brz_give_form(piece, &form);
-        piece->home = form.pose;
-        piece->visual.user_data = parent->visual.user_data;
-        piece->generation = (uint16_t)(parent->generation + (parent->generation < UINT16_MAX));
-        piece->object = forms->items[i].is_cluster ? BRZ_OBJECT_NESTED_CLUSTER : BRZ_OBJECT_MESH;
-        piece->simulation = BRZ_SIMULATION_DYNAMIC;
-        piece->demolition = BRZ_DEMOLITION_RUNTIME; /* however its parent broke */
-        piece->is_piece = true;
+        TRY(brz_allocate_piece(parent, &form, mix_seeds(parent->visual.id, i), pieces));
+        pieces->items[i]->object =
+            forms->items[i].is_cluster ? BRZ_OBJECT_NESTED_CLUSTER : BRZ_OBJECT_MESH;
     }
     return BRZ_OK;
+}
+
+void brz_limit_piece_mass(Rigid *piece) {
+    const brz_limits_def *limits = &stage_of(piece)->rigids->limits;
+    double weight = brz_weight_of_rigid(piece);
+    if (weight < limits->min_piece_mass) {
+        piece->own_mass = limits->min_piece_mass;
+    } else if (limits->max_piece_mass > 0 && weight > limits->max_piece_mass) {
+        piece->own_mass = limits->max_piece_mass;
+    }
 }
 
 /* A piece goes on weighing density times volume, and so follows edits of its material, wherever
  * that keeps the parent's mass. */
 static void share_mass(const Rigid *parent, const RigidList *pieces) {
-    const brz_limits_def *limits = &stage_of(parent)->rigids->limits;
+
     double volume = 0;
     for (uint32_t i = 0; i < pieces->count; i++) {
         volume += pieces->items[i]->volume;
@@ -46,12 +62,7 @@ static void share_mass(const Rigid *parent, const RigidList *pieces) {
     for (uint32_t i = 0; i < pieces->count; i++) {
         Rigid *piece = pieces->items[i];
         piece->own_mass = by_density ? 0 : brz_weight_of_rigid(parent) * piece->volume / volume;
-        double weight = brz_weight_of_rigid(piece);
-        if (weight < limits->min_piece_mass) {
-            piece->own_mass = limits->min_piece_mass;
-        } else if (limits->max_piece_mass > 0 && weight > limits->max_piece_mass) {
-            piece->own_mass = limits->max_piece_mass;
-        }
+        brz_limit_piece_mass(piece);
     }
 }
 
@@ -69,6 +80,14 @@ static Layer layer_of_pieces(const Rigid *parent) {
     return brz_layer_of_rigid(parent);
 }
 
+brz_status brz_embody_pieces(Rigid *parent, const RigidList *pieces) {
+    Layer layer = layer_of_pieces(parent);
+    for (uint32_t i = 0; i < pieces->count; i++) {
+        TRY(brz_make_rigid_body(pieces->items[i], layer));
+    }
+    return BRZ_OK;
+}
+
 static brz_status build_pieces(Rigid *rigid, const Order *order, FormList *forms,
                                RigidList *pieces) {
     bool is_slice = order && order->plane_count > 0;
@@ -84,11 +103,7 @@ static brz_status build_pieces(Rigid *rigid, const Order *order, FormList *forms
         !is_slice) {
         return BRZ_OK;
     }
-    Layer layer = layer_of_pieces(rigid);
-    for (uint32_t i = 0; i < pieces->count; i++) {
-        TRY(brz_make_rigid_body(pieces->items[i], layer));
-    }
-    return BRZ_OK;
+    return brz_embody_pieces(rigid, pieces);
 }
 
 brz_status brz_make_pieces(Rigid *rigid, const Order *order, RigidList *pieces) {
@@ -100,4 +115,22 @@ brz_status brz_make_pieces(Rigid *rigid, const Order *order, RigidList *pieces) 
         brz_discard_pieces(context, pieces);
     }
     return status;
+}
+
+brz_status brz_place_piece(Rigid *parent, Rigid *piece, Pose pose, Velocity velocity) {
+    if (piece->body) {
+        brz_set_rigid_velocity(piece, velocity);
+    }
+    piece->home = pose_mul(pose, piece->home);
+    brz_move_rigid(piece, piece->home);
+    piece->phase = piece->body ? BRZ_RIGID_WHOLE : BRZ_RIGID_EXCLUDED;
+    TRY(brz_enlist_rigid(piece, parent));
+    TRY(brz_treat_as_debris(piece));
+    return brz_show_visual(stage_of(piece), &piece->visual);
+}
+
+void brz_count_pieces_made(Stage *stage, uint32_t count) {
+    stage->rigids->counters.pieces_made += count;
+    stage->rigids->pieces_this_step += count;
+    stage->rigids->pieces_promised += count;
 }

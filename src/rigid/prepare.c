@@ -3,6 +3,7 @@
 #include "rigid/internal.h"
 
 #include "base/random.h"
+#include "rigid/local/internal.h"
 #include "rigid/thrift.h"
 
 uint64_t brz_seed_of_rigid(const Rigid *rigid, SeedUse use) {
@@ -285,5 +286,6 @@ void brz_drop_prepared(Rigid *rigid, bool keep_meshes) {
 }
 
 bool brz_is_prepared(const Rigid *rigid) {
-    return rigid->extras && (rigid->extras->prepared || rigid->extras->spares.count > 0);
+    return rigid->extras && ((local_of(rigid) && local_of(rigid)->is_prepared) ||
+                             rigid->extras->prepared || rigid->extras->spares.count > 0);
 }

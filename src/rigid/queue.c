@@ -1,6 +1,7 @@
 /* Orders to break. Each runs at once if the substep's limit on pieces and the world's budget allow,
  * else in its turn. */
 #include "rigid/internal.h"
+#include "rigid/local/internal.h"
 #include "rigid/thrift.h"
 
 static bool fits(const Rigids *rigids, uint32_t used, uint32_t pieces) {
@@ -118,6 +119,9 @@ void brz_cancel_order(Rigid *rigid) {
 }
 
 brz_status brz_yield_rigid(Rigid *rigid, const Contact *contact, Yield *yield) {
+    if (is_local(rigid)) {
+        return brz_yield_locally(rigid, contact, yield);
+    }
     if (rigid->phase != BRZ_RIGID_BREAKING || !rigid->extras->order->is_passing) {
         return BRZ_OK;
     }

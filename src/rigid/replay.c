@@ -2,6 +2,7 @@
 
 #include "base/def.h"
 #include "rigid/internal.h"
+#include "rigid/local/internal.h"
 #include <string.h>
 
 enum { HAS_POINT = 1, MAX_PLANES = 100000 };
@@ -122,6 +123,15 @@ static brz_status replay_on_whole(Rigid *rigid, const Command *command) {
     }
     if (rigid->body && !brz_body_is_reachable(stage->physics, rigid->body)) {
         return brz_refuse_command(stage, command, "the host took its body out of the world");
+    }
+    if (command->kind == COMMAND_CRUSHING) {
+        return brz_crush_chip(rigid);
+    }
+    if (command->kind == COMMAND_BITE || command->kind == COMMAND_FALL) {
+        return !is_local(rigid) ? brz_refuse_command(stage, command, "it has no local damage here")
+               : command->kind == COMMAND_BITE
+                   ? brz_replay_bite(rigid, command)
+                   : brz_let_parts_fall(rigid, command->indices, command->index_count);
     }
     if (command->kind == COMMAND_PREPARATION) {
         return replay_preparation(rigid, command);

@@ -2,6 +2,7 @@
 #include "rigid/internal.h"
 
 #include "physics/query.h"
+#include "rigid/local/internal.h"
 #include "rigid/standing.h"
 
 static brz_status restore_body(Rigid *rigid, uint32_t keep) {
@@ -32,8 +33,9 @@ static brz_status reset_one(Rigid *rigid, uint32_t keep) {
         brz_drop_prepared(rigid, brz_keeps_piece_meshes(rigid));
     }
     TRY(brz_prepare_rigid(rigid));
-    TRY(brz_show_visual(stage, &rigid->visual));
     brz_stop_fading(rigid);
+    TRY(brz_mend_local(rigid));
+    TRY(brz_show_visual(stage, &rigid->visual));
     brz_uncount_piece(rigid);
     if (!(keep & BRZ_RESET_KEEP_DAMAGE)) {
         rigid->damage = 0;

@@ -5,6 +5,7 @@
 #include "rigid/internal.h"
 
 #include "base/random.h"
+#include "rigid/local/internal.h"
 #include "rigid/standing.h"
 
 const HandleKind brz_rigid_kind = {"Rigid", NULL};
@@ -131,6 +132,7 @@ static void prune(Rigid *rigid) {
 static void strip(Rigid *rigid) {
     brz_drop_prepared(rigid, false);
     brz_free_skin(rigid);
+    brz_free_local(rigid);
     brz_drop_form(rigid);
 }
 
@@ -219,7 +221,11 @@ static brz_status carry_out(void *rigid, Command *command) {
     return BRZ_OK;
 }
 
+static brz_status issue(Rigid *rigid, void *command) {
+    return brz_issue_command(stage_of(rigid), *(Command *)command, carry_out, rigid);
+}
+
 brz_status brz_command_rigid(Rigid *rigid, CommandKind kind, brz_cause cause) {
-    Command command = {.kind = kind, .cause = cause, .id = rigid->visual.id};
-    return brz_issue_command(stage_of(rigid), command, carry_out, rigid);
+    return brz_remove_support(rigid, issue,
+                              &(Command){.kind = kind, .cause = cause, .id = rigid->visual.id});
 }

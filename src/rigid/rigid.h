@@ -38,6 +38,8 @@ struct RigidHolder {
     brz_status (*regain)(RigidHolder *holder, Rigid *shard, uint32_t keep);
     /* When that reset has ended, once or more. */
     brz_status (*regained)(RigidHolder *holder);
+    /* Local damage has taken something out of the shard, within `removed`, a box in the world. */
+    void (*reshaped)(RigidHolder *holder, Rigid *shard, Box removed, brz_cause cause);
     /* The user is about to move the shard: give it its own body. */
     brz_status (*move)(RigidHolder *holder, Rigid *shard);
 };

@@ -1,5 +1,6 @@
 /* The world's Rigids as a whole, and their share of a substep. */
 #include "rigid/internal.h"
+#include "rigid/local/internal.h"
 #include "rigid/replay.h"
 #include "rigid/thrift.h"
 
@@ -37,6 +38,8 @@ void brz_destroy_rigids(Stage *stage) {
     ARRAY_FREE(stage->context, &rigids->watched);
     ARRAY_FREE(stage->context, &rigids->pieces);
     ARRAY_FREE(stage->context, &rigids->queue);
+    ARRAY_FREE(stage->context, &rigids->bites);
+    ARRAY_FREE(stage->context, &rigids->found);
     ARRAY_FREE(stage->context, &rigids->lives.list);
     brz_free(stage->context, rigids);
     stage->rigids = NULL;
@@ -57,7 +60,7 @@ static bool is_caching(const Rigid *rigid) {
 
 static bool needs_watching(const Rigid *rigid) {
     return awaits_initialization(rigid) || is_caching(rigid) || brz_needs_activation_watch(rigid) ||
-           rigid->phase == BRZ_RIGID_FADING;
+           rigid->phase == BRZ_RIGID_FADING || brz_needs_local_watch(rigid);
 }
 
 brz_status brz_watch_rigid(Rigid *rigid) {
@@ -106,6 +109,9 @@ static void advance(Rigid *rigid) {
     if (is_caching(rigid)) {
         brz_warn_about(rigid, brz_continue_caching(rigid));
     }
+    if (brz_needs_local_watch(rigid)) {
+        brz_watch_local(rigid);
+    }
     if (brz_needs_activation_watch(rigid)) {
         brz_watch_for_activation(rigid);
     }
@@ -126,6 +132,7 @@ static void run_damage_phase(void *stage, double time_step) {
 
 static void run_break_phase(void *stage, double time_step) {
     (void)time_step;
+    brz_run_local_collisions(stage);
     brz_run_orders(stage);
     brz_shed_crumbs(stage);
 }

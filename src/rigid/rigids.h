@@ -3,6 +3,7 @@
 #define BRZ_RIGID_RIGIDS_H
 
 #include "base/def.h"
+#include "physics/query.h"
 #include "rigid/life.h"
 #include "rigid/rigid.h"
 
@@ -10,6 +11,7 @@ enum { MAX_FRUSTUM_PLANES = 8 };
 #define NO_SLOT UINT32_MAX
 
 typedef ARRAY(Rigid *) RigidList;
+typedef struct DueBite DueBite;
 
 struct Rigids {
     RigidList all;            /* those that have a handle */
@@ -19,6 +21,8 @@ struct Rigids {
     uint32_t pieces_promised; /* to the orders that will run in this substep */
     uint32_t pieces_this_step;
     Lives lives;
+    ARRAY(DueBite) bites; /* of this substep */
+    FoundList found;      /* kept for its memory */
     brz_limits_def limits;
     brz_counters counters;
     brz_visibility_fn *is_visible;

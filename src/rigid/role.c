@@ -1,6 +1,7 @@
 /* What a Rigid hears from its body. Each Rigid listens only for what it needs, since a heap of
  * pieces has thousands of contacts. */
 #include "rigid/internal.h"
+#include "rigid/local/internal.h"
 
 static bool breaks_at_a_touch(const Rigid *rigid) {
     return brz_is_breakable(rigid) &&
@@ -43,7 +44,7 @@ static void lost(Body *body) {
     if (rigid->visual.body == body) {
         brz_attach_visual(stage_of(rigid), &rigid->visual, NULL);
     }
-    if (!adoption_of(rigid) || !rigid->body) {
+    if (body == brz_any_body_of(rigid) && (!adoption_of(rigid) || !rigid->body)) {
         rigid->body = NULL;
         if (rigid->extras) {
             rigid->extras->parked = NULL;
@@ -65,15 +66,24 @@ static double volume(const Body *body) {
     return ((const Rigid *)body->owner)->volume;
 }
 
-static const BodyRole quiet_role = {
-    .family = family, .hit = hit, .lost = lost, .reweigh = reweigh, .volume = volume};
+static bool is_flying(const Body *body) {
+    return brz_is_flying_chip(body->owner);
+}
+
+static const BodyRole quiet_role = {.family = family,
+                                    .hit = hit,
+                                    .lost = lost,
+                                    .reweigh = reweigh,
+                                    .volume = volume,
+                                    .is_flying_out = is_flying};
 static const BodyRole judging_role = {.judge = judge,
                                       .yield = yield,
                                       .family = family,
                                       .hit = hit,
                                       .lost = lost,
                                       .reweigh = reweigh,
-                                      .volume = volume};
+                                      .volume = volume,
+                                      .is_flying_out = is_flying};
 static const BodyRole watchful_role = {.judge = judge,
                                        .yield = yield,
                                        .family = family,
@@ -81,7 +91,8 @@ static const BodyRole watchful_role = {.judge = judge,
                                        .hit = hit,
                                        .lost = lost,
                                        .reweigh = reweigh,
-                                       .volume = volume};
+                                       .volume = volume,
+                                       .is_flying_out = is_flying};
 
 void brz_refresh_role(Rigid *rigid) {
     if (!rigid->body) {
@@ -93,6 +104,12 @@ void brz_refresh_role(Rigid *rigid) {
         rigid->body->role = &judging_role;
     } else {
         rigid->body->role = &quiet_role;
+    }
+    for (uint32_t i = 0; local_of(rigid) && i < local_of(rigid)->annexes.count; i++) {
+        const Annex *annex = local_of(rigid)->annexes.items[i];
+        if (annex && annex->body) {
+            annex->body->role = rigid->body->role;
+        }
     }
 }
 

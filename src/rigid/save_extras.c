@@ -3,6 +3,7 @@
 #include "geometry/model/skin.h"
 #include "impact/backlog.h"
 #include "rigid/internal.h"
+#include "rigid/local/internal.h"
 #include "rigid/save.h"
 
 static void find_other(Archive *archive, void *object) {
@@ -137,5 +138,8 @@ void brz_archive_rigid_extras(Archive *archive, Rigid *rigid) {
     brz_archive_encounter(archive, &extras->encounter);
     if (rigid->phase == BRZ_RIGID_FADING) {
         archive_fading(archive, &extras->fading);
+    }
+    if (archive->version >= 2 && ARCHIVE_OPTIONAL(archive, extras->local)) {
+        brz_archive_local(archive, rigid);
     }
 }

@@ -9,7 +9,7 @@ static void archive_life(Archive *archive, Rigid *rigid) {
     ARCHIVE_UINT(archive, rigid->phase, BRZ_RIGID_GONE);
     ARCHIVE_UINT(archive, rigid->simulation, BRZ_SIMULATION_STATIC);
     ARCHIVE_UINT(archive, rigid->object, BRZ_OBJECT_NESTED_CLUSTER);
-    ARCHIVE_UINT(archive, rigid->demolition, BRZ_DEMOLITION_REFERENCE);
+    ARCHIVE_UINT(archive, rigid->demolition, BRZ_DEMOLITION_LOCAL);
     ARCHIVE_UINT(archive, rigid->generation, UINT16_MAX);
     ARCHIVE_BOOL(archive, rigid->is_piece);
     ARCHIVE_BOOL(archive, rigid->is_unyielding);

@@ -49,6 +49,7 @@ static void archive_geometry(Archive *archive, RigidSettings *settings) {
 static void check_settings(Archive *archive, RigidSettings *settings) {
     static const brz_model any_references[1];
     brz_rigid_def *def = &settings->def;
+    settings->stage->has_local_damage |= def->demolition == BRZ_DEMOLITION_LOCAL;
     def->mesh.bits = settings->mesh ? WAS_GIVEN : 0;
     def->model.bits = settings->model ? WAS_GIVEN : 0;
     brz_rigid_def checked = *def;

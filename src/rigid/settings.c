@@ -54,7 +54,7 @@ static const DefField fields[] = {
     ANY(activate_by_connectivity, BOOL),
     ANY(unyielding, BOOL),
     ANY(activatable, BOOL),
-    CHOICE(demolition, BRZ_DEMOLITION_REFERENCE),
+    CHOICE(demolition, BRZ_DEMOLITION_LOCAL),
     AMOUNT(solidity),
     FIELD(brz_rigid_def, depth, UINT, 0, 1000),
     AMOUNT(safe_time),
@@ -152,6 +152,7 @@ static brz_status check_breaking_settings(Context *context, const brz_rigid_def 
     bool has_own_body = def->body.bits == 0;
     bool weighs_solid = def->mass_source == BRZ_MASS_BY_DENSITY ||
                         (def->mass_source == BRZ_MASS_AUTO && has_own_body);
+    bool is_local = def->demolition == BRZ_DEMOLITION_LOCAL;
     bool is_cached = def->caching != BRZ_CACHING_OFF || def->skip_first_demolition;
     const Conflict conflicts[] = {
         {is_reference && def->reference_count == 0,
@@ -175,6 +176,12 @@ static brz_status check_breaking_settings(Context *context, const brz_rigid_def 
                      (weighs_solid && def->simulation != BRZ_SIMULATION_STATIC)),
          "mesh_input is AT_DEMOLITION, but the solid is needed at initialization, for prepared "
          "pieces, a mesh collider or a mass by density"},
+        {is_local && (is_skinned || def->object == BRZ_OBJECT_NESTED_CLUSTER),
+         "object must be a mesh or a mesh root, with BRZ_DEMOLITION_LOCAL"},
+        {is_local && def->reuse_pieces,
+         "reuse_pieces is on, but with BRZ_DEMOLITION_LOCAL pieces follow from the hits"},
+        {is_local && def->max_damage != defaults.max_damage,
+         "max_damage is set, but with BRZ_DEMOLITION_LOCAL damage never breaks all of it"},
         {def->collect_damage && !def->use_damage, "collect_damage needs use_damage"},
         {def->activation_damage > 0 && !def->use_damage, "activation_damage needs use_damage"},
     };
@@ -273,6 +280,7 @@ brz_status brz_make_rigid_settings(Stage *stage, const brz_rigid_def *def,
         return BRZ_ERROR_MEMORY;
     }
     *made = wanted;
+    stage->has_local_damage |= wanted.def.demolition == BRZ_DEMOLITION_LOCAL;
     brz_status status = fill_settings(made);
     if (status != BRZ_OK) {
         brz_release_rigid_settings(made);

@@ -19,6 +19,9 @@ typedef enum CommandKind {
     COMMAND_REMOVAL = 7,
     COMMAND_DESTRUCTION = 8,
     COMMAND_RIGID_RESET = 9,
+    COMMAND_BITE = 10,
+    COMMAND_FALL = 11,
+    COMMAND_CRUSHING = 12,
 
     COMMAND_BONDS = 16,
     COMMAND_LOOSENING = 17,
@@ -66,7 +69,8 @@ typedef struct Command {
     uint32_t hash;
     const uint32_t *indices;
     const void *planes, *joints; /* doubles: PLANE_REALS or JOINT_REALS for each */
-    uint32_t index_count, plane_count, joint_count;
+    const float *numbers;
+    uint32_t number_count, index_count, plane_count, joint_count;
 } Command;
 
 #endif

@@ -38,6 +38,7 @@ struct Stage {
     uint64_t step;    /* substeps completed */
     uint64_t ids_taken;
 
+    bool has_local_damage; /* or has had; until then, nothing holds anything up */
     IdTable rigid_ids, visual_ids;
     Gate gate;
     Budget budget;

@@ -3,6 +3,7 @@
 
 #include "rigid/embody.h"
 #include "rigid/form.h"
+#include "rigid/local.h"
 #include "rigid/rigids.h"
 
 #include <string.h>
@@ -140,7 +141,8 @@ static brz_status loosen(void *subject, Command *command) {
     Rigid *rigid = shard->rigid;
     /* Otherwise only the budget has kept it in a cluster. */
     bool is_clustered = structure->def.clusterize || structure->def.kind == BRZ_STRUCTURE_CLUSTER;
-    if (is_clustered && !structure->cluster_defs.items[shard->cluster_def].shard_demolition) {
+    if (is_clustered && !is_local(rigid) &&
+        !structure->cluster_defs.items[shard->cluster_def].shard_demolition) {
         rigid->demolition = BRZ_DEMOLITION_NONE;
     } else if (is_clustered && rigid->demolition == BRZ_DEMOLITION_NONE) {
         rigid->demolition = BRZ_DEMOLITION_RUNTIME;
@@ -212,8 +214,11 @@ static brz_status move(RigidHolder *holder, Rigid *rigid) {
     return BRZ_OK;
 }
 
-const RigidHolder brz_structure_holder = {
-    .lose = lose, .regain = regain, .regained = regained, .move = move};
+const RigidHolder brz_structure_holder = {.lose = lose,
+                                          .regain = regain,
+                                          .regained = regained,
+                                          .reshaped = brz_refit_shard,
+                                          .move = move};
 
 static uint32_t count_members(const Rigid *rigid) {
     return rigid->object == BRZ_OBJECT_MESH_ROOT ? brz_count_children(rigid) : 1;

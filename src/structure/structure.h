@@ -251,6 +251,9 @@ void brz_follow_ground(Structure *structure, double time_step);
 /* In the structure's frame. */
 Field brz_field_of_structure(const Structure *structure);
 
+/* holes.c: RigidHolder.reshaped */
+void brz_refit_shard(RigidHolder *holder, Rigid *rigid, Box removed, brz_cause cause);
+
 /* settle.c */
 
 brz_status brz_settle_structure(Structure *structure);

@@ -98,13 +98,13 @@ static brz_status probe(Sweep *sweep, Pose pose, Vec3 motion, double due) {
     FoundList *found = &sweep->activators->found;
     bool is_box = def->shape == BRZ_ACTIVATOR_BOX;
     Vec3 size = is_box ? v3_widen(def->half_extents) : v3(def->radius, def->radius, def->radius);
-    Probe volume = {def->shape == BRZ_ACTIVATOR_BODY ? brz_find_body(stage->physics, def->body)
-                                                     : NULL,
-                    is_box ? SHAPE_BOX : SHAPE_SPHERE,
-                    v3_scale(size, sweep->activator->scale),
-                    pose,
-                    motion,
-                    {0, def->mask}};
+    Probe volume = {
+        .body = def->shape == BRZ_ACTIVATOR_BODY ? brz_find_body(stage->physics, def->body) : NULL,
+        .kind = is_box ? SHAPE_BOX : SHAPE_SPHERE,
+        .size = v3_scale(size, sweep->activator->scale),
+        .pose = pose,
+        .motion = motion,
+        .layer = {0, def->mask}};
     TRY(brz_probe(stage->physics, &volume, found));
     for (uint32_t i = 0; i < found->count; i++) {
         const Found *part = &found->items[i];

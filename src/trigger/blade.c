@@ -111,6 +111,13 @@ static void drop_wounded(const Blade *blade, FoundList *found) {
     found->count = kept;
 }
 
+static double reach_of(const Stage *stage, const Blade *blade) {
+    Body *body = brz_find_body(stage->physics, blade->def.body);
+    return has_box(&blade->def) || !body
+               ? v3_length(v3_widen(blade->def.half_extents))
+               : v3_length(box_extent(brz_body_bounds(stage->physics, body))) / 2;
+}
+
 static void cut(const Stroke *stroke, const Reached *reached) {
     Stage *stage = stroke->blades->stage;
     const brz_blade_def *def = &stroke->blade->def;
@@ -129,6 +136,7 @@ static void cut(const Stroke *stroke, const Reached *reached) {
                           .direction = normal,
                           .damage = def->damage,
                           .origin = point,
+                          .radius = reach_of(stage, stroke->blade),
                           .slices = def->action == BRZ_BLADE_SLICE,
                           .velocity.linear = v3_scale(normal, def->push)});
     Body *body = brz_find_body(stage->physics, reached->body);

@@ -28,6 +28,9 @@ static const DefField fields[] = {
 const DefType brz_gun_def_type = DEF_TYPE(brz_gun_def, defaults, fields);
 const HandleKind brz_gun_kind = {"gun", NULL};
 
+/* Things that one round may go through. */
+enum { MOST_PIERCED = 32 };
+
 typedef struct Round {
     Tools *guns;
     const Gun *gun;
@@ -35,10 +38,12 @@ typedef struct Round {
     Vec3 direction;
     Found struck;
     brz_body struck_body;
+    double share; /* of its damage and its impulse that it has left */
+    Piercing piercing;
 } Round;
 
-static bool is_not_the_shooter(void *user, Body *body) {
-    return body->handle != ((const Gun *)user)->def.ignored.bits;
+static bool is_a_target(void *user, Body *body) {
+    return body->handle != ((const Gun *)user)->def.ignored.bits && !is_flying_out(body);
 }
 
 /* Lists the parts within the radius, with `first` among them even if the radius is 0. */
@@ -64,7 +69,7 @@ static brz_status find_near(const Round *round, const Found *first) {
 
 static double strength_on(const Round *round, Body *body) {
     Vec3 point = round->struck.point;
-    if (!is_not_the_shooter(round->ray.user, body)) {
+    if (!is_a_target(round->ray.user, body)) {
         return 0;
     }
     if (body->handle == round->struck_body.bits) {
@@ -77,7 +82,7 @@ static double strength_on(const Round *round, Body *body) {
                : 0;
 }
 
-static brz_status deal_damage(Arena *arena, const Round *round) {
+static brz_status deal_damage(Arena *arena, Round *round) {
     Stage *stage = round->guns->stage;
     const brz_gun_def *def = &round->gun->def;
     TRY(find_near(round, &round->struck));
@@ -85,7 +90,7 @@ static brz_status deal_damage(Arena *arena, const Round *round) {
     uint32_t count = brz_group_found(arena, &round->guns->found, &reached);
     for (uint32_t i = 0; i < count; i++) {
         Body *body = brz_find_body(stage->physics, reached[i].body);
-        double strength = body ? strength_on(round, body) : 0;
+        double strength = body ? round->share * strength_on(round, body) : 0;
         Hit hit = {.kind = HIT_GUN,
                    .source = round->gun->tool.handle,
                    .point = round->struck.point,
@@ -95,6 +100,8 @@ static brz_status deal_damage(Arena *arena, const Round *round) {
                    .origin = round->struck.point,
                    .radius = def->radius,
                    .falloff = FALLOFF_LINEAR,
+                   .piercing =
+                       reached[i].body.bits == round->struck_body.bits ? &round->piercing : NULL,
                    .activates = def->activates,
                    .velocity.linear = {def->max_speed, 0, 0}};
         if (strength > 0) {
@@ -125,15 +132,17 @@ static brz_status push(Arena *arena, Round *round) {
     for (uint32_t i = 0; i < count && total > 0; i++) {
         Body *body = reached[i].parts->body;
         Vec3 point = box_nearest(brz_body_bounds(physics, body), round->struck.point);
-        Vec3 impulse = v3_scale(round->direction, def->impulse * shares[i] / larger(total, 1));
+        Vec3 impulse =
+            v3_scale(round->direction, round->share * def->impulse * shares[i] / larger(total, 1));
         brz_push_gently(physics, body, impulse, point, def->max_speed);
     }
     return BRZ_OK;
 }
 
 static brz_status strike(Arena *arena, void *data) {
-    TRY(deal_damage(arena, data));
-    return push(arena, data);
+    Round *round = data;
+    TRY(deal_damage(arena, round));
+    return round->piercing.is_taken ? BRZ_OK : push(arena, round);
 }
 
 static Vec3 stray(Gun *gun) {
@@ -145,23 +154,22 @@ static Vec3 stray(Gun *gun) {
     return v3_normalize(v3_add_scaled(gun->direction, sideways, offset));
 }
 
-static brz_status fire_round(Tools *guns, Gun *gun, brz_shot *shot) {
-    Stage *stage = guns->stage;
-    Round round = {.guns = guns, .gun = gun, .direction = stray(gun)};
-    round.ray = (Ray){gun->origin,
-                      v3_add_scaled(gun->origin, round.direction, gun->def.range),
-                      {0, gun->def.mask},
-                      is_not_the_shooter,
-                      gun};
-    TRY(brz_cast_ray(stage->physics, &round.ray, &round.struck));
-    const Body *body = round.struck.body;
-    *shot = (brz_shot){.point = round.ray.to};
+/* To the next thing on its line. */
+static brz_status fly_on(Round *round, brz_shot *shot) {
+    Stage *stage = round->guns->stage;
+    const Gun *gun = round->gun;
+    TRY(brz_cast_ray(stage->physics, &round->ray, &round->struck));
+    const Body *body = round->struck.body;
+    *shot = (brz_shot){.point = round->ray.to};
     if (body) {
         *shot = (brz_shot){.body = {body->handle},
-                           .rigid = {brz_rigid_at(body, round.struck.tag)},
-                           .point = round.struck.point,
-                           .normal = round.struck.normal,
+                           .rigid = {brz_rigid_at(body, round->struck.tag)},
+                           .point = round->struck.point,
+                           .normal = round->struck.normal,
                            .has_hit = true};
+    }
+    if (!body && round->share < 1) {
+        return BRZ_OK;
     }
     brz_emit(stage, (brz_event){.kind = BRZ_EVENT_SHOT,
                                 .cause = BRZ_CAUSE_GUN,
@@ -177,11 +185,31 @@ static brz_status fire_round(Tools *guns, Gun *gun, brz_shot *shot) {
     if (!body) {
         return BRZ_OK;
     }
-    round.struck_body = shot->body;
+    round->struck_body = shot->body;
     brz_begin_batch(stage->physics);
-    brz_status status = brz_arena_run(&stage->context->scratch, strike, &round);
+    brz_status status = brz_arena_run(&stage->context->scratch, strike, round);
     brz_end_batch(stage->physics);
     return status;
+}
+
+static brz_status fire_round(Tools *guns, Gun *gun, brz_shot *shot) {
+    Round round = {.guns = guns, .gun = gun, .direction = stray(gun), .share = 1};
+    round.ray = (Ray){gun->origin,
+                      v3_add_scaled(gun->origin, round.direction, gun->def.range),
+                      {0, gun->def.mask},
+                      is_a_target,
+                      gun};
+    TRY(fly_on(&round, shot));
+    for (int i = 0; i < MOST_PIERCED && round.piercing.left > 0 &&
+                    v3_dot(v3_sub(round.ray.to, round.piercing.exit), round.direction) > 0;
+         i++) {
+        brz_shot further;
+        round.share *= round.piercing.left;
+        round.ray.from = round.piercing.exit;
+        round.piercing = (Piercing){0};
+        brz_warn(guns->stage, fly_on(&round, &further), (brz_event){.source = gun->tool.handle});
+    }
+    return BRZ_OK;
 }
 
 brz_status brz_fire_gun(Tools *guns, Gun *gun, brz_shot *shot) {

@@ -1,15 +1,17 @@
+#include "world/rigid_api.h"
 #include "geometry/model/model.h"
 #include "rigid/create.h"
 #include "rigid/embody.h"
 #include "rigid/form.h"
 #include "rigid/judge.h"
+#include "rigid/local.h"
 #include "rigid/rigids.h"
 #include "rigid/standing.h"
 #include "world/world.h"
 
 enum { ALL_RESET_FLAGS = BRZ_RESET_KEEP_POSE | BRZ_RESET_KEEP_DAMAGE | BRZ_RESET_KEEP_BONDS };
 
-static brz_status find(brz_world *world, brz_rigid handle, Rigid **rigid) {
+brz_status brz_open_rigid(brz_world *world, brz_rigid handle, Rigid **rigid) {
     REQUIRE_WORLD(world);
     *rigid = brz_resolve_rigid(&world->stage, handle, "rigid");
     return *rigid ? BRZ_OK : BRZ_ERROR_HANDLE;
@@ -31,19 +33,19 @@ brz_status brz_rigid_create(brz_world *world, const brz_rigid_def *def, brz_rigi
 
 brz_status brz_rigid_set_def(brz_world *world, brz_rigid rigid, const brz_rigid_def *def) {
     Rigid *found;
-    TRY(find(world, rigid, &found));
+    TRY(brz_open_rigid(world, rigid, &found));
     return brz_edit_rigid(found, def);
 }
 
 brz_status brz_rigid_initialize(brz_world *world, brz_rigid rigid) {
     Rigid *found;
-    TRY(find(world, rigid, &found));
+    TRY(brz_open_rigid(world, rigid, &found));
     return brz_command_rigid(found, COMMAND_INITIALIZATION, BRZ_CAUSE_CALL);
 }
 
 brz_status brz_rigid_destroy(brz_world *world, brz_rigid rigid) {
     Rigid *found;
-    TRY(find(world, rigid, &found));
+    TRY(brz_open_rigid(world, rigid, &found));
     brz_begin_batch(world->physics);
     brz_status status = brz_command_rigid(found, COMMAND_DESTRUCTION, BRZ_CAUSE_CALL);
     brz_end_batch(world->physics);
@@ -89,7 +91,7 @@ static brz_rigid_state state_of(const Rigid *rigid) {
 brz_status brz_rigid_get_state_sized(brz_world *world, brz_rigid rigid, brz_rigid_state *state,
                                      size_t size) {
     Rigid *found;
-    TRY(find(world, rigid, &found));
+    TRY(brz_open_rigid(world, rigid, &found));
     REQUIRE(&world->context, state);
     brz_rigid_state result = state_of(found);
     brz_copy_result(state, size, &result, sizeof result);
@@ -99,7 +101,7 @@ brz_status brz_rigid_get_state_sized(brz_world *world, brz_rigid rigid, brz_rigi
 brz_status brz_rigid_get_child(brz_world *world, brz_rigid rigid, uint32_t index,
                                brz_rigid *child) {
     Rigid *found;
-    TRY(find(world, rigid, &found));
+    TRY(brz_open_rigid(world, rigid, &found));
     REQUIRE(&world->context, child);
     TRY(brz_check_index(&world->context, "index", index, brz_count_children(found)));
     child->bits = brz_child_of(found, index)->handle;
@@ -128,7 +130,7 @@ brz_rigid brz_world_rigid_at(const brz_world *world, uint32_t index) {
 
 brz_status brz_rigid_set_pose(brz_world *world, brz_rigid rigid, brz_pose pose) {
     Rigid *found;
-    TRY(find(world, rigid, &found));
+    TRY(brz_open_rigid(world, rigid, &found));
     TRY(brz_check_pose(&world->context, "pose", pose));
     if (found->holder && is_whole(found)) {
         TRY(found->holder->move(found->holder, found));
@@ -151,23 +153,19 @@ brz_status brz_rigid_set_pose(brz_world *world, brz_rigid rigid, brz_pose pose) 
 brz_status brz_rigid_set_joints(brz_world *world, brz_rigid rigid, const float *matrices,
                                 uint32_t count) {
     Rigid *found;
-    TRY(find(world, rigid, &found));
+    TRY(brz_open_rigid(world, rigid, &found));
     REQUIRE(&world->context, matrices);
     return brz_pose_skin(found, matrices, count, 0, 0);
 }
 
 brz_status brz_rigid_set_clip(brz_world *world, brz_rigid rigid, uint32_t clip, double time) {
     Rigid *found;
-    TRY(find(world, rigid, &found));
+    TRY(brz_open_rigid(world, rigid, &found));
     TRY(brz_check_range(&world->context, "time", time, -HUGE_VALUE, HUGE_VALUE));
     return brz_pose_skin(found, NULL, 0, clip, time);
 }
 
-typedef brz_status Action(Rigid *rigid, const void *arguments);
-
-/* On a root it succeeds if it does on any child; otherwise the last child's failure stands. */
-static brz_status act(brz_world *world, Rigid *rigid, Action *action, const void *arguments) {
-    REQUIRE_SAY(world);
+brz_status brz_act_on_rigid(Rigid *rigid, RigidAction *action, const void *arguments) {
     Physics *physics = stage_of(rigid)->physics;
     brz_begin_batch(physics);
     bool is_group = is_root(rigid) && brz_count_children(rigid) > 0;
@@ -180,7 +178,7 @@ static brz_status act(brz_world *world, Rigid *rigid, Action *action, const void
     return status;
 }
 
-static brz_status require_whole(const Rigid *rigid) {
+brz_status brz_require_whole(const Rigid *rigid) {
     if (!is_whole(rigid) || is_root(rigid)) {
         return FAIL(stage_of(rigid)->context, BRZ_ERROR_STATE, "the Rigid is %s",
                     rigid->phase == BRZ_RIGID_INERT ? "not initialized"
@@ -191,7 +189,7 @@ static brz_status require_whole(const Rigid *rigid) {
 
 static brz_status activate(Rigid *rigid, const void *unused) {
     (void)unused;
-    TRY(require_whole(rigid));
+    TRY(brz_require_whole(rigid));
     if (brz_can_activate_rigid(rigid, BRZ_CAUSE_CALL)) {
         return brz_activate_rigid(rigid, BRZ_CAUSE_CALL);
     }
@@ -205,22 +203,24 @@ static brz_status activate(Rigid *rigid, const void *unused) {
 
 brz_status brz_rigid_activate(brz_world *world, brz_rigid rigid) {
     Rigid *found;
-    TRY(find(world, rigid, &found));
-    return act(world, found, activate, NULL);
+    TRY(brz_open_rigid(world, rigid, &found));
+    REQUIRE_SAY(world);
+    return brz_act_on_rigid(found, activate, NULL);
 }
 
 static brz_status demolish(Rigid *rigid, const void *point) {
-    TRY(require_whole(rigid));
+    TRY(brz_require_whole(rigid));
     return brz_demolish_rigid(rigid, point, BRZ_CAUSE_CALL);
 }
 
 brz_status brz_rigid_demolish(brz_world *world, brz_rigid rigid, const brz_dvec3 *point) {
     Rigid *found;
-    TRY(find(world, rigid, &found));
+    TRY(brz_open_rigid(world, rigid, &found));
     if (point) {
         TRY(brz_check_vector(&world->context, "point", *point));
     }
-    return act(world, found, demolish, point);
+    REQUIRE_SAY(world);
+    return brz_act_on_rigid(found, demolish, point);
 }
 
 typedef struct Slicing {
@@ -230,7 +230,7 @@ typedef struct Slicing {
 
 static brz_status slice(Rigid *rigid, const void *arguments) {
     const Slicing *slicing = arguments;
-    TRY(require_whole(rigid));
+    TRY(brz_require_whole(rigid));
     return brz_slice_rigid(rigid, slicing->planes, slicing->count,
                            brz_order_at(rigid, &slicing->planes[0].position, BRZ_CAUSE_CALL));
 }
@@ -238,10 +238,11 @@ static brz_status slice(Rigid *rigid, const void *arguments) {
 brz_status brz_rigid_slice(brz_world *world, brz_rigid rigid, const brz_plane *planes,
                            uint32_t count) {
     Rigid *found;
-    TRY(find(world, rigid, &found));
+    TRY(brz_open_rigid(world, rigid, &found));
     TRY(brz_check_range(&world->context, "count", count, 1, 100000));
     TRY(brz_check_planes(&world->context, planes, count));
-    return act(world, found, slice, &(Slicing){planes, count});
+    REQUIRE_SAY(world);
+    return brz_act_on_rigid(found, slice, &(Slicing){planes, count});
 }
 
 typedef struct Damage {
@@ -252,8 +253,8 @@ typedef struct Damage {
 
 static brz_status damage(Rigid *rigid, const void *arguments) {
     const Damage *given = arguments;
-    TRY(require_whole(rigid));
-    if (!def_of(rigid)->use_damage) {
+    TRY(brz_require_whole(rigid));
+    if (!def_of(rigid)->use_damage && !is_local(rigid)) {
         return FAIL(stage_of(rigid)->context, BRZ_ERROR_STATE, "the Rigid has use_damage off");
     }
     Order order = brz_order_at(rigid, &given->point, BRZ_CAUSE_DAMAGE);
@@ -267,11 +268,12 @@ static brz_status damage(Rigid *rigid, const void *arguments) {
 brz_status brz_rigid_apply_damage(brz_world *world, brz_rigid rigid, float amount, brz_dvec3 point,
                                   brz_bool *demolished) {
     Rigid *found;
-    TRY(find(world, rigid, &found));
+    TRY(brz_open_rigid(world, rigid, &found));
     TRY(brz_check_range(&world->context, "amount", amount, 0, HUGE_VALUE));
     TRY(brz_check_vector(&world->context, "point", point));
     brz_bool result = false;
-    TRY(act(world, found, damage, &(Damage){amount, point, &result}));
+    REQUIRE_SAY(world);
+    TRY(brz_act_on_rigid(found, damage, &(Damage){amount, point, &result}));
     if (demolished) {
         *demolished = result;
     }
@@ -280,7 +282,7 @@ brz_status brz_rigid_apply_damage(brz_world *world, brz_rigid rigid, float amoun
 
 brz_status brz_rigid_reset(brz_world *world, brz_rigid rigid, uint32_t keep) {
     Rigid *found;
-    TRY(find(world, rigid, &found));
+    TRY(brz_open_rigid(world, rigid, &found));
     TRY(brz_check_range(&world->context, "keep", keep, 0, ALL_RESET_FLAGS));
     REQUIRE_SAY(world);
     return brz_reset_rigid(found, keep);

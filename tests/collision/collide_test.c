@@ -2,7 +2,7 @@
 #include "support/shards.h"
 
 #include "collision/collide.h"
-#include "collision/convex_cast.h"
+#include "geometry/convex_cast.h"
 
 #define REACH 0.005F
 #define TOLERANCE 2e-5

@@ -129,6 +129,7 @@ static void the_yard_writes_every_kind_and_none_is_large(void **state) {
     /* The yard is the first release's. Later kinds have tests of their own. */
     is_written[COMMAND_TYING] = is_written[COMMAND_TEARING] = true;
     is_written[COMMAND_JOINT_BREAKING] = true;
+    is_written[COMMAND_BITE] = is_written[COMMAND_FALL] = is_written[COMMAND_CRUSHING] = true;
     for (uint32_t kind = 0; kind <= UINT8_MAX; kind++) {
         if (is_written[kind] != (brz_subject_of_command(kind) != ABOUT_NOTHING)) {
             fail_msg("kind %u is not written", kind);

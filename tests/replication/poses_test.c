@@ -186,7 +186,7 @@ static void a_damaged_packet_is_refused_whole(void **state) {
     reseal_message(&bad);
     assert_fails(world, place(pair, &bad), BRZ_ERROR_FORMAT, "out of range");
     bad = packet;
-    bad.bytes[0]++;
+    bad.bytes[0] = 3;
     reseal_message(&bad);
     assert_fails(world, place(pair, &bad), BRZ_ERROR_FORMAT, "too new");
     assert_near(distance_between_worlds(pair->authority, world), distance, 0);

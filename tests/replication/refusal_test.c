@@ -95,9 +95,9 @@ static void a_record_with_any_bit_altered_is_refused(void **state) {
 static void lengthen_and_renew(brz_world *world, Message message) {
     message.size++;
     assert_refused(world, &message, BRZ_ERROR_FORMAT, "oversized");
-    message.bytes[VERSION] = 2;
+    message.bytes[VERSION] = 3;
     reseal_message(&message);
-    assert_refused(world, &message, BRZ_ERROR_FORMAT, "too new: it is of version 2");
+    assert_refused(world, &message, BRZ_ERROR_FORMAT, "too new: it is of version 3");
 }
 
 static void an_oversized_or_too_new_record_is_refused(void **state) {

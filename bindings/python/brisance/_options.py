@@ -81,7 +81,7 @@ class RigidOptions(FractureOptions, total=False):
     activation_offset: float
     activation_damage: float
     activate_by_impact: bool
-    demolition: Literal["none", "runtime", "precache"]
+    demolition: Literal["none", "runtime", "precache", "local"]
     solidity: float
     depth: int
     safe_time: float

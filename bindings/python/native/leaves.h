@@ -5,8 +5,8 @@
 
 #include "binding.h"
 
-#include "collision/convex_cast.h"
 #include "collision/polytope.h"
+#include "geometry/convex_cast.h"
 #include "physics/backend.h"
 
 typedef struct ConvexLeaf {

@@ -83,9 +83,10 @@ typedef struct Cast {
     uint32_t leaf_count;
     Pose pose;
     Vec3 motion;
-    double scale;
-    const Proxy *mover; /* set if only what it collides with counts */
-    EngineHit nearest;  /* of a ray */
+    double scale, margin;
+    const Convex *convex; /* in place of the one leaf */
+    const Proxy *mover;   /* set if only what it collides with counts */
+    EngineHit nearest;    /* of a ray */
     bool is_ray;
 } Cast;
 
@@ -107,11 +108,13 @@ static void cast_at_leaf(Cast *cast, Proxy *proxy, const ConvexLeaf *leaf, Pose 
     Convex obstacle = brz_py_convex(&standing);
     for (const ConvexLeaf *own = cast->leaves; own < cast->leaves + cast->leaf_count; own++) {
         PlacedLeaf moving = {own, cast->pose, cast->scale};
-        Convex mover = brz_py_convex(&moving);
+        Convex mover = cast->convex ? *cast->convex : brz_py_convex(&moving);
+        mover.radius += cast->margin;
         CastHit met;
         if (own->is_removed ||
             !comes_near(pose_apply(cast->pose, own->centre), cast->motion,
-                        pose_apply(pose, leaf->centre), own->radius + leaf->radius) ||
+                        pose_apply(pose, leaf->centre),
+                        own->radius + leaf->radius + cast->margin) ||
             !brz_cast_convex(&mover, cast->motion, &obstacle, &met)) {
             continue;
         }
@@ -192,7 +195,9 @@ void brz_py_probe(void *engine, const EngineProbe *probe, const EngineFinder *fi
                  .leaf_count = 1,
                  .pose = probe->pose,
                  .motion = probe->motion,
-                 .scale = probe->scale};
+                 .scale = probe->scale,
+                 .margin = probe->margin,
+                 .convex = probe->convex};
     double radius = volume.radius;
     if (probe->body) {
         Proxy *proxy = probe->body->native;
@@ -207,7 +212,8 @@ void brz_py_probe(void *engine, const EngineProbe *probe, const EngineFinder *fi
         radius = shape->radius;
     }
     Vec3 start = probe->pose.position;
-    Box box = box_expand(box_include((Box){start, start}, v3_add(start, probe->motion)), radius);
+    Box box = box_expand(box_include((Box){start, start}, v3_add(start, probe->motion)),
+                         radius + probe->margin);
     if (probe->target) {
         cast_at_proxy(&cast, probe->target->native);
         return;

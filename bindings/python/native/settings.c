@@ -24,7 +24,7 @@ static const char *const mass_sources[] = {
     NULL};
 static const char *const demolitions[] = {
     [BRZ_DEMOLITION_NONE] = "none", [BRZ_DEMOLITION_RUNTIME] = "runtime",
-    [BRZ_DEMOLITION_PRECACHE] = "precache", NULL};
+    [BRZ_DEMOLITION_PRECACHE] = "precache", [BRZ_DEMOLITION_LOCAL] = "local", NULL};
 static const char *const fades[] = {
     [BRZ_FADE_NONE] = "none", [BRZ_FADE_EXCLUDE] = "exclude", [BRZ_FADE_MOVE_DOWN] = "move_down",
     [BRZ_FADE_SCALE_DOWN] = "scale_down", [BRZ_FADE_DESTROY] = "destroy", NULL};

@@ -11,6 +11,7 @@
 #include <brisance/fracture.h>
 #include <brisance/frame.h>
 #include <brisance/gun.h>
+#include <brisance/local.h>
 #include <brisance/material.h>
 #include <brisance/mesh.h>
 #include <brisance/model.h>

@@ -22,14 +22,14 @@ typedef enum brz_event_kind {
     BRZ_EVENT_SHOT = 11,           /* source, other, rigid, point, normal, index (1 if it hit) */
     BRZ_EVENT_EXPLOSION = 12,      /* source or prop, point, strength (the range) */
     BRZ_EVENT_BOND_BROKEN = 13,    /* structure, cause, index, point, normal */
-    BRZ_EVENT_GROUP_FREED = 14,    /* structure, pieces, point */
+    BRZ_EVENT_GROUP_FREED = 14,    /* structure or rigid, pieces, point */
     BRZ_EVENT_VEHICLE_IMPACT = 15, /* vehicle, cause, other, point, normal, speed, strength */
     BRZ_EVENT_PART = 16,           /* part, vehicle, state, name */
     BRZ_EVENT_WHEEL = 17,          /* vehicle, index, state */
     BRZ_EVENT_LIGHT = 18,          /* vehicle, index, state */
     BRZ_EVENT_REPAIR = 19,         /* vehicle */
     BRZ_EVENT_DEATH = 20,          /* prop, cause, point, pieces */
-    BRZ_EVENT_EFFECT = 21,         /* prop, or rigid and mass; effect, name (the surface), points */
+    BRZ_EVENT_EFFECT = 21,         /* prop or rigid; effect, name, points, mass, volume */
     BRZ_EVENT_JOINT_BROKEN = 22, /* source (the brz_bullet_joint), other (its body), point, strength
                                    (the load), state (0 for a force, 1 for a torque) */
 
@@ -93,6 +93,7 @@ typedef struct brz_event {
     brz_dvec3 low, high; /* a box in the world, m */
     float mass;          /* kg */
     uint32_t reserved;
+    double volume; /* m^3 that local damage has taken out, or turned into crumbs */
 } brz_event;
 
 /* "demolition", "bond_broken" and so on; "unknown" for a number that is no kind. */

@@ -47,7 +47,8 @@ typedef enum brz_demolition {
     BRZ_DEMOLITION_RUNTIME = 1,     /* pieces are made at the impact */
     BRZ_DEMOLITION_PRECACHE = 2,    /* their meshes are made at initialization */
     BRZ_DEMOLITION_PREFRAGMENT = 3, /* and their bodies too */
-    BRZ_DEMOLITION_REFERENCE = 4    /* a prepared model takes its place */
+    BRZ_DEMOLITION_REFERENCE = 4,   /* a prepared model takes its place */
+    BRZ_DEMOLITION_LOCAL = 5        /* only what is hit breaks out; see local.h */
 } brz_demolition;
 
 /* When the mesh is repaired into a solid. */

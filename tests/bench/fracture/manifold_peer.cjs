@@ -1,5 +1,6 @@
 // Reads a mesh and the vertices of cells as JSON. Intersects the mesh with each cell's hull, and
 // writes doubles: the median time in milliseconds, then each piece's volume.
+// With holes in place of cells, it subtracts each one's hull in turn, and writes the volume lost.
 // The solid is made beforehand; with no cells, making it is what is timed. The first rounds only
 // warm the compiler up.
 "use strict";
@@ -40,6 +41,31 @@ function breakOnce(Manifold, solid, cells, volumes) {
   return processorMs() - start;
 }
 
+function drillOnce(Manifold, whole, holes, volumes) {
+  const start = processorMs();
+  let solid = whole;
+  for (const points of holes) {
+    const hole = Manifold.hull(points);
+    const rest = solid.subtract(hole);
+    rest.getMesh();
+    hole.delete();
+    if (solid !== whole) {
+      solid.delete();
+    }
+    solid = rest;
+  }
+  const time = processorMs() - start;
+  if (volumes) {
+    volumes[0] = whole.volume() - solid.volume();
+  }
+  solid.delete();
+  return time;
+}
+
+function toPoints(flat) {
+  return Array.from({ length: flat.length / 3 }, (_, i) => flat.slice(3 * i, 3 * i + 3));
+}
+
 function makeSolid({ Manifold, Mesh }, arrays) {
   const mesh = new Mesh({ numProp: 3, ...arrays });
   mesh.merge();
@@ -66,13 +92,14 @@ async function main() {
     triVerts: Uint32Array.from(request.indices),
   };
   const solid = makeSolid(library, arrays);
-  const cells = request.cells?.map((flat) =>
-    Array.from({ length: flat.length / 3 }, (_, i) => flat.slice(3 * i, 3 * i + 3)),
-  );
+  const cells = request.cells?.map(toPoints);
+  const holes = request.holes?.map(toPoints);
   const runOnce = (volumes) =>
     cells
       ? breakOnce(library.Manifold, solid, cells, volumes)
-      : prepareOnce(library, arrays, volumes);
+      : holes
+        ? drillOnce(library.Manifold, solid, holes, volumes)
+        : prepareOnce(library, arrays, volumes);
 
   const reply = new Float64Array(1 + (cells?.length ?? 1));
   for (let spent = 0; spent < WARM_UP_MS; ) {

@@ -113,10 +113,17 @@ static brz_status advance(Viewer *viewer, double elapsed) {
     return relay_status(viewer->context, world, brz_world_interpolate(world, share));
 }
 
+static uint64_t count_demolitions(brz_world *world) {
+    brz_counters counters = {0};
+    (void)brz_world_get_counters(world, &counters);
+    return counters.demolitions;
+}
+
 /* Most Rigids do not use damage, and a gun alone would never break them. */
-static bool break_if_unharmed(brz_world *world, const brz_shot *shot) {
+static bool break_if_unharmed(brz_world *world, const brz_shot *shot, uint64_t demolitions) {
     brz_rigid_state state;
-    return shot->rigid.bits && brz_rigid_get_state(world, shot->rigid, &state) == BRZ_OK &&
+    return shot->rigid.bits && count_demolitions(world) == demolitions &&
+           brz_rigid_get_state(world, shot->rigid, &state) == BRZ_OK &&
            state.phase == BRZ_RIGID_WHOLE && state.damage == 0 &&
            state.body.bits == shot->body.bits &&
            brz_rigid_demolish(world, shot->rigid, &shot->point) == BRZ_OK;
@@ -137,8 +144,9 @@ static brz_status shoot(Viewer *viewer) {
     Vec3 eye = quat_unrotate(upright, brz_camera_axes(camera).eye);
     Vec3 direction = quat_unrotate(upright, viewer->controls.shot_direction);
     brz_shot shot;
+    uint64_t demolitions = count_demolitions(world);
     brz_status status = brz_gun_fire(world, gun, eye, direction, &shot);
-    if (status == BRZ_OK && break_if_unharmed(world, &shot)) {
+    if (status == BRZ_OK && break_if_unharmed(world, &shot, demolitions)) {
         status = brz_gun_fire(world, gun, eye, direction, NULL); /* to push the pieces */
     }
     viewer->controls.wants_redraw = true;

@@ -1,6 +1,6 @@
 /* Where one convex shape, moving in a straight line, first meets another. */
-#ifndef BRZ_COLLISION_CONVEX_CAST_H
-#define BRZ_COLLISION_CONVEX_CAST_H
+#ifndef BRZ_GEOMETRY_CONVEX_CAST_H
+#define BRZ_GEOMETRY_CONVEX_CAST_H
 
 #include "base/vector.h"
 

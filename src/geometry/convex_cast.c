@@ -1,6 +1,6 @@
 /* Conservative advancement: the mover goes on by the distance between the shapes, which the method
  * of Gilbert, Johnson and Keerthi finds, until none is left. */
-#include "collision/convex_cast.h"
+#include "geometry/convex_cast.h"
 
 /* m; nearer than this, shapes touch. */
 #define TOUCHING 1e-6
