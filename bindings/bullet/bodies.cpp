@@ -53,9 +53,15 @@ brz_status create_body(void *state, Body *body, void *shape, const BodyState *se
     return BRZ_OK;
 }
 
+void remove_bodies(void *state, Body *const *bodies, uint32_t count);
+
 void destroy_body(void *state, Body *body) {
     Engine &engine = engine_of(state);
     auto *own = static_cast<OwnBody *>(object_of(body));
+    // The host may have put it back after we took it out.
+    if (own->getWorldArrayIndex() >= 0) {
+        remove_bodies(state, &body, 1);
+    }
     strip_joints(engine, *own);
     Survivor<OwnBody>::end(*own);
     void *memory = own;

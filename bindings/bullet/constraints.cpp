@@ -168,6 +168,10 @@ void strip_constraints(Engine &engine, btRigidBody &body) {
             if (is_alive(engine, other)) {
                 other.removeConstraintRef(&joint);
                 other.activate();
+                // Out of the world, the joint would not be found when that one is freed in turn.
+                if (own_body(engine, &other)) {
+                    overwrite_end(joint, !side, btTypedConstraint::getFixedBody());
+                }
             }
             overwrite_end(joint, side, btTypedConstraint::getFixedBody());
         }

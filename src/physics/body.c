@@ -158,6 +158,7 @@ void brz_end_batch(Physics *physics) {
     }
     if (physics->batch_depth == 0) {
         brz_admit_waiting_bodies(physics);
+        brz_suspend_dangling_joints(physics);
     }
 }
 

@@ -57,6 +57,7 @@ static bool hand_over(Physics *physics, MovedJoint *moved, Body *to, Pose holder
 /* False if the host has taken the joint out of its world. */
 static bool send_home(Physics *physics, MovedJoint *moved, bool is_enabled) {
     moved->is_dropped = !is_enabled;
+    physics->has_enabled_joints |= is_enabled;
     bool is_home = moved->holder == moved->origin ||
                    hand_over(physics, moved, moved->origin, pose_inverse(moved->origin_in_holder));
     moved->holder = moved->origin;
@@ -141,6 +142,16 @@ void brz_suspend_joints(Physics *physics, Body *body) {
         }
     }
     ARRAY_FREE(physics->context, &listing.joints);
+}
+
+void brz_suspend_dangling_joints(Physics *physics) {
+    for (uint32_t i = 0; physics->has_enabled_joints && i < physics->bodies.count; i++) {
+        Body *body = physics->bodies.items[i];
+        if (body->is_made ? !body->seen.in_world && !body->is_debris : body->is_held_out) {
+            brz_suspend_joints(physics, body);
+        }
+    }
+    physics->has_enabled_joints = false;
 }
 
 void brz_resume_joints(Physics *physics, Body *body) {

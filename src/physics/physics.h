@@ -118,7 +118,8 @@ struct Physics {
     uint32_t made_count, waiting_count;
     uint32_t stripped_joints; /* the host's, on bodies freed since they were last reported */
     bool has_deletions, was_crowded;
-    bool only_follows; /* its world decides nothing; see BodyRole.decides_nothing */
+    bool has_enabled_joints; /* the host's, since the last batch ended */
+    bool only_follows;       /* its world decides nothing; see BodyRole.decides_nothing */
     uint64_t ids_taken, flat_numbers_taken;
     uint64_t step; /* substeps completed */
     double time_step;

@@ -64,6 +64,8 @@ void brz_drop_held_joints(Physics *physics, Body *holder);
  * which has been taken out are dropped. They come back with it, unless it is debris. */
 void brz_suspend_joints(Physics *physics, Body *body);
 void brz_resume_joints(Physics *physics, Body *body);
+/* A joint that has come back with one of its bodies may have the other outside still. */
+void brz_suspend_dangling_joints(Physics *physics);
 /* Settles the moved joints of a body whose record goes. */
 void brz_forget_moved_joints(Physics *physics, Body *origin);
 

@@ -85,6 +85,7 @@ static void restore_record(Physics *physics, const BodyPlan *plan) {
     body->is_one_way = plan->is_one_way;
     body->weighs_by_density = plan->weighs_by_density;
     body->carried_mass = plan->carried_mass;
+    body->was_deleted = false;
     body->passed_step = body->loosed_step = 0;
     body->rest = (Rest){0};
     if (plan->origin == ORIGIN_FLAT) {

@@ -37,6 +37,7 @@ endfunction()
 brz_add_game_test(habits)
 brz_add_game_test(hits)
 brz_add_game_test(attachments ${BRZ_BULLET_SoftBody})
+brz_add_game_test(random_habits ${BRZ_BULLET_SoftBody})
 brz_add_game_test(serializing ${BRZ_BULLET_WorldImporter} ${BRZ_BULLET_FileLoader})
 # The sanitizer's own check of virtual calls needs the type information.
 if(NOT BRZ_SANITIZE AND CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")

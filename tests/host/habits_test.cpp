@@ -54,6 +54,29 @@ void the_clean_up_loop_may_leave_a_moved_joint_in_the_world(void **) {
     assert_ptr_equal(&joint->getRigidBodyB(), lamp);
 }
 
+void a_joint_between_two_broken_bodies_waits_for_both(void **) {
+    std::unique_ptr<btTypedConstraint> joint;
+    Game game;
+    brz_rigid_def def = brz_rigid_def_default();
+    def.fade = BRZ_FADE_DESTROY;
+    def.lifetime = def.lifetime_variation = 0;
+    btRigidBody *first = game.add_box(50, vec(0.3, 0.3, 0.3), vec(0, 5, 0));
+    btRigidBody *second = game.add_box(50, vec(0.3, 0.3, 0.3), vec(1, 5, 0));
+    joint.reset(new btPoint2PointConstraint(*first, *second, vec(0.5, 0, 0), vec(-0.5, 0, 0)));
+    game.dynamics.addConstraint(joint.get());
+    const brz_rigid rigids[] = {game.adopt(first, 4, def), game.adopt(second, 4, def)};
+    for (brz_rigid rigid : rigids) {
+        assert_ok(game.world, brz_rigid_demolish(game.world, rigid, nullptr));
+    }
+    for (brz_rigid rigid : rigids) {
+        game.run(0.1);
+        assert_false(joint->isEnabled());
+        assert_ok(game.world, brz_rigid_reset(game.world, rigid, 0));
+    }
+    assert_true(joint->isEnabled());
+    game.dynamics.removeConstraint(joint.get());
+}
+
 void a_deleted_piece_ends_and_the_rest_go_on(void **) {
     for (double settled : {1.0, 6.0}) {
         Game game;
@@ -207,6 +230,7 @@ int main() {
     const CMUnitTest tests[] = {
         cmocka_unit_test(the_clean_up_loop_may_run_before_the_world_is_destroyed),
         cmocka_unit_test(the_clean_up_loop_may_leave_a_moved_joint_in_the_world),
+        cmocka_unit_test(a_joint_between_two_broken_bodies_waits_for_both),
         cmocka_unit_test(a_deleted_piece_ends_and_the_rest_go_on),
         cmocka_unit_test(a_full_broadphase_removes_old_pieces_and_says_so),
         cmocka_unit_test(a_full_broadphase_refuses_by_name),
