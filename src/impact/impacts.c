@@ -18,7 +18,7 @@ BodyState brz_rewind_to_impact(const Stage *stage, const Contact *contact) {
     Tuning tuning = brz_read_tuning(physics, contact->body);
     Vec3 gravity = tuning.has_own_gravity ? tuning.gravity : brz_gravity(physics);
     double gained = v3_dot(gravity, v3_sub(now, state.pose.position));
-    if (gained > 0 && state.has_gravity) {
+    if (gained > 0 && (state.has_gravity || tuning.has_own_gravity)) {
         *velocity = v3_scale(*velocity, sqrt(larger(1 - 2 * gained / squared, 0)));
     }
     return state;

@@ -14,7 +14,7 @@ void brz_tune_body(Physics *physics, Body *body, Tuning tuning) {
     if (!physics->backend->write_tuning) {
         return;
     }
-    if (body->material) {
+    if (body->material && body->is_made && !body->is_hosts) {
         tuning.surface = (Surface){body->material->def.friction, body->material->def.restitution};
     }
     if (tuning.has_own_gravity) {

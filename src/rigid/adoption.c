@@ -32,6 +32,9 @@ brz_status brz_take_over_body(Rigid *rigid) {
     const brz_rigid_def *def = def_of(rigid);
     Body *body = rigid->body;
     Adoption *adoption = adoption_of(rigid);
+    Tuning tuning = brz_read_tuning(physics, body);
+    adoption->has_own_gravity = tuning.has_own_gravity;
+    adoption->gravity = tuning.gravity;
     rigid->visual.body = body;
     rigid->visual.pose = pose_identity();
     TRY(brz_simulate_rigid(rigid, brz_first_simulation(rigid)));
@@ -74,6 +77,18 @@ brz_status brz_reshape_adopted(Rigid *rigid) {
     return BRZ_OK;
 }
 
+void brz_give_gravity_back(const Rigid *rigid) {
+    Physics *physics = stage_of(rigid)->physics;
+    const Adoption *adoption = adoption_of(rigid);
+    brz_set_body_gravity(physics, rigid->body, true);
+    if (adoption && adoption->has_own_gravity && brz_body_is_reachable(physics, rigid->body)) {
+        Tuning tuning = brz_read_tuning(physics, rigid->body);
+        tuning.has_own_gravity = true;
+        tuning.gravity = adoption->gravity;
+        brz_tune_body(physics, rigid->body, tuning);
+    }
+}
+
 static void restore(const Rigid *rigid, const Adoption *adoption) {
     Physics *physics = stage_of(rigid)->physics;
     const BodyState *original = &adoption->original;
@@ -87,12 +102,12 @@ static void restore(const Rigid *rigid, const Adoption *adoption) {
     if (adoption->changed_material) {
         brz_set_body_material(physics, rigid->body, adoption->material);
     }
-    if (def_of(rigid)->group != 0) {
+    if (def_of(rigid)->group != 0 || def_of(rigid)->piece_group != 0) {
         brz_set_body_layer(physics, rigid->body, original->layer);
     }
     bool took_gravity = rigid->simulation != BRZ_SIMULATION_DYNAMIC || !def_of(rigid)->use_gravity;
     if (original->motion == MOTION_DYNAMIC && original->has_gravity && took_gravity) {
-        brz_set_body_gravity(physics, rigid->body, true);
+        brz_give_gravity_back(rigid);
     }
 }
 

@@ -3,6 +3,7 @@
 
 #include "physics/material.h"
 #include "physics/query.h"
+#include "rigid/inherit.h"
 #include "rigid/local/internal.h"
 
 static Physics *physics_of(const Rigid *rigid) {
@@ -234,7 +235,11 @@ brz_status brz_simulate_rigid(Rigid *rigid, brz_simulation simulation) {
     bool is_hosts_choice = adoption && adoption->original.motion == MOTION_DYNAMIC;
     bool gravity = has_gravity(rigid) && (!is_hosts_choice || adoption->original.has_gravity);
     if (motion == MOTION_DYNAMIC && (gravity != state.has_gravity || motion != state.motion)) {
-        brz_set_body_gravity(physics, rigid->body, gravity);
+        if (gravity) {
+            brz_give_gravity_back(rigid);
+        } else {
+            brz_set_body_gravity(physics, rigid->body, false);
+        }
     }
     if (simulation == BRZ_SIMULATION_SLEEPING) {
         brz_set_body_awake(physics, rigid->body, false);
@@ -267,14 +272,11 @@ void brz_set_rigid_velocity(Rigid *rigid, Velocity velocity) {
 }
 
 Layer brz_layer_of_rigid(const Rigid *rigid) {
-    enum { DEFAULT_GROUP = 1, STATIC_GROUP = 2 };
     const brz_rigid_def *def = def_of(rigid);
     if (def->group != 0 || !adoption_of(rigid)) {
         return (Layer){def->group, def->mask};
     }
-    /* Bullet's static group does not collide with itself, which would not do for pieces. */
-    Layer layer = adoption_of(rigid)->original.layer;
-    return layer.group == STATIC_GROUP ? (Layer){DEFAULT_GROUP, layer.mask | STATIC_GROUP} : layer;
+    return dynamic_layer(adoption_of(rigid)->original.layer);
 }
 
 void brz_stow_rigid(Rigid *rigid, Body *carrier) {
@@ -292,22 +294,46 @@ static brz_status unpark(Rigid *rigid, brz_simulation simulation) {
     return brz_simulate_rigid(rigid, simulation);
 }
 
+static Layer own_layer(const Rigid *rigid) {
+    const brz_rigid_def *def = def_of(rigid);
+    return is_freed(rigid) && def->piece_group != 0 ? (Layer){def->piece_group, def->piece_mask}
+                                                    : brz_layer_of_rigid(rigid);
+}
+
+/* A shard's body may be from before it was freed, or from before a reset. */
+static brz_status suit_shard_body(Rigid *rigid) {
+    if (rigid->holder && def_of(rigid)->piece_group != 0) {
+        brz_set_body_layer(physics_of(rigid), rigid->body, own_layer(rigid));
+    }
+    bool is_changed = is_freed(rigid) && !adoption_of(rigid) && brz_has_piece_collider(rigid);
+    return is_changed ? brz_reshape_rigid(rigid) : BRZ_OK;
+}
+
+static brz_status make_own_body(Rigid *rigid, brz_simulation simulation) {
+    Legacy legacy = brz_legacy_of(rigid);
+    uint8_t before = rigid->simulation;
+    rigid->simulation = (uint8_t)simulation;
+    brz_status status = brz_make_rigid_body(rigid, own_layer(rigid));
+    if (status != BRZ_OK) {
+        rigid->simulation = before;
+        return status;
+    }
+    brz_inherit(physics_of(rigid), rigid->body, &legacy);
+    brz_add_body(physics_of(rigid), rigid->body);
+    return BRZ_OK;
+}
+
 brz_status brz_unstow_rigid(Rigid *rigid, brz_simulation simulation) {
     if (rigid->body) {
+        TRY(rigid->simulation != simulation ? suit_shard_body(rigid) : BRZ_OK);
         return brz_simulate_rigid(rigid, simulation);
     }
     Velocity velocity = brz_velocity_of_rigid(rigid);
     if (brz_any_body_of(rigid)) {
         TRY(unpark(rigid, simulation));
+        TRY(suit_shard_body(rigid));
     } else {
-        uint8_t before = rigid->simulation;
-        rigid->simulation = (uint8_t)simulation;
-        brz_status status = brz_make_rigid_body(rigid, brz_layer_of_rigid(rigid));
-        if (status != BRZ_OK) {
-            rigid->simulation = before;
-            return status;
-        }
-        brz_add_body(physics_of(rigid), rigid->body);
+        TRY(make_own_body(rigid, simulation));
     }
     brz_set_rigid_velocity(rigid, velocity);
     if (simulation == BRZ_SIMULATION_SLEEPING) {
@@ -334,7 +360,7 @@ brz_status brz_shrink_rigid_body(Rigid *rigid, double factor) {
     if (!brz_part_of_rigid(rigid, rigid->visual.pose, &part)) {
         return BRZ_OK;
     }
-    if (rigid->is_piece && part.kind != SHAPE_HULLS) {
+    if (brz_has_piece_collider(rigid) && part.kind != SHAPE_HULLS) {
         /* A piece's box or sphere follows its inertia, which knows nothing of the shrinking. */
         part.scale = v3_scale(part.scale, factor);
         part.pose = pose_identity();

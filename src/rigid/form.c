@@ -141,15 +141,19 @@ Velocity brz_velocity_of_rigid(const Rigid *rigid) {
     return shift_velocity(state.velocity, arm);
 }
 
+bool brz_has_piece_collider(const Rigid *rigid) {
+    const brz_rigid_def *def = def_of(rigid);
+    return def->piece_collider != BRZ_COLLIDER_MESH && (rigid->is_piece || is_freed(rigid)) &&
+           (def->piece_collider_size == 0 || brz_size_of_rigid(rigid) < def->piece_collider_size);
+}
+
 static brz_collider collider_choice(const Rigid *rigid) {
     const brz_rigid_def *def = def_of(rigid);
-    if (is_carved(rigid)) {
-        return def->collider == BRZ_COLLIDER_NONE ? BRZ_COLLIDER_NONE : BRZ_COLLIDER_MESH;
+    if (brz_has_piece_collider(rigid)) {
+        return def->piece_collider;
     }
     if (rigid->is_piece) {
-        bool is_small =
-            def->piece_collider_size == 0 || brz_size_of_rigid(rigid) < def->piece_collider_size;
-        return is_small ? def->piece_collider : BRZ_COLLIDER_MESH;
+        return BRZ_COLLIDER_MESH;
     }
     bool is_fixed =
         rigid->simulation == BRZ_SIMULATION_STATIC || rigid->simulation == BRZ_SIMULATION_KINEMATIC;
@@ -166,7 +170,7 @@ static void fit_primitive(const Rigid *rigid, bool is_sphere, ShapePart *part) {
     Pose place = pose_at(box_centre(brz_bounds_of_rigid(rigid)));
     Vec3 half = v3_scale(box_extent(brz_bounds_of_rigid(rigid)), 0.5);
     double radius = larger(half.x, larger(half.y, half.z));
-    if (rigid->is_piece) {
+    if (brz_has_piece_collider(rigid)) {
         place = brz_principal_frame_of_rigid(rigid);
         half = v3_scale(brz_equivalent_box(1, v3_widen(rigid->moments)), 0.5);
         radius = smaller(half.x, smaller(half.y, half.z));

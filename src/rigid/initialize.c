@@ -2,6 +2,7 @@
 #include "rigid/internal.h"
 
 #include "base/random.h"
+#include "rigid/ignored.h"
 #include "rigid/standing.h"
 
 brz_simulation brz_first_simulation(const Rigid *rigid) {
@@ -243,8 +244,10 @@ brz_status brz_initialize_rigid(Rigid *rigid, bool make_bodies) {
                                        : initialize_single(rigid, make_bodies);
     if (status != BRZ_OK) {
         make_inert(rigid);
+        return status;
     }
-    return status;
+    brz_warn_of_ignored_fields(rigid);
+    return BRZ_OK;
 }
 
 static brz_status make_solids_early(Rigid *rigid) {
@@ -279,7 +282,9 @@ static brz_status configure(Rigid *rigid) {
 static brz_status make_empty_root(Rigid *root) {
     root->object = BRZ_OBJECT_MESH_ROOT;
     root->visual.pose = pose_widen(def_of(root)->pose);
-    return come_alive(root);
+    TRY(come_alive(root));
+    brz_warn_of_ignored_fields(root);
+    return BRZ_OK;
 }
 
 static brz_status create(Stage *stage, const brz_rigid_def *def, uint64_t id,

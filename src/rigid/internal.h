@@ -27,6 +27,8 @@ typedef struct Adoption {
     BodyState original;
     bool changed_motion, changed_material, changed_shape;
     Material *material; /* that it had */
+    bool has_own_gravity;
+    Vec3 gravity;
 } Adoption;
 
 typedef struct Fading {
@@ -57,6 +59,17 @@ static inline Adoption *adoption_of(const Rigid *rigid) {
     return rigid->extras ? rigid->extras->adoption : NULL;
 }
 
+/* A shard that has left its structure, which counts as a piece. */
+static inline bool is_freed(const Rigid *rigid) {
+    return rigid->holder && rigid->piece_slot != NO_SLOT;
+}
+
+/* Bullet's static group does not collide with itself, which would not do for pieces. */
+static inline Layer dynamic_layer(Layer layer) {
+    enum { DEFAULT_GROUP = 1, STATIC_GROUP = 2 };
+    return layer.group == STATIC_GROUP ? (Layer){DEFAULT_GROUP, layer.mask | STATIC_GROUP} : layer;
+}
+
 /* settings.c */
 /* What the table of ranges cannot say. Of its handles and pointers, only which are null counts. */
 brz_status brz_check_rigid_def(Context *context, const brz_rigid_def *def);
@@ -79,8 +92,8 @@ RigidExtras *brz_extras_of(Rigid *rigid);
 void brz_leave_holder(Rigid *rigid, brz_cause cause, bool is_destroyed);
 /* Takes it out of sight, out of the simulation and off every list but its parent's. */
 void brz_withdraw_rigid(Rigid *rigid, brz_cause cause, bool is_destroyed);
-/* Withdraws it for good. A piece is freed; anything else stays, for a reset. For BRZ_CAUSE_LIMIT
- * it sends the event of a fade. */
+/* Withdraws it for good. A piece is freed; anything else stays, for a reset. For a limit or
+ * the bounds it sends the event of a fade. */
 void brz_retire_rigid(Rigid *rigid, brz_cause cause);
 /* Withdraws one whose pieces have taken its place. It may be freed by this. */
 void brz_finish_broken(Rigid *rigid, brz_cause cause);
@@ -98,6 +111,7 @@ void brz_set_rigid_mass(Rigid *rigid, const MassProperties *mass);
 /* The two halves of brz_measure_rigid(). The first leaves the engine alone. */
 brz_status brz_weigh_rigid(Rigid *rigid);
 brz_status brz_fit_rigid_collider(Rigid *rigid);
+bool brz_has_piece_collider(const Rigid *rigid);
 bool brz_rigid_needs_hulls(const Rigid *rigid);
 Pose brz_principal_frame_of_rigid(const Rigid *rigid);
 
@@ -149,6 +163,8 @@ brz_status brz_adopt_body(Rigid *rigid, Body *body);
 brz_status brz_take_over_body(Rigid *rigid);
 /* Gives a triangle mesh that has to move hulls instead, and takes them back when it has not. */
 brz_status brz_reshape_adopted(Rigid *rigid);
+/* The world's, or the body's own if the host gave it one. */
+void brz_give_gravity_back(const Rigid *rigid);
 /* Leaves the body as it was found, if it is in the world. */
 void brz_end_adoption(Rigid *rigid);
 
@@ -211,6 +227,7 @@ brz_status brz_carry_out_order(Rigid *rigid, const Order *order);
 
 /* population.c */
 void brz_uncount_piece(Rigid *rigid);
+void brz_remove_strays(Stage *stage);
 /* Removes old, small pieces until there are no more than max_pieces. */
 void brz_thin_out_pieces(Stage *stage);
 

@@ -3,6 +3,7 @@
 
 #include "base/random.h"
 #include "physics/material.h"
+#include "rigid/inherit.h"
 
 void brz_discard_pieces(Context *context, RigidList *pieces) {
     for (uint32_t i = 0; i < pieces->count; i++) {
@@ -66,22 +67,8 @@ static void share_mass(const Rigid *parent, const RigidList *pieces) {
     }
 }
 
-static Layer layer_of_pieces(const Rigid *parent) {
-    const brz_rigid_def *def = def_of(parent);
-    if (def->piece_group != 0) {
-        return (Layer){def->piece_group, def->piece_mask};
-    }
-    while (parent->is_piece && parent->parent) {
-        if (parent->body) {
-            return brz_read_body(stage_of(parent)->physics, parent->body).layer;
-        }
-        parent = parent->parent;
-    }
-    return brz_layer_of_rigid(parent);
-}
-
 brz_status brz_embody_pieces(Rigid *parent, const RigidList *pieces) {
-    Layer layer = layer_of_pieces(parent);
+    Layer layer = brz_layer_of_pieces(parent);
     for (uint32_t i = 0; i < pieces->count; i++) {
         TRY(brz_make_rigid_body(pieces->items[i], layer));
     }
@@ -119,6 +106,10 @@ brz_status brz_make_pieces(Rigid *rigid, const Order *order, RigidList *pieces) 
 
 brz_status brz_place_piece(Rigid *parent, Rigid *piece, Pose pose, Velocity velocity) {
     if (piece->body) {
+        /* Only now, since the host may have changed the parent after the piece was made. */
+        Legacy legacy = brz_legacy_of(parent);
+        brz_inherit(stage_of(piece)->physics, piece->body, &legacy);
+        brz_set_body_layer(stage_of(piece)->physics, piece->body, brz_layer_of_pieces(parent));
         brz_set_rigid_velocity(piece, velocity);
     }
     piece->home = pose_mul(pose, piece->home);

@@ -69,6 +69,25 @@ static brz_status thin_out(Arena *arena, void *data) {
     return BRZ_OK;
 }
 
+bool brz_has_strayed(const Stage *stage, Body *body) {
+    const brz_limits_def *limits = &stage->rigids->limits;
+    Box bounds = {v3_widen(limits->bounds_low), v3_widen(limits->bounds_high)};
+    Vec3 centre = brz_read_body_pose(stage->physics, body).position;
+    return v3_distance(box_nearest(bounds, centre), centre) > 0;
+}
+
+/* Backward, since the last piece takes the place of one that goes. */
+void brz_remove_strays(Stage *stage) {
+    const RigidList *pieces = &stage->rigids->pieces;
+    for (uint32_t i = has_bounds(&stage->rigids->limits) ? pieces->count : 0; i-- > 0;) {
+        Rigid *piece = pieces->items[i];
+        if (piece->body && brz_has_strayed(stage, piece->body)) {
+            brz_warn(stage, brz_command_rigid(piece, COMMAND_REMOVAL, BRZ_CAUSE_BOUNDS),
+                     (brz_event){0});
+        }
+    }
+}
+
 void brz_thin_out_pieces(Stage *stage) {
     const Rigids *rigids = stage->rigids;
     brz_warn(stage, brz_report_crowding(stage->physics), (brz_event){0});

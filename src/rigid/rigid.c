@@ -164,11 +164,11 @@ void brz_finish_broken(Rigid *rigid, brz_cause cause) {
 }
 
 void brz_retire_rigid(Rigid *rigid, brz_cause cause) {
-    if (cause == BRZ_CAUSE_LIMIT) {
+    if (cause == BRZ_CAUSE_LIMIT || cause == BRZ_CAUSE_BOUNDS) {
         brz_event event = event_about(rigid, BRZ_EVENT_FADE, cause);
         event.point = brz_centre_of_rigid(rigid);
         brz_emit(stage_of(rigid), event);
-        stage_of(rigid)->rigids->counters.pieces_removed++;
+        stage_of(rigid)->rigids->counters.pieces_removed += cause == BRZ_CAUSE_LIMIT;
     }
     brz_stop_fading(rigid);
     if (rigid->is_piece) {

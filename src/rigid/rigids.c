@@ -13,6 +13,8 @@ static const DefField limits_fields[] = {
     FIELD(brz_limits_def, solidity, FLOAT, 0, HUGE_VALUE),
     FIELD(brz_limits_def, min_piece_mass, FLOAT, 0, HUGE_VALUE),
     FIELD(brz_limits_def, max_piece_mass, FLOAT, 0, HUGE_VALUE),
+    FIELD_ANY(brz_limits_def, bounds_low, VEC3),
+    FIELD_ANY(brz_limits_def, bounds_high, VEC3),
 };
 const DefType brz_limits_def_type = DEF_TYPE(brz_limits_def, limits_defaults, limits_fields);
 
@@ -140,6 +142,7 @@ static void run_break_phase(void *stage, double time_step) {
 static void run_fade_phase(void *stage, double time_step) {
     (void)time_step;
     RigidList *watched = &((Stage *)stage)->rigids->watched;
+    brz_remove_strays(stage);
     brz_thin_out_pieces(stage);
     visit_watched(watched, brz_watch_fading);
     brz_age_lives(stage);

@@ -39,4 +39,11 @@ extern const Component brz_rigids_component;
 /* Counts it among the live pieces from now on, and lets it fade as its def says. */
 brz_status brz_treat_as_debris(Rigid *rigid);
 
+static inline bool has_bounds(const brz_limits_def *limits) {
+    return v3_length(v3_widen(limits->bounds_low)) + v3_length(v3_widen(limits->bounds_high)) > 0;
+}
+
+/* For a world that has bounds. */
+bool brz_has_strayed(const Stage *stage, Body *body);
+
 #endif

@@ -80,6 +80,10 @@ static void archive_adoption(Archive *archive, Adoption *adoption) {
     ARCHIVE_BOOL(archive, adoption->changed_shape);
     ARCHIVE_BOOL(archive, adoption->changed_material);
     brz_archive_held_material(archive, &adoption->material);
+    if (archive->version >= 2) {
+        ARCHIVE_BOOL(archive, adoption->has_own_gravity);
+        ARCHIVE_VECTOR(archive, adoption->gravity);
+    }
 }
 
 /* The mesh follows from the model and the joints. */

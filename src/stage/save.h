@@ -39,6 +39,6 @@ static inline bool is_a_scale(brz_vec3 scale) {
     ARCHIVE_REAL(archive, field, 0, (archive)->stage->saved.time)
 #define ARCHIVE_TIME(archive, field) ARCHIVE_REAL(archive, field, 0, 2 * LATEST_TIME)
 /* Later versions may add causes. */
-#define ARCHIVE_CAUSE(archive, field) ARCHIVE_UINT(archive, field, BRZ_CAUSE_LIMIT)
+#define ARCHIVE_CAUSE(archive, field) ARCHIVE_UINT(archive, field, BRZ_CAUSE_BOUNDS)
 
 #endif

@@ -3,8 +3,11 @@
 
 #include "base/sort.h"
 #include "geometry/box_tree.h"
+#include "rigid/create.h"
 #include "rigid/embody.h"
 #include "rigid/form.h"
+#include "rigid/inherit.h"
+#include "rigid/rigids.h"
 #include "structure/batches.h"
 
 /* Each body that touches a compound pays for all its parts, and each compound costs a little in
@@ -300,6 +303,31 @@ static BodySetup set_up_body(const Totals *totals, const Rigid *first) {
     return setup;
 }
 
+/* As opposed to being a whole cluster as the user made it. */
+static bool clusters_are_pieces(const Structure *structure) {
+    return structure->def.kind != BRZ_STRUCTURE_CLUSTER || structure->graph.broken_count > 0;
+}
+
+void brz_remove_stray_clusters(Structure *structure) {
+    Stage *stage = structure->stage;
+    if (!has_bounds(&stage->rigids->limits) || !clusters_are_pieces(structure)) {
+        return;
+    }
+    for (uint32_t i = 0; i < structure->carriers.count; i++) {
+        const Carrier *carrier = structure->carriers.items[i];
+        if (!carrier->is_cluster || !carrier->body || !brz_has_strayed(stage, carrier->body)) {
+            continue;
+        }
+        for (uint32_t k = 0; k < structure->shards.count; k++) {
+            const Shard *shard = &structure->shards.items[k];
+            if (shard->carrier == carrier) {
+                brz_warn_of_structure(
+                    structure, brz_command_rigid(shard->rigid, COMMAND_REMOVAL, BRZ_CAUSE_BOUNDS));
+            }
+        }
+    }
+}
+
 brz_status brz_house_cluster(Structure *structure, Arena *arena, const uint32_t *shards,
                              uint32_t count) {
     uint32_t first = shards[0];
@@ -326,7 +354,11 @@ brz_status brz_house_cluster(Structure *structure, Arena *arena, const uint32_t 
     if (!leader->carrier && leader->phase == BRZ_SHARD_CLUSTERED) {
         model.born = -INFINITY; /* a cluster from the start is no new piece */
     }
-    TRY(make_carrier(structure, arena, shards, count, set_up_body(&totals, leader->rigid), model));
+    BodySetup setup = set_up_body(&totals, leader->rigid);
+    setup.layer = clusters_are_pieces(structure) ? brz_layer_of_pieces(leader->rigid) : setup.layer;
+    Legacy legacy = brz_legacy_of(leader->rigid);
+    TRY(make_carrier(structure, arena, shards, count, setup, model));
+    brz_inherit(structure->stage->physics, leader->carrier->body, &legacy);
     brz_batch_shards(structure, shards, count);
     return BRZ_OK;
 }

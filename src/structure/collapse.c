@@ -4,12 +4,14 @@
 #include "base/random.h"
 #include "rigid/form.h"
 
-static double number_of_shard(const Structure *structure, uint32_t index) {
-    Random random = random_from(mix_seeds(structure->def.seed, index));
+static double number_of_shard(const Structure *structure, uint32_t index, uint64_t seed) {
+    seed = seed != 0 ? mix_seeds(seed, structure->def.seed) : structure->def.seed;
+    Random random = random_from(mix_seeds(seed, index));
     return 100 * random_unit(&random);
 }
 
-static void break_under(Structure *structure, brz_collapse_kind kind, double threshold) {
+static void break_under(Structure *structure, brz_collapse_kind kind, double threshold,
+                        uint64_t seed) {
     const Graph *graph = &structure->graph;
     for (uint32_t i = 0; kind == BRZ_COLLAPSE_AREA && i < graph->bond_count; i++) {
         if (graph->bonds[i].area < threshold) {
@@ -22,7 +24,7 @@ static void break_under(Structure *structure, brz_collapse_kind kind, double thr
         }
         double value = kind == BRZ_COLLAPSE_SIZE
                            ? (float)brz_size_of_rigid(structure->shards.items[i].rigid)
-                           : number_of_shard(structure, i);
+                           : number_of_shard(structure, i, seed);
         if (value < threshold) {
             brz_sever_shard(structure, i, BRZ_CAUSE_COLLAPSE);
         }
@@ -37,9 +39,9 @@ static double threshold_at(const Structure *structure, brz_collapse_kind kind, d
 }
 
 brz_status brz_collapse_structure(Structure *structure, brz_collapse_kind kind, double level,
-                                  bool is_share) {
+                                  bool is_share, uint64_t seed) {
     TRY(brz_require_bonds(structure));
-    break_under(structure, kind, is_share ? threshold_at(structure, kind, level) : level);
+    break_under(structure, kind, is_share ? threshold_at(structure, kind, level) : level, seed);
     return brz_settle_structure(structure);
 }
 
@@ -56,7 +58,7 @@ void brz_advance_collapse(Structure *structure) {
     double share = step == def->steps
                        ? def->end
                        : def->start + ((double)def->end - def->start) * step / def->steps;
-    break_under(structure, def->kind, threshold_at(structure, def->kind, share));
+    break_under(structure, def->kind, threshold_at(structure, def->kind, share), def->seed);
     collapse->next_step = step + 1;
     collapse->is_running = step < def->steps;
 }

@@ -159,6 +159,7 @@ static brz_status crumble(Arena *arena, void *data) {
     for (uint32_t i = 0; i < count; i++) {
         uint32_t index = ring.shards[i];
         double away = v3_distance(brz_centre_of_shard(structure, index), event->point);
+        structure->shards.items[index].is_crumbled |= index == crumbling->seed || away <= distance;
         if (index == crumbling->seed || away <= reach_now) {
             brz_sever_shard(structure, index, event->cause);
             freed[event->piece_count] = index;

@@ -58,6 +58,7 @@ static const DefField collapse_fields[] = {
     FIELD(brz_collapse_def, end, FLOAT, 0, 1),
     FIELD(brz_collapse_def, steps, UINT, 1, 10000),
     FIELD(brz_collapse_def, duration, FLOAT, 0, HUGE_VALUE),
+    FIELD_ANY(brz_collapse_def, seed, UINT64),
 };
 const DefType brz_collapse_def_type =
     DEF_TYPE(brz_collapse_def, collapse_defaults, collapse_fields);

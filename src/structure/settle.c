@@ -5,6 +5,7 @@
 #include "structure/backlog.h"
 #include "structure/loading.h"
 
+#include "rigid/inherit.h"
 /* Under a budget, a group of more shards than this does not come apart at once. */
 enum { MOST_LOOSENED = 32 };
 
@@ -114,17 +115,24 @@ static brz_status settle_island(Arena *arena, void *data) {
                        is_standing && !structure->def.clusterize ? group->count : 1)) {
         return BRZ_ERROR_MEMORY;
     }
+    bool is_crumbled = first->is_crumbled;
+    for (uint32_t i = 0; i < group->count; i++) {
+        structure->shards.items[group->shards[i]].is_crumbled = false;
+    }
     if (is_standing) {
         return free_standing(arena, group);
     }
+    bool has_broken = first->carrier && structure->graph.broken_count > 0;
     if (group->count == 1) {
         TRY(brz_loosen_shard(structure, group->shards[0], BRZ_CAUSE_CONNECTIVITY));
         note_made(structure, first->rigid->body);
-        return BRZ_OK;
+    } else {
+        TRY(make_cluster(arena, group));
     }
-    bool has_broken = first->carrier && structure->graph.broken_count > 0;
-    TRY(make_cluster(arena, group));
-    return has_broken ? let_fade(group) : BRZ_OK;
+    if (is_crumbled) {
+        brz_dampen_shard(structure, group->shards[0]);
+    }
+    return has_broken && group->count > 1 ? let_fade(group) : BRZ_OK;
 }
 
 /* An island that found no memory is tried again in the next substep. */
@@ -169,6 +177,24 @@ static brz_status house_homeless(Arena *arena, void *data) {
     return BRZ_OK;
 }
 
+/* Once, when it first breaks. */
+static void check_footing(Structure *structure) {
+    if (structure->has_checked_footing || structure->graph.broken_count == 0) {
+        return;
+    }
+    structure->has_checked_footing = true;
+    for (uint32_t i = 0; i < structure->shards.count; i++) {
+        const Carrier *carrier = structure->shards.items[i].carrier;
+        if (carrier && carrier->body) {
+            brz_check_footing(structure->stage, brz_bounds_of_structure(structure),
+                              brz_layer_of_pieces(structure->shards.items[i].rigid),
+                              carrier->body->role->family(carrier->body),
+                              event_of_structure(structure, BRZ_EVENT_WARNING, BRZ_CAUSE_NONE));
+            return;
+        }
+    }
+}
+
 brz_status brz_settle_structure(Structure *structure) {
     return brz_settle_with(structure, has_budget(&structure->stage->budget) &&
                                           !structure->stage->gate.is_follower);
@@ -181,6 +207,7 @@ brz_status brz_settle_with(Structure *structure, bool keeps_groups) {
         !structure->first_stale && !structure->has_homeless) {
         return BRZ_OK;
     }
+    check_footing(structure);
     brz_begin_batch(structure->stage->physics);
     /* A shard can be on one carrier's list of leavers only. */
     brz_tidy_carriers(structure, false);

@@ -3,6 +3,7 @@
 
 #include "rigid/embody.h"
 #include "rigid/form.h"
+#include "rigid/ignored.h"
 #include "rigid/local.h"
 #include "rigid/rigids.h"
 
@@ -126,6 +127,19 @@ brz_status brz_embody_shard(Structure *structure, uint32_t index) {
     return BRZ_OK;
 }
 
+void brz_dampen_shard(Structure *structure, uint32_t index) {
+    Physics *physics = structure->stage->physics;
+    const Shard *shard = &structure->shards.items[index];
+    Body *body = shard->carrier ? shard->carrier->body : shard->rigid->body;
+    double share = def_of_shard(shard)->dampening;
+    if (body && share != 1) {
+        Velocity velocity = brz_read_body(physics, body).velocity;
+        brz_set_body_velocity(
+            physics, body,
+            (Velocity){v3_scale(velocity.linear, share), v3_scale(velocity.angular, share)});
+    }
+}
+
 void brz_announce_activation(const Structure *structure, uint32_t index, brz_cause cause) {
     const Rigid *rigid = structure->shards.items[index].rigid;
     brz_event event = event_about(rigid, BRZ_EVENT_ACTIVATION, cause);
@@ -152,6 +166,7 @@ static brz_status loosen(void *subject, Command *command) {
                     : brz_embody_shard(structure, index));
     unbond(structure, index, cause, BRZ_SHARD_LOOSE);
     if (cause != BRZ_CAUSE_CONNECTIVITY) {
+        brz_dampen_shard(structure, index);
         brz_announce_activation(structure, index, cause);
     }
     return BRZ_OK;
@@ -263,6 +278,7 @@ brz_status brz_add_shards(Structure *structure, Rigid *rigid, const brz_cluster_
     }
     structure->is_stale = structure->is_set_up;
     structure->wants_set_up = !structure->is_set_up;
+    brz_warn_of_ignored_shard_fields(rigid, structure->def.kind == BRZ_STRUCTURE_CLUSTER);
     return BRZ_OK;
 }
 

@@ -44,6 +44,14 @@ static brz_status read_shard_def(Structure *structure, const brz_rigid_def *give
                     "brz_structure_def.shards->object must be a mesh or a mesh root");
     }
     def->object = def->model.bits != 0 ? BRZ_OBJECT_MESH_ROOT : BRZ_OBJECT_MESH;
+    if (def->initialization != BRZ_INITIALIZATION_AT_ONCE) {
+        brz_error before = context->error;
+        brz_warn_of_structure(structure,
+                              FAIL(context, BRZ_ERROR_ARGUMENT,
+                                   "brz_rigid_def.initialization has no effect: a structure makes "
+                                   "its shards at once"));
+        context->error = before;
+    }
     def->initialization = BRZ_INITIALIZATION_BY_CALL;
     if (structure->def.kind == BRZ_STRUCTURE_CLUSTER) {
         bool is_dynamic =
@@ -290,6 +298,7 @@ static void run_split_phase(void *state, double time_step) {
     Structures *structures = state;
     for (uint32_t i = 0; i < structures->all.count; i++) {
         Structure *structure = structures->all.items[i];
+        brz_remove_stray_clusters(structure);
         brz_status status = brz_settle_structure(structure);
         structure->is_unsettled = status != BRZ_OK;
         brz_warn_of_structure(structure, status);

@@ -35,6 +35,7 @@ typedef struct Shard {
     uint8_t phase;    /* brz_shard_phase */
     bool was_bonded;  /* the last set-up took it in */
     bool is_regained; /* a reset has put it back, and the bonds are still to follow */
+    bool is_crumbled; /* an impact has broken it off, and the bodies are still to follow */
     bool is_sturdy;   /* it is in a small cluster that does not break again */
 } Shard;
 
@@ -136,6 +137,7 @@ struct Structure {
     bool is_set_up;
     bool wants_set_up; /* at the next step */
     bool is_stale, has_warned;
+    bool has_checked_footing;
     bool has_regained, is_resetting;
     bool is_unsettled; /* memory ran out while it settled in this substep */
     bool has_homeless; /* some shard that should ride in a compound has no body at all */
@@ -203,6 +205,8 @@ void brz_sever_bond(Structure *structure, uint32_t bond, brz_cause cause);
 void brz_sever_shard(Structure *structure, uint32_t index, brz_cause cause);
 /* Takes a shard out of its cluster and gives it its own body. */
 brz_status brz_loosen_shard(Structure *structure, uint32_t index, brz_cause cause);
+/* For a body that an impact has just broken off a cluster, with this shard in it. */
+void brz_dampen_shard(Structure *structure, uint32_t index);
 void brz_announce_activation(const Structure *structure, uint32_t index, brz_cause cause);
 /* Gives a shard that has no body of its own one, or changes nothing. It keeps its bonds. */
 brz_status brz_unstow_shard(Structure *structure, uint32_t index, brz_simulation simulation);
@@ -226,6 +230,8 @@ void brz_leave_carrier(Structure *structure, uint32_t index);
 /* Takes out the parts of shards that left. With `destroy_empty`, also ends the carriers that have
  * none left, and gives their joints to the nearest of structure->made. */
 void brz_tidy_carriers(Structure *structure, bool destroy_empty);
+/* Ends the shards of the fallen clusters that have left the world's bounds. */
+void brz_remove_stray_clusters(Structure *structure);
 void brz_forget_carrier_body(Carrier *carrier);
 
 /* refit.c: true if the shards, which are an island, stay in the cluster that they are in. */
@@ -298,7 +304,7 @@ brz_status brz_demolish_structure(Structure *structure, Vec3 point);
 
 /* `level` is a threshold, or with `is_share` a share of the range. */
 brz_status brz_collapse_structure(Structure *structure, brz_collapse_kind kind, double level,
-                                  bool is_share);
+                                  bool is_share, uint64_t seed);
 void brz_advance_collapse(Structure *structure);
 
 /* draw.c and bars.c */

@@ -15,6 +15,11 @@ brz_status brz_world_set_limits(brz_world *world, const brz_limits_def *def) {
         return FAIL(&world->context, BRZ_ERROR_ARGUMENT,
                     "brz_limits_def.min_piece_mass is more than max_piece_mass");
     }
+    Vec3 extent = v3_sub(v3_widen(limits.bounds_high), v3_widen(limits.bounds_low));
+    if (has_bounds(&limits) && smaller(extent.x, smaller(extent.y, extent.z)) <= 0) {
+        return FAIL(&world->context, BRZ_ERROR_ARGUMENT,
+                    "brz_limits_def.bounds_high must be above bounds_low on every axis");
+    }
     rigids->limits = limits;
     for (uint32_t i = 0; i < rigids->all.count; i++) {
         brz_refresh_role(rigids->all.items[i]);

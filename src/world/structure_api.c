@@ -150,7 +150,7 @@ brz_status brz_structure_collapse(brz_world *world, brz_structure structure, brz
     TRY(brz_check_range(&world->context, "kind", kind, 0, BRZ_COLLAPSE_RANDOM));
     TRY(brz_check_range(&world->context, "threshold", threshold, 0,
                         kind == BRZ_COLLAPSE_RANDOM ? 100 : HUGE_VALUE));
-    return brz_collapse_structure(found, kind, threshold, false);
+    return brz_collapse_structure(found, kind, threshold, false, 0);
 }
 
 brz_status brz_structure_collapse_share(brz_world *world, brz_structure structure,
@@ -160,7 +160,16 @@ brz_status brz_structure_collapse_share(brz_world *world, brz_structure structur
     REQUIRE_SAY(world);
     TRY(brz_check_range(&world->context, "kind", kind, 0, BRZ_COLLAPSE_RANDOM));
     TRY(brz_check_range(&world->context, "share", share, 0, 1));
-    return brz_collapse_structure(found, kind, share, true);
+    return brz_collapse_structure(found, kind, share, true, 0);
+}
+
+brz_status brz_structure_collapse_random(brz_world *world, brz_structure structure, float share,
+                                         uint64_t seed) {
+    Structure *found;
+    TRY(resolve_structure(world, structure, &found));
+    REQUIRE_SAY(world);
+    TRY(brz_check_range(&world->context, "share", share, 0, 1));
+    return brz_collapse_structure(found, BRZ_COLLAPSE_RANDOM, share, true, seed);
 }
 
 brz_status brz_structure_start_collapse(brz_world *world, brz_structure structure,

@@ -36,6 +36,7 @@ endfunction()
 
 brz_add_game_test(habits)
 brz_add_game_test(hits)
+brz_add_game_test(inherit)
 brz_add_game_test(attachments ${BRZ_BULLET_SoftBody})
 brz_add_game_test(random_habits ${BRZ_BULLET_SoftBody})
 brz_add_game_test(serializing ${BRZ_BULLET_WorldImporter} ${BRZ_BULLET_FileLoader})

@@ -146,6 +146,8 @@ class LimitsOptions(TypedDict, total=False):
     solidity: float
     min_piece_mass: float
     max_piece_mass: float
+    bounds_low: Vector
+    bounds_high: Vector
 
 
 class GunOptions(TypedDict, total=False):

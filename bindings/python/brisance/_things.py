@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal, TypeAlias
 
 from ._arrays import Vec3, Vector, vector
+from ._errors import ArgumentError
 
 if TYPE_CHECKING:
     from ._link import Link
@@ -131,9 +132,13 @@ class Structure(_Handle):
         """Free the shards about a point in the world."""
         self._core.act_on_structure(self._bits, "demolish", None, vector("point", point))
 
-    def collapse(self, share: float = 1.0, by: Literal["area", "size", "random"] = "area") -> None:
-        """Break the weaker bonds; a share of 1 breaks all."""
-        self._core.act_on_structure(self._bits, "collapse", (share, by), None)
+    def collapse(
+        self, share: float = 1.0, by: Literal["area", "size", "random"] = "area", seed: int = 0
+    ) -> None:
+        """Break the weaker bonds; a share of 1 breaks all. Each seed picks other random shards."""
+        if seed and by != "random":
+            raise ArgumentError(f"seed is {seed}, but by is {by!r}: only 'random' takes one")
+        self._core.act_on_structure(self._bits, "collapse", (share, by, seed), None)
 
     def reset(self) -> None:
         """Put it back as it was made."""

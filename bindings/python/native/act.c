@@ -107,9 +107,13 @@ static PyObject *collapse(Engine *engine, brz_structure structure, const Action 
     PyObject *name = NULL;
     float share = 0;
     uint32_t kind = 0;
-    bool is_done = PyArg_ParseTuple(action->value, "fO", &share, &name) &&
+    unsigned long long seed = 0;
+    brz_world *world = engine->world;
+    bool is_done = PyArg_ParseTuple(action->value, "fOK", &share, &name, &seed) &&
                    brz_py_choose("by", brz_py_collapse_kinds, name, &kind) &&
-                   WORKS(brz_structure_collapse_share(engine->world, structure, kind, share));
+                   WORKS(kind == BRZ_COLLAPSE_RANDOM
+                             ? brz_structure_collapse_random(world, structure, share, seed)
+                             : brz_structure_collapse_share(world, structure, kind, share));
     return is_done ? none() : NULL;
 }
 

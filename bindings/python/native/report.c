@@ -7,7 +7,7 @@ static const char *const causes[] = {
     [BRZ_CAUSE_GUN] = "gun", [BRZ_CAUSE_BOMB] = "bomb", [BRZ_CAUSE_VELOCITY] = "velocity",
     [BRZ_CAUSE_OFFSET] = "offset", [BRZ_CAUSE_CONNECTIVITY] = "connectivity",
     [BRZ_CAUSE_COLLAPSE] = "collapse", [BRZ_CAUSE_STRESS] = "stress", [BRZ_CAUSE_AGE] = "age",
-    [BRZ_CAUSE_LIMIT] = "limit"};
+    [BRZ_CAUSE_LIMIT] = "limit", [BRZ_CAUSE_BOUNDS] = "bounds"};
 static const char *const rigid_phases[] = {
     [BRZ_RIGID_WHOLE] = "whole", [BRZ_RIGID_BREAKING] = "breaking", [BRZ_RIGID_BROKEN] = "broken",
     [BRZ_RIGID_FADING] = "fading", [BRZ_RIGID_EXCLUDED] = "excluded", [BRZ_RIGID_GONE] = "gone"};

@@ -116,7 +116,7 @@ const Setting brz_py_material_settings[] = {
 const Setting brz_py_limits_settings[] = {
     SETTING(COUNT, max_pieces), ONE_OF(when_full, when_full), SETTING(COUNT, pieces_per_step),
     SETTING(NUMBER, solidity), SETTING(NUMBER, min_piece_mass), SETTING(NUMBER, max_piece_mass),
-    {0}};
+    SETTING(VECTOR, bounds_low), SETTING(VECTOR, bounds_high), {0}};
 #undef DEF
 
 #define DEF brz_gun_def

@@ -16,7 +16,7 @@ typedef enum brz_event_kind {
                                       surface), effect */
     BRZ_EVENT_SLICE = 6,           /* rigid, cause, point, normal, pieces, name, effect */
     BRZ_EVENT_ACTIVATION = 7,      /* rigid, cause, point */
-    BRZ_EVENT_FADE = 8,            /* rigid, cause (age or limit), point; sent as it begins */
+    BRZ_EVENT_FADE = 8,            /* rigid, cause (age, limit or bounds), point; as it begins */
     BRZ_EVENT_RESET = 9,           /* rigid, structure or prop */
     BRZ_EVENT_JOINT_DROPPED = 10,  /* rigid, if one broke; index: how many joints of the host's */
     BRZ_EVENT_SHOT = 11,           /* source, other, rigid, point, normal, index (1 if it hit) */
@@ -57,7 +57,8 @@ typedef enum brz_cause {
     BRZ_CAUSE_COLLAPSE = 11,
     BRZ_CAUSE_STRESS = 12,
     BRZ_CAUSE_AGE = 13,
-    BRZ_CAUSE_LIMIT = 14
+    BRZ_CAUSE_LIMIT = 14,
+    BRZ_CAUSE_BOUNDS = 15
 } brz_cause;
 
 /* Fields that a kind does not set are zero; strings are then "". A handle in an event may have

@@ -160,6 +160,11 @@ BRZ_API brz_status brz_structure_collapse(brz_world *world, brz_structure struct
 BRZ_API brz_status brz_structure_collapse_share(brz_world *world, brz_structure structure,
                                                 brz_collapse_kind kind, float share);
 
+/* BRZ_COLLAPSE_RANDOM with numbers drawn anew from `seed`, so that each seed picks other shards. A
+ * seed of 0 gives the numbers that the two calls above use. */
+BRZ_API brz_status brz_structure_collapse_random(brz_world *world, brz_structure structure,
+                                                 float share, uint64_t seed);
+
 typedef struct brz_collapse_def {
     brz_stamp stamp;
     brz_collapse_kind kind; /* [AREA] */
@@ -168,6 +173,7 @@ typedef struct brz_collapse_def {
     uint32_t steps;         /* equal rises between the two, 1 to 10,000 [10] */
     float duration;         /* s, 0 or more [15] */
     uint32_t reserved;
+    uint64_t seed; /* as for brz_structure_collapse_random() [0] */
 } brz_collapse_def;
 
 BRZ_API void brz_collapse_def_init(brz_collapse_def *def, size_t size);

@@ -66,6 +66,9 @@ typedef struct brz_limits_def {
     float solidity;           /* times every Rigid's own, 0 or more [1] */
     float min_piece_mass;     /* kg; a lighter piece is given this mass [0: off] */
     float max_piece_mass;     /* kg; and a heavier one this [0: off] */
+    /* Corners of a box in the world. A piece, loose shard or fallen cluster whose centre leaves it
+     * ends at once, with a BRZ_EVENT_FADE for BRZ_CAUSE_BOUNDS. [both 0: no bounds] */
+    brz_vec3 bounds_low, bounds_high;
 } brz_limits_def;
 
 BRZ_API void brz_limits_def_init(brz_limits_def *def, size_t size);
