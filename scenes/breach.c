@@ -1,4 +1,5 @@
 /* Rounds, then a rocket, then a wrecking ball go through a wall, or the user's model. */
+#include "common/brickwork.h"
 #include "common/holes.h"
 
 #define SECONDS 7.0
@@ -57,8 +58,8 @@ static void set_up(brz_scene *scene, void *user) {
         BRZ_MUST(scene, brz_rigid_create(world, &def, &run->wall));
     } else {
         run->size = (brz_vec3){SIZE, SIZE / 2, 0.22F};
-        run->wall = brz_scene_add_box(scene, (brz_dvec3){0, SIZE / 4, 0}, run->size,
-                                      look_of(def.material, world), &def);
+        run->wall = add_block(scene, (brz_dvec3){0, SIZE / 4, 0}, run->size,
+                              look_of(def.material, world), def);
     }
     run->wall_volume = state_of(scene, run->wall).volume;
     run->volume = volume_in_world(scene);
@@ -118,7 +119,7 @@ BRZ_SCENE(scene) {
     run->material =
         brz_scene_text(scene, "material", "brick", "a preset, such as concrete or wood");
     double back = *run->model ? 1.9 : 1;
-    brz_scene_set_camera(scene, (brz_dvec3){-2 * back, 2 * back, 7.6 * back},
+    brz_scene_set_camera(scene, (brz_dvec3){2.2 * back, 2 * back, 7.6 * back},
                          (brz_dvec3){0, 1.35 * back, 0}, 0);
     brz_scene_on_start(scene, set_up, run);
     for (int i = 0; i < ROUNDS; i++) {

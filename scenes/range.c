@@ -1,4 +1,5 @@
 /* A shooting range: glass in a frame, a fence, brick and concrete each take the same rounds. */
+#include "common/brickwork.h"
 #include "common/holes.h"
 
 #define SECONDS 4.5
@@ -25,7 +26,7 @@ static brz_rigid add_local(brz_scene *scene, brz_dvec3 centre, brz_vec3 size, br
     fracture.seed = brz_scene_seed(scene);
     brz_rigid_def def = local_def(scene, preset);
     def.fracture = &fracture;
-    return brz_scene_add_box(scene, centre, size, look, &def);
+    return add_block(scene, centre, size, look, def);
 }
 
 static brz_rigid add_window(brz_scene *scene, double x) {

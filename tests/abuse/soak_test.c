@@ -47,12 +47,24 @@ static void put_back(const Yard *yard) {
     assert_ok(world, brz_vehicle_repair(world, yard->car));
 }
 
-static void play_round(const Yard *yard, Random *random) {
+static brz_rigid add_local_wall(brz_world *world) {
+    brz_rigid_def def = box_def(world, v3(0, 1, -15), v3(3, 2, 0.1));
+    def.simulation = BRZ_SIMULATION_STATIC;
+    def.demolition = BRZ_DEMOLITION_LOCAL;
+    return new_rigid(world, &def);
+}
+
+static void play_round(const Yard *yard, brz_rigid wall, Random *random) {
     wreck(yard, random);
+    for (int i = 0; i < 8; i++) {
+        assert_ok(yard->world, brz_rigid_demolish_region(
+                                   yard->world, wall, near(random, v3(0.3 * i - 1, 1, -15)), 0.3F));
+    }
     for (uint32_t step = 0; step < ROUND_STEPS; step++) {
         if (step == ROUND_STEPS - 30) {
             validate_world(yard->world);
             put_back(yard);
+            assert_ok(yard->world, brz_rigid_reset(yard->world, wall, BRZ_RESET_ALL));
         }
         assert_ok(yard->world, brz_bullet_step(yard->world, 1.0 / 60));
         brz_world_dispatch_events(yard->world);
@@ -80,10 +92,11 @@ static void memory_is_flat(void **state) {
     brz_world_def def = world_def_with_ledger(&ledger);
     Yard yard = build_yard(new_bullet_world(&def), BRZ_ROLE_AUTHORITY);
     assert_ok(yard.world, brz_rigid_initialize(yard.world, yard.rigids[YARD_LATE]));
+    brz_rigid wall = add_local_wall(yard.world);
     Random random = random_from(1);
     size_t ours[2] = {0}, all[2] = {0};
     for (uint64_t round = 0; round < rounds; round++) {
-        play_round(&yard, &random);
+        play_round(&yard, wall, &random);
         bool is_late = round >= rounds / 2;
         ours[is_late] = (size_t)larger((double)ours[is_late], (double)ledger.live_bytes);
         all[is_late] = (size_t)larger((double)all[is_late], (double)heap_in_use());

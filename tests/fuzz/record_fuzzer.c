@@ -1,4 +1,4 @@
-/* Records and packets, one after the other, for a follower of the yard.
+/* Records and packets, one after the other, for a follower of the yard and a local wall.
  *
  * So that most get past the envelope, each is given the right size, number and checksum. The
  * number that it came with says what else to do. */
@@ -43,6 +43,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     Ledger ledger = {0};
     brz_world_def def = world_def_with_ledger(&ledger);
     brz_world *world = build_yard(new_bullet_world(&def), BRZ_ROLE_FOLLOWER).world;
+    brz_rigid_def wall = box_def(world, v3(0, 1, -15), v3(2, 2, 0.1));
+    wall.simulation = BRZ_SIMULATION_STATIC;
+    wall.demolition = BRZ_DEMOLITION_LOCAL;
+    (void)new_rigid(world, &wall);
     Input input = {data, size};
     for (int i = 0; i < MOST_RECORDS && input.size > 0 && brz_world_rigid_count(world) > 0; i++) {
         size_t stated = input.size >= LEAST_SIZE ? brz_size_of_record(input.data) : input.size;

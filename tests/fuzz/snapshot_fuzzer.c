@@ -26,6 +26,7 @@ static void release(void *user, void *memory) {
 /* Any of these may be refused. */
 static void use_object(brz_world *world, const char *kind, uint64_t bits, bool mends) {
     if (strcmp(kind, "Rigid") == 0) {
+        (void)brz_rigid_demolish_region(world, (brz_rigid){bits}, v3(0.2, 1, 0), 0.2F);
         (void)(mends ? brz_rigid_reset(world, (brz_rigid){bits}, BRZ_RESET_ALL)
                      : brz_rigid_demolish(world, (brz_rigid){bits}, NULL));
     } else if (strcmp(kind, "structure") == 0) {

@@ -72,6 +72,18 @@ static brz_status add_model_looks(brz_scene *scene, const Model *model) {
     return brz_make_inner_looks(&scene->context, model, inners);
 }
 
+uint32_t brz_scene_add_textured_look(brz_scene *scene, const brz_model_look_def *def) {
+    brz_world *world = brz_scene_world(scene);
+    brz_model model;
+    brz_insist(scene, __func__, brz_model_create(world, NULL, &model));
+    brz_insist(scene, __func__, brz_model_add_look(world, model, def, NULL));
+    if (add_model_looks(scene, brz_resolve_model(context_of(world), model, "model")) != BRZ_OK) {
+        brz_halt_scene(scene, "out of memory");
+    }
+    brz_insist(scene, __func__, brz_model_destroy(world, model));
+    return scene->looks.count - 1;
+}
+
 void brz_free_scene_looks(brz_scene *scene) {
     for (uint32_t i = 0; i < scene->looks.count; i++) {
         Appearance *look = &scene->looks.items[i];

@@ -111,8 +111,10 @@ static CrackKind crack_courses(Cracking *cracking, const Section *section, const
     }
     double row = floor((centre.y - cracking->corner.y) / course.height);
     double first = cracking->corner.x + (row - 2 * floor(row / 2)) * course.length / 2;
+    /* A breach has toothed sides of whole bricks. A small hole snaps them in half. */
+    double step = cracking->radius > 2 * course.length ? course.length : course.length / 2;
     if (find_joint(inside, along, first, course.length, line) ||
-        find_outer_joint(section, inside, along, first, course.length / 2, line)) {
+        find_outer_joint(section, inside, along, first, step, line)) {
         return CRACK_SPLITS;
     }
     return covered > BRICK_SHARE || cracking->radius > course.length ? CRACK_WHOLE : CRACK_TRIMMED;

@@ -17,6 +17,7 @@
 #define BRISANCE_SCENE_H
 
 #include <brisance/base.h>
+#include <brisance/model.h>
 
 typedef struct brz_scene brz_scene;
 struct brz_event;
@@ -140,6 +141,8 @@ typedef enum brz_look {
 /* Returns a new material id. `color` is sRGB, as 0xRRGGBB; the rest are from 0 to 1. */
 BRZ_API uint32_t brz_scene_add_look(brz_scene *scene, uint32_t color, double opacity,
                                     double roughness, double metallic);
+/* The same for a look that may have a texture. */
+BRZ_API uint32_t brz_scene_add_textured_look(brz_scene *scene, const brz_model_look_def *def);
 
 /* Call it before the first step. Without it the camera frames what happens. `field_of_view` is
  * vertical, in radians; 0 for the default. */

@@ -153,7 +153,8 @@ brz_status brz_suspect_neighbours(Arena *arena, Member member, Suspects *suspect
                               ? is_held_by_zone(rigid, &(Convex){brz_support_of_chunk, &placed, 0})
                               : is_box_held_by_zone(rigid, brz_bounds_of_rigid(rigid));
     RigidList others = {0};
-    for (const Found *part = found->items; part < found->items + found->count; part++) {
+    for (uint32_t k = 0; k < found->count; k++) {
+        const Found *part = &found->items[k];
         Rigid *other = brz_rigid_of_body(part->body);
         if (is_let_go_at(local_of(rigid), 0, pose_unapply(brz_pose_of_rigid(rigid), part->point))) {
             continue;
