@@ -16,6 +16,9 @@
 #define ROLLING_SPEED 0.3F
 #define ROLLING_DRAG 3.0F
 
+/* A squeezed piece has at least this share of the mass whose weight would squeeze it so. */
+#define BALLAST_SHARE 0.25F
+
 static uint64_t key_of(const void *native) {
     return (uint64_t)(uintptr_t)native;
 }
@@ -80,6 +83,7 @@ void brz_set_piece(Rubble *rubble, Body *body, bool is_piece) {
     actor->calm = (Calm){.speed = 0};
     actor->balance = (Balance){.is_doubted = actor->balance.is_doubted};
     actor->read_tick = actor->joint_tick = 0;
+    actor->ballast = 0;
     if (!is_piece && !actor->is_guest) {
         add_guest(rubble, body->rest.actor);
     }
@@ -104,13 +108,15 @@ void brz_set_mobility(Actor *actor) {
     if (is_still || state->mass == 0) {
         return;
     }
+    float share =
+        actor->handling > HANDLING_OURS ? 1 : state->mass / (state->mass + actor->ballast);
     if (actor->handling != HANDLING_HOSTS) {
-        mobility->linear = f3_add(state->linear, state->linear_gain);
+        mobility->linear = f3_add_scaled(state->linear, state->linear_gain, share);
         mobility->angular = f3_add(state->angular, state->angular_gain);
-        put(mobility->gain, state->linear_gain);
+        put(mobility->gain, f3_scale(state->linear_gain, share));
     }
-    put(mobility->inverse_masses, state->inverse_masses);
-    brz_vec3 moments = state->inverse_moments;
+    put(mobility->inverse_masses, f3_scale(state->inverse_masses, share));
+    brz_vec3 moments = f3_scale(state->inverse_moments, share);
     brz_vec3 roots = f3(sqrtf(moments.x), sqrtf(moments.y), sqrtf(moments.z));
     const float factors[3] = {state->angular_factors.x, state->angular_factors.y,
                               state->angular_factors.z};
@@ -166,6 +172,20 @@ static void resist_rolling(Actor *actor, float time_step) {
     }
 }
 
+/* The solver passes a load through a light body only slowly, so a building on rubble would sink and
+ * shake. A piece that is squeezed therefore gets the inertia of a share of its load, but keeps its
+ * weight. At rest that changes nothing, and in motion it goes with what squeezes it. */
+static void take_ballast(const Rubble *rubble, Actor *actor) {
+    float gravity = (float)rubble->physics->debris.gravity;
+    float squeeze = (actor->bearing.burden - f3_length(actor->bearing.net_load)) / 2;
+    float mass = actor->state.mass;
+    float wanted = gravity > 0 ? BALLAST_SHARE * squeeze / gravity - mass : 0;
+    /* It changes by steps, as the loads do in answer to it. It goes at once with the squeeze. */
+    float most = 2 * actor->ballast + mass;
+    actor->ballast =
+        wanted > 0 && !actor->is_frozen ? greater(lesser(wanted, most), 0.7F * actor->ballast) : 0;
+}
+
 void brz_read_actor(Rubble *rubble, uint32_t index) {
     Actor *actor = actor_at(rubble, index);
     ActorState *state = &actor->state;
@@ -177,6 +197,7 @@ void brz_read_actor(Rubble *rubble, uint32_t index) {
     rubble->backend->read_actor(rubble->engine, actor->native, time_step, state);
     const BodyRole *role = actor->body ? actor->body->role : NULL;
     resist_rolling(actor, time_step);
+    take_ballast(rubble, actor);
     actor->material = sole_material(actor->body);
     actor->is_judge = role && role->judge;
     actor->is_listener = role && (role->touched || role->pressed);

@@ -37,7 +37,7 @@ Manifold *brz_offer_manifold(Rubble *rubble) {
     NearPair *pair = near_pair_at(rubble, rubble->offered);
     uint32_t index = brz_new_leaf_pair(rubble, pair);
     LeafPair *leaf = &rubble->leaf_pairs.items[index];
-    leaf->next = leaf->next_solved = pair->first_solved;
+    leaf->next_solved = pair->first_solved;
     pair->first_solved = index;
     leaf->manifold.offset = v3_narrow(v3_sub(actor_in(rubble, pair, 0)->state.position,
                                              actor_in(rubble, pair, 1)->state.position));

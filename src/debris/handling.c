@@ -9,8 +9,10 @@
  * whatever it bore. That makes it softer than it is, which is stable. */
 #include "debris/rubble.h"
 
-/* A jointed body that is this many times as heavy as a piece does not feel its joints for it. */
-#define STEADY_MASS 20
+/* A jointed body is taken for free by a piece, if it is this many times as heavy. Of a jointed
+ * piece we know all else, so it may be far lighter. */
+#define STEADY_GUEST 20.0F
+#define STEADY_PIECE 0.25F
 
 static bool can_move(const Actor *actor) {
     return actor->state.mass > 0 && actor->is_sound && !actor->is_frozen && !actor->state.is_asleep;
@@ -22,7 +24,7 @@ static void take(Rubble *rubble, uint32_t index, Handling handling) {
         return;
     }
     actor->handling = handling;
-    if (handling == HANDLING_HOSTS) {
+    if (handling != HANDLING_OURS) {
         brz_set_mobility(actor);
     }
     LIST_PUSH(rubble, &rubble->moving, index);
@@ -32,8 +34,8 @@ static void note_borrowed(const Rubble *rubble, const NearPair *pair) {
     for (int side = 0; side < 2; side++) {
         Actor *actor = actor_in(rubble, pair, side);
         const Actor *other = actor_in(rubble, pair, !side);
-        bool is_steady = !other->is_piece && !other->state.needs_host &&
-                         other->state.mass > STEADY_MASS * actor->state.mass;
+        float steady = (other->is_piece ? STEADY_PIECE : STEADY_GUEST) * actor->state.mass;
+        bool is_steady = !other->state.needs_host && other->state.mass > steady;
         bool acts = can_move(other) || (other->state.mass == 0 && other->state.needs_host);
         actor->bearing.is_borrowed |=
             pair->needs_host || (is_tied(rubble, other) && acts && !is_steady);

@@ -6,6 +6,9 @@
 #include "debris/batch.h"
 #include "debris/engine.h"
 
+/* rad in a substep, for a body in contact. The solver moves each point along a straight line, so it
+ * would count on any faster spin to lift a corner that has long since come round again. */
+#define MAX_TURN 0.8F
 /* Debris yields to, and is no obstacle for, what is this many times as heavy. */
 #define OVERWHELMING_MASS 8
 
@@ -29,6 +32,7 @@ typedef struct Bearing {
     void *wall;  /* a fixed body that it touches, or null */
     float depth; /* m; its deepest contact */
     float backing;
+    brz_vec3 net_load; /* N */
     float burden;      /* N; the sizes of its loads, added up */
     float stop;        /* the share of the substep after which something heavier stops it */
     float blow;        /* m/s at which it meets such a thing */
@@ -39,6 +43,7 @@ typedef struct Bearing {
     bool is_crushing;  /* it presses on a piece that it overwhelms */
     bool is_exposed;   /* it has a pair whose contacts do not look ahead */
     bool is_borrowed;  /* a contact of it needs the host's solver */
+    bool has_pose;
     bool needs_sweep, has_left_room;
 } Bearing;
 
@@ -58,6 +63,7 @@ typedef struct Actor {
     void *native;             /* null while the place is free */
     Body *body;               /* or null */
     const Material *material; /* of all its leaves; or null */
+    float ballast;            /* kg that the solver adds to its inertia; see actors.c */
     Handling handling;
     bool is_piece, is_guest, is_frozen;
     bool is_made;                /* we are told when it leaves the world */
@@ -70,6 +76,7 @@ typedef struct Actor {
     Calm calm;
     Balance balance;
     ActorResult result;
+    Pose pose;         /* if its bearing says so */
     uint32_t notes[2]; /* as Body.engine_notes */
     uint32_t pair_count;
     uint32_t solved_count;          /* of those pairs, the ones that we solve */
@@ -270,9 +277,9 @@ static inline bool is_read_from_engine(uint8_t kind) {
     for (LeafPair *leaf = leaf_pair_at(rubble, first); leaf; /* NOLINT: it is a name */            \
          (leaf) = leaf_pair_at(rubble, (leaf)->next_solved))
 
-/* Of a chain by `next` that has all the manifolds to solve. */
-static inline uint32_t first_solved(const NearPair *pair) {
-    return is_read_from_engine(pair->kind) ? pair->first_solved : pair->first;
+/* s; for one that has never frozen, since the world began. */
+static inline float time_since_freezing(const Rubble *rubble, const Actor *actor) {
+    return (float)(rubble->physics->step - actor->calm.freeze_step) * rubble->time_step;
 }
 
 static inline bool is_tied(const Rubble *rubble, const Actor *actor) {

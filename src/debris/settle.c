@@ -13,6 +13,9 @@
 /* m; the same limit on straying, for one that lies on several bodies. */
 #define LODGED_SIZE 2.0F
 
+/* s; the budget freezes no piece more often, or one beside a fall would freeze in every substep. */
+#define REFREEZING_TIME 0.25F
+
 static void drop_anchor(Actor *actor) {
     actor->calm.anchor = actor->state.position;
     for (int i = 0; i < 3; i++) {
@@ -86,8 +89,9 @@ static bool is_slower(const Physics *physics, const Body *piece, float speed) {
     const Actor *actor = actor_of_piece(physics, piece);
     bool may_topple =
         actor->state.radius > LARGE_SIZE && (actor->bearing.is_crushing || actor->calm.is_stirring);
-    return may_freeze(physics->debris.rubble, actor) && !may_topple && actor->calm.backing == 0 &&
-           actor->calm.speed <= speed;
+    const Rubble *rubble = physics->debris.rubble;
+    return may_freeze(rubble, actor) && time_since_freezing(rubble, actor) > REFREEZING_TIME &&
+           !may_topple && actor->calm.backing == 0 && actor->calm.speed <= speed;
 }
 
 static uint32_t count_slower(const Physics *physics, float speed) {

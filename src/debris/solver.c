@@ -8,10 +8,6 @@ enum { PUSH_PASSES = 3, ARRIVED_PASSES = 2 };
 /* After a short substep its impulses are mostly noise, so they are scaled up no more than this. */
 #define MAX_WARM_SHARE 2.0
 
-/* rad in a substep, for a body in contact. The solver moves each point along a straight line, so it
- * would count on any faster spin to lift a corner that has long since come round again. */
-#define MAX_TURN 0.8F
-
 /* The engine finds one contact point at a time. A push that turned a body about that point would
  * drive another in, and so rock it for ever. */
 #define EXPOSED_TURN_SHARE 0.1F

@@ -171,17 +171,11 @@ static EngineHit find_stop(Physics *physics, Body *body, const Path *path, Pose 
     return stop;
 }
 
-static void sweep_path(Physics *physics, Body *body, Pose start, const EngineMotion *motion) {
+static Path path_of(const Physics *physics, const Body *body, Pose start,
+                    const EngineMotion *motion) {
     double turn = v3_length(motion->velocity.angular) * physics->time_step;
-    Path path = {.start = start,
-                 .end = motion->pose,
-                 .way = v3_sub(motion->pose.position, start.position),
-                 .swing = body->shape->radius * smaller(turn, 1)};
-    path.travel = v3_length(path.way);
-    Pose pose = path.end;
-    if (find_stop(physics, body, &path, &pose).fraction < 1) {
-        physics->backend->place(physics->engine, body, pose);
-    }
+    Vec3 way = v3_sub(motion->pose.position, start.position);
+    return (Path){start, motion->pose, way, v3_length(way), body->shape->radius * smaller(turn, 1)};
 }
 
 /* m that a body may move unswept. */
@@ -190,17 +184,59 @@ static double safe_travel(const Body *body, double depth) {
     return (depth > 0.25 * thickness ? 0.02 : 0.5) * thickness;
 }
 
-/* One that the engine has moved. */
-static void sweep_mover(Physics *physics, Body *body) {
+/* Lets the body down onto the obstacle from `height` above. Returns how far it ends above `pose`.
+ */
+static double lift(Physics *physics, Body *body, Pose pose, const EngineHit *obstacle,
+                   double height) {
+    pose.position = v3_add_scaled(pose.position, obstacle->normal, height);
+    Sweep down = sweep_of(physics, body, pose, v3_scale(obstacle->normal, -height), 1);
+    down.only_body = obstacle->native;
+    double raised = (1 - run(&down).fraction) * height - OVERSHOOT;
+    return down.overlaps ? 0 : larger(raised, 0);
+}
+
+/* For a body that the engine has moved. Its contacts see no corner coming and sweeps do not turn,
+ * so it is then lifted out of whatever its spin has driven a corner into. */
+static void sweep_moved(Physics *physics, Body *body, const EngineMotion *motion) {
     const Backend *backend = physics->backend;
+    const Rest *rest = &body->rest;
+    double thickness = body->shape->thickness;
+    Path path = path_of(physics, body, motion->pose, motion);
+    bool digs_in = rest->wall && rest->is_listed && !physics->debris.rubble &&
+                   path.swing > 0.5 * thickness && body->passed_step != physics->step + 1;
+    double travel = v3_length(motion->velocity.linear) * physics->time_step;
+    if (!(travel > safe_travel(body, rest->depth) || digs_in) ||
+        !backend->pose_during_substep(physics->engine, body, 0, &path.start)) {
+        return;
+    }
+    path = path_of(physics, body, path.start, motion);
+    Pose pose = path.end;
+    EngineHit stop = find_stop(physics, body, &path, &pose);
+    bool has_stopped = stop.fraction < 1;
+    if (!has_stopped) {
+        stop = (EngineHit){.native = rest->wall, .normal = v3_widen(rest->wall_normal)};
+    }
+    double raised = 0;
+    if (digs_in || (has_stopped && path.swing > 0.25 * thickness)) {
+        raised = lift(physics, body, pose, &stop, path.swing + thickness + rest->depth);
+        pose.position = v3_add_scaled(pose.position, stop.normal, raised);
+    }
+    if (has_stopped || raised > 0) {
+        backend->place(physics->engine, body, pose);
+    }
+}
+
+static void sweep_mover(Physics *physics, Body *body) {
     EngineMotion motion;
-    Pose start;
-    backend->read_motion(physics->engine, body, &motion);
-    double travel = v3_length(motion.velocity.linear) * physics->time_step;
-    if (motion.is_awake && body->shape && travel > safe_travel(body, body->rest.depth) &&
-        backend->pose_during_substep &&
-        backend->pose_during_substep(physics->engine, body, 0, &start)) {
-        sweep_path(physics, body, start, &motion);
+    physics->backend->read_motion(physics->engine, body, &motion);
+    if (motion.is_awake && body->shape && physics->backend->pose_during_substep) {
+        sweep_moved(physics, body, &motion);
+        /* As the debris solver does for its own. */
+        double excess = v3_length(motion.velocity.angular) * physics->time_step / MAX_TURN;
+        if (excess > 1 && body->rest.is_listed && body->rest.wall) {
+            motion.velocity.angular = v3_scale(motion.velocity.angular, 1 / excess);
+            physics->backend->set_velocity(physics->engine, body, motion.velocity);
+        }
     }
     body->rest.wall = NULL;
     body->rest.depth = 0;
@@ -241,7 +277,10 @@ static void sweep_piece(Physics *physics, const Actor *actor) {
     Quat turn = brz_quat_from_axes(v3_widen(rows[0]), v3_widen(rows[1]), v3_widen(rows[2]));
     EngineMotion motion;
     physics->backend->read_motion(physics->engine, body, &motion);
-    sweep_path(physics, body, (Pose){actor->state.position, quat_inverse(turn)}, &motion);
+    Path path = path_of(physics, body, (Pose){actor->state.position, quat_inverse(turn)}, &motion);
+    if (find_stop(physics, body, &path, &motion.pose).fraction < 1) {
+        physics->backend->place(physics->engine, body, motion.pose);
+    }
 }
 
 void brz_sweep_bodies(Physics *physics) {
@@ -271,6 +310,7 @@ PairMemory brz_note_touch(Physics *physics, Touch *touch) {
         bool is_wall = touch->masses[!side] == 0 && !(other && other->rest.is_listed);
         if (is_wall && (!body->rest.wall || touch->depth > body->rest.depth)) {
             body->rest.wall = touch->natives[!side];
+            body->rest.wall_normal = v3_narrow(v3_scale(touch->normal, side ? -1 : 1));
         }
         body->rest.depth = (float)larger(body->rest.depth, touch->depth);
     }

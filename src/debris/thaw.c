@@ -96,9 +96,10 @@ static void take_hit(Rubble *rubble, const NearPair *pair, int side) {
     if (!(pair->speed * hitter > debris->def.wake_speed * (hitter + mass))) {
         return;
     }
-    bool is_light = !is_mover(other) && hitter < OVERWHELMING_MASS * mass;
-    if ((is_light && (is_over_budget(debris) || !actor->is_frozen)) ||
-        (actor->balance.is_pinned && !is_mover(other))) {
+    bool is_light = hitter < OVERWHELMING_MASS * mass;
+    if (other->is_piece ? actor->balance.is_pinned ||
+                              (is_light && (is_over_budget(debris) || !actor->is_frozen))
+                        : !is_mover(other)) {
         return;
     }
     /* The cube root of a count of pieces, by square roots alone: x^(5/16) is near enough. */
@@ -205,12 +206,9 @@ static void note_bearing(const Rubble *rubble, const NearPair *pair, int side) {
     Actor *actor = actor_in(rubble, pair, side);
     const Actor *other = actor_in(rubble, pair, !side);
     Bearing *bearing = &actor->bearing;
-    if (!other->is_piece && other->state.mass == 0 &&
-        (!bearing->wall || pair->depth > bearing->depth)) {
-        bearing->wall = other->native;
-    }
     bearing->depth = greater(bearing->depth, pair->depth);
     bearing->burden += f3_length(pair->load);
+    bearing->net_load = f3_add_scaled(bearing->net_load, pair->load, side ? -1 : 1);
     bool is_moved = is_mover(other);
     /* Were it to freeze first, it would be a wall to the other when that thaws. */
     bearing->is_held |= is_moved || overload_of(&rubble->physics->debris, other) > 0;
@@ -224,7 +222,10 @@ static void note_bearing(const Rubble *rubble, const NearPair *pair, int side) {
     bearing->is_crushing |=
         other->is_piece && actor->state.mass > OVERWHELMING_MASS * other->state.mass;
     float rise = rise_in(rubble, pair, side);
-    if (rise > SUPPORTING_SINE) {
+    /* One that is wedged may hang by friction alone. */
+    const Debris *debris = &rubble->physics->debris;
+    float lift = f3_dot(pair->load, v3_narrow(debris->up)) * (side ? -1.0F : 1.0F);
+    if (rise > SUPPORTING_SINE || lift > HOLDING_WEIGHT * actor->state.mass * debris->gravity) {
         bearing->supports++;
         bearing->is_grounded |= other->handling == HANDLING_FIXED && !is_moved;
     }
@@ -236,9 +237,10 @@ static void note_bearing(const Rubble *rubble, const NearPair *pair, int side) {
 
 void brz_weigh_pairs(Rubble *rubble) {
     for (uint32_t i = 0; i < rubble->touching.count; i++) {
+        prefetch_touching(rubble, i, offsetof(LeafPair, contact));
         NearPair *pair = near_pair_at(rubble, rubble->touching.items[i]);
         brz_vec3 impulse = {0, 0, 0};
-        FOR_EACH_LEAF_PAIR(leaf, rubble, first_solved(pair)) {
+        FOR_EACH_SOLVED(leaf, rubble, pair->first_solved) {
             for (uint32_t k = 0; k < leaf->manifold.count; k++) {
                 impulse = f3_add(impulse, impulse_at(&leaf->manifold, &leaf->manifold.points[k]));
             }
@@ -274,8 +276,7 @@ void brz_thaw_unbalanced(Rubble *rubble, float time_step) {
         balance->strain = overload > 0 ? balance->strain + overload * time_step : 0;
         bool is_strained = balance->strain > debris->def.wake_speed;
         if (actor->is_frozen && (is_strained || (balance->is_unsupported && !balance->is_pinned))) {
-            bool is_soon =
-                (float)(rubble->physics->step - actor->calm.freeze_step) * rubble->time_step < 1;
+            bool is_soon = time_since_freezing(rubble, actor) < 1;
             int alarms = is_soon ? actor->calm.false_alarms + 1 : 0;
             actor->calm.false_alarms =
                 (uint8_t)(alarms < MAX_FALSE_ALARMS ? alarms : MAX_FALSE_ALARMS);

@@ -5,11 +5,16 @@
 
 #include <stdlib.h>
 
-static Pose pose_of(const Rubble *rubble, const Actor *actor) {
-    Body passing = {.native = actor->native};
-    EngineMotion motion;
-    rubble->physics->backend->read_motion(rubble->engine, &passing, &motion);
-    return motion.pose;
+/* As the engine gives it, and once for all its touches. */
+static Pose pose_of(const Rubble *rubble, Actor *actor) {
+    if (!actor->bearing.has_pose) {
+        Body passing = {.native = actor->native};
+        EngineMotion motion;
+        rubble->physics->backend->read_motion(rubble->engine, &passing, &motion);
+        actor->pose = motion.pose;
+        actor->bearing.has_pose = true;
+    }
+    return actor->pose;
 }
 
 /* Where a point is on each body. On one that stands still, that is where the other will strike. */

@@ -100,7 +100,8 @@ typedef struct PartMaterial {
 
 /* What debris/ keeps in a body. */
 typedef struct Rest {
-    void *wall;     /* the fixed body that it is deepest in, in this substep; or null */
+    void *wall; /* the fixed body that it is deepest in, in this substep; or null */
+    brz_vec3 wall_normal;
     float depth;    /* m; its deepest contact in this substep */
     float time;     /* s for which it has stayed in its place */
     uint32_t index; /* in the list of awake or of frozen debris */

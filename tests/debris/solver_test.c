@@ -167,6 +167,28 @@ static void a_heavy_piece_is_not_propped_up_by_frozen_rubble_even_over_budget(vo
     brz_world_destroy(world);
 }
 
+static void a_slab_a_thousand_times_as_heavy_as_a_stone_comes_to_rest_on_a_heap(void **state) {
+    (void)state;
+    brz_world *world = new_world(false, NULL);
+    add_floor(world);
+    Body *stones[120];
+    drop_stones(world, (int[]){6, 4, 5}, 0, stones);
+    run_until_frozen(world);
+    BodySetup setup = debris_setup(world, v3(0, 1.5, 0), 1.2);
+    ShapePart part = hull_part(box_collider(world, v3(1.5, 0.8, 1.5)), v3(0, 0.6, 0), 0);
+    add_parts(world, setup, &part, 1);
+    run_until_frozen(world);
+    uint32_t count = 0;
+    assert_ok(world, brz_bullet_find_contacts(world, (brz_body){0}, &count));
+    assert_true(count > 120);
+    for (uint32_t i = 0; i < count; i++) {
+        brz_bullet_contact contact;
+        assert_ok(world, brz_bullet_get_contact(world, i, &contact));
+        assert_true(contact.distance > -0.005);
+    }
+    brz_world_destroy(world);
+}
+
 typedef struct Heard {
     int impacts, freezes, thaws;
     double speed, impulse;
@@ -212,6 +234,7 @@ int main(void) {
         cmocka_unit_test(a_very_short_step_launches_nothing),
         cmocka_unit_test(the_bits_do_not_depend_on_workers_or_the_width_of_vectors),
         cmocka_unit_test(a_heavy_piece_is_not_propped_up_by_frozen_rubble_even_over_budget),
+        cmocka_unit_test(a_slab_a_thousand_times_as_heavy_as_a_stone_comes_to_rest_on_a_heap),
         cmocka_unit_test(the_listener_hears_of_an_impact_and_of_rest),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
