@@ -55,7 +55,7 @@ BRZ_API void brz_collide_triangle(const Polytope *first, const brz_vec3 corners[
 typedef struct Footing {
     brz_vec3 outward; /* the mean way in which the mesh pushed it */
     float winding;    /* 1 if it was on the side from which triangles run counter-clockwise, or else
-                         -1;    0 if it touched none */
+                         -1;    0 if that is not known */
 } Footing;
 
 /* Mends a triangle's patch, if a thin shard has sunk into the surface that it lies on. */

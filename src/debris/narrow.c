@@ -204,7 +204,8 @@ static void update_manifold(const Rubble *rubble, NearPair *pair, const Placing 
     }
 }
 
-/* The side on which a body lands stays its side for as long as it has contacts. */
+/* The side on which a body lands stays its side for as long as it is near any triangle. One that is
+ * first found cutting into a floor from below has pierced that from above. */
 static void note_footing(const Rubble *rubble, NearPair *pair) {
     const brz_vec3 *rows = actor_in(rubble, pair, 1)->state.rows;
     brz_vec3 sums[2] = {{0, 0, 0}, {0, 0, 0}};
@@ -213,15 +214,21 @@ static void note_footing(const Rubble *rubble, NearPair *pair) {
         if (leaf->manifold.count > 0) {
             brz_vec3 front =
                 rows_turn(rows, f3_cross(leaf->triangle.edges[0], leaf->triangle.edges[1]));
-            int side = f3_dot(front, leaf->manifold.normal) > 0;
-            sums[side] = f3_add(sums[side], leaf->manifold.normal);
+            brz_vec3 normal = leaf->manifold.normal;
+            if (pair->footing.winding == 0 && leaf->manifold.points[0].distance < -MIN_REACH / 2 &&
+                f3_dot(normal, v3_narrow(rubble->physics->debris.up)) < -0.5F) {
+                normal = f3_scale(normal, -1);
+                leaf->contact.is_near = false; /* so that it is found afresh */
+            }
+            int side = f3_dot(front, normal) > 0;
+            sums[side] = f3_add(sums[side], normal);
             counts[side]++;
         }
     }
     int side = pair->footing.winding == 0 ? counts[1] >= counts[0] : pair->footing.winding > 0;
     if (counts[side] > 0) {
         pair->footing = (Footing){f3_scale(sums[side], 1 / counts[side]), side ? 1 : -1};
-    } else if (counts[!side] == 0) {
+    } else if (!pair->first) {
         pair->footing.winding = 0;
     }
 }
