@@ -41,3 +41,8 @@ void brz_suit_def_to_breakage(brz_fracture_def *def, brz_breakage breakage, floa
     suited.each_shell = style->each_shell;
     *def = suited;
 }
+
+double brz_effort_of_def(const brz_fracture_def *def) {
+    double cells = def->pattern == BRZ_PATTERN_COURSES ? 5 : 1 + def->chips;
+    return cells * (def->roughness > 0 || def->rough_depth > 0 ? 2.5 : 1);
+}

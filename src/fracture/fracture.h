@@ -38,6 +38,7 @@ typedef struct Substance {
     uint32_t render_material, inner_material;
     brz_breakage breaks_like;
     float roughness;
+    bool is_unbreakable; /* each of its shells stays whole */
 } Substance;
 
 typedef struct Substances {

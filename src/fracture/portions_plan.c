@@ -37,6 +37,10 @@ static brz_fracture_def def_of_substance(const Planner *planner, uint32_t number
         const Substance *substance = &planner->substances.items[number - 1];
         brz_suit_def_to_breakage(&def, substance->breaks_like, substance->roughness);
         def.inner_material = substance->inner_material;
+        if (substance->is_unbreakable) {
+            brz_suit_def_to_breakage(&def, BRZ_BREAKAGE_CLEAN, 0);
+            def.amount = 1;
+        }
     }
     return def;
 }

@@ -33,6 +33,9 @@ static void archive_piece(Archive *archive, Piece *piece) {
     ARCHIVE_VECTOR(archive, piece->origin);
     brz_archive_mass(archive, &piece->mass);
     ARCHIVE_U32(archive, piece->parent);
+    if (archive->version >= 2) {
+        ARCHIVE_U32(archive, piece->substance);
+    }
     Mesh *mesh = brz_archive_mesh(archive, piece->mesh);
     Collider *collider = brz_archive_collider(archive, piece->collider);
     ARCHIVE_CHECK(archive, mesh, "a piece has no mesh");
@@ -97,7 +100,7 @@ static void free_def(Archive *archive, void *def) {
 }
 
 void brz_archive_fracture_job(Archive *archive, FractureJob **job, Mesh *mesh,
-                              const brz_fracture_def *lists) {
+                              const brz_fracture_def *lists, Substances substances) {
     if (!brz_archive_flag(archive, *job)) {
         return;
     }
@@ -118,6 +121,7 @@ void brz_archive_fracture_job(Archive *archive, FractureJob **job, Mesh *mesh,
     brz_fracture_def *checked = SCRATCH_ZEROED(&archive->arena, brz_fracture_def, 1);
     brz_archive_duty(archive, AT_THE_END, free_def, checked);
     brz_archive_require(archive, brz_copy_fracture_def(archive->context, &def, checked));
-    brz_archive_require(archive, brz_fracture_job_start(archive->context, mesh, &def, job));
+    brz_archive_require(archive,
+                        brz_mixed_job_start(archive->context, mesh, &def, substances, job));
     brz_archive_duty(archive, ON_FAILURE, free_job, *job);
 }

@@ -12,7 +12,7 @@ void brz_archive_fracture_def(Archive *archive, brz_fracture_def *def);
 void brz_archive_piece_set(Archive *archive, PieceSet **pieces);
 /* A job on `mesh`, or null. A load starts it again. */
 void brz_archive_fracture_job(Archive *archive, FractureJob **job, Mesh *mesh,
-                              const brz_fracture_def *lists);
+                              const brz_fracture_def *lists, Substances substances);
 void brz_archive_planes(Archive *archive, brz_plane *planes, uint32_t count);
 
 #endif

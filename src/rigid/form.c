@@ -3,6 +3,7 @@
 
 #include "physics/material.h"
 #include "rigid/local/internal.h"
+#include "rigid/mixture.h"
 
 /* A part of a shell that is inside out counts as negative mass, and can leave moments that no body
  * has and on which a solver diverges. Its spread along each axis is taken as positive. */
@@ -42,6 +43,7 @@ void brz_give_form(Rigid *rigid, const RigidForm *form) {
     rigid->visual.pose = form->pose;
     rigid->collider = form->collider ? retain_collider(form->collider) : NULL;
     rigid->node = form->node;
+    rigid->mean_density = 0;
     rigid->is_measured = form->mass != NULL;
     if (form->mass) {
         MassProperties mass = scaled(rigid, form->mass);
@@ -90,8 +92,7 @@ brz_status brz_measure_rigid(Rigid *rigid) {
 }
 
 double brz_weight_of_rigid(const Rigid *rigid) {
-    return rigid->own_mass > 0 ? rigid->own_mass
-                               : rigid->settings->material->def.density * rigid->volume;
+    return rigid->own_mass > 0 ? rigid->own_mass : density_of(rigid) * rigid->volume;
 }
 
 Pose brz_principal_frame_of_rigid(const Rigid *rigid) {

@@ -3,6 +3,7 @@
 
 #include "base/random.h"
 #include "rigid/ignored.h"
+#include "rigid/mixture.h"
 #include "rigid/standing.h"
 
 brz_simulation brz_first_simulation(const Rigid *rigid) {
@@ -107,6 +108,7 @@ static brz_status come_alive(Rigid *rigid) {
     if (is_root(rigid)) {
         return BRZ_OK;
     }
+    TRY(brz_mix_materials(rigid, rigid->parent != NULL));
     TRY(brz_prepare_rigid(rigid));
     brz_note_standing_change(rigid);
     return brz_show_visual(stage_of(rigid), &rigid->visual);

@@ -121,6 +121,8 @@ typedef struct ChildForm {
     MassProperties mass;
     bool has_mass;
     bool is_cluster;
+    bool is_one_substance; /* which is then `substance`, as in Piece */
+    uint32_t substance;
 } ChildForm;
 typedef ARRAY(ChildForm) FormList;
 RigidForm brz_form_of_child(const ChildForm *child);

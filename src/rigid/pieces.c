@@ -4,6 +4,7 @@
 #include "base/random.h"
 #include "physics/material.h"
 #include "rigid/inherit.h"
+#include "rigid/mixture.h"
 
 void brz_discard_pieces(Context *context, RigidList *pieces) {
     for (uint32_t i = 0; i < pieces->count; i++) {
@@ -37,6 +38,12 @@ static brz_status allocate_pieces(Rigid *parent, const FormList *forms, RigidLis
         TRY(brz_allocate_piece(parent, &form, mix_seeds(parent->visual.id, i), pieces));
         pieces->items[i]->object =
             forms->items[i].is_cluster ? BRZ_OBJECT_NESTED_CLUSTER : BRZ_OBJECT_MESH;
+        if (forms->items[i].is_one_substance) {
+            brz_take_settings(pieces->items[i],
+                              settings_of_substance(parent->settings, forms->items[i].substance));
+        } else {
+            TRY(brz_mix_materials(pieces->items[i], true));
+        }
     }
     return BRZ_OK;
 }
@@ -57,12 +64,13 @@ static void share_mass(const Rigid *parent, const RigidList *pieces) {
 
     double volume = 0;
     for (uint32_t i = 0; i < pieces->count; i++) {
-        volume += pieces->items[i]->volume;
+        volume += bulk_of(pieces->items[i], parent);
     }
     bool by_density = parent->own_mass == 0 && fabs(volume / parent->volume - 1) < 1e-4;
     for (uint32_t i = 0; i < pieces->count; i++) {
         Rigid *piece = pieces->items[i];
-        piece->own_mass = by_density ? 0 : brz_weight_of_rigid(parent) * piece->volume / volume;
+        piece->own_mass =
+            by_density ? 0 : brz_weight_of_rigid(parent) * bulk_of(piece, parent) / volume;
         brz_limit_piece_mass(piece);
     }
 }

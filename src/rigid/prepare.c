@@ -4,6 +4,7 @@
 
 #include "base/random.h"
 #include "rigid/local/internal.h"
+#include "rigid/mixture.h"
 #include "rigid/thrift.h"
 
 uint64_t brz_seed_of_rigid(const Rigid *rigid, SeedUse use) {
@@ -54,7 +55,8 @@ uint32_t brz_expected_pieces(const Rigid *rigid) {
 
 /* A pattern that is laid out for the whole object means nothing in one of its pieces. */
 static void fit_pattern_to_piece(brz_fracture_def *def) {
-    if (def->pattern != BRZ_PATTERN_SPLINTERS && def->pattern != BRZ_PATTERN_SLABS) {
+    if (def->pattern != BRZ_PATTERN_SPLINTERS && def->pattern != BRZ_PATTERN_SLABS &&
+        def->pattern != BRZ_PATTERN_SHARDS) {
         def->pattern = BRZ_PATTERN_VORONOI;
     }
     def->site_count = 0;
@@ -80,6 +82,8 @@ static brz_fracture_def fracture_def_of(const Rigid *rigid, const Order *order) 
         def.pattern = BRZ_PATTERN_SLICES;
         def.planes = order->planes;
         def.plane_count = order->plane_count;
+        def.roughness = def.rough_depth = def.chips = 0; /* a blade leaves clean faces */
+        def.each_shell = false;
         def.site_count = 0;
         def.chunks = 0;
     }
@@ -87,7 +91,8 @@ static brz_fracture_def fracture_def_of(const Rigid *rigid, const Order *order) 
 }
 
 /* `pose` takes the set's coordinates to the Rigid's. */
-static brz_status list_set(Context *context, const PieceSet *set, Pose pose, FormList *forms) {
+static brz_status list_set(Context *context, const PieceSet *set, Pose pose, bool has_substances,
+                           FormList *forms) {
     if (!ARRAY_RESERVE(context, forms, set->piece_count)) {
         return BRZ_ERROR_MEMORY;
     }
@@ -98,7 +103,11 @@ static brz_status list_set(Context *context, const PieceSet *set, Pose pose, For
                           .pose = pose_mul(pose, pose_at(piece->origin)),
                           .scale = {1, 1, 1},
                           .node = BRZ_NODE_NONE};
-        ARRAY_APPEND(forms, (ChildForm){.form = form, .mass = piece->mass, .has_mass = true});
+        ARRAY_APPEND(forms, (ChildForm){.form = form,
+                                        .mass = piece->mass,
+                                        .has_mass = true,
+                                        .is_one_substance = has_substances,
+                                        .substance = piece->substance});
     }
     return BRZ_OK;
 }
@@ -107,7 +116,7 @@ static brz_status list_fracture(Context *context, Mesh *mesh, const brz_fracture
                                 Pose pose, FormList *forms) {
     PieceSet *set;
     TRY(brz_fracture_mesh(context, mesh, def, &set));
-    brz_status status = list_set(context, set, pose, forms);
+    brz_status status = list_set(context, set, pose, false, forms);
     brz_release_piece_set(context, set);
     return status;
 }
@@ -198,9 +207,10 @@ brz_status brz_list_piece_forms(Rigid *rigid, const Order *order, FormList *form
         TRY(advance_job(rigid->extras, brz_fracture_job_cells_left(rigid->extras->job)));
     }
     if (!rigid->extras->prepared) {
-        TRY(brz_fracture_mesh(context, rigid->visual.mesh, &def, &rigid->extras->prepared));
+        TRY(brz_fracture_mixed(context, rigid->visual.mesh, &def, brz_substances_in(rigid),
+                               &rigid->extras->prepared));
     }
-    return list_set(context, rigid->extras->prepared, pose_identity(), forms);
+    return list_set(context, rigid->extras->prepared, pose_identity(), true, forms);
 }
 
 bool brz_keeps_piece_meshes(const Rigid *rigid) {
@@ -231,8 +241,8 @@ brz_status brz_prepare_rigid(Rigid *rigid) {
 brz_status brz_start_cutting(Rigid *rigid, const Order *order) {
     brz_fracture_def def = fracture_def_of(rigid, order);
     rigid->extras->steps_left = def_of(rigid)->caching_count;
-    return brz_fracture_job_start(stage_of(rigid)->context, rigid->visual.mesh, &def,
-                                  &rigid->extras->job);
+    return brz_mixed_job_start(stage_of(rigid)->context, rigid->visual.mesh, &def,
+                               brz_substances_in(rigid), &rigid->extras->job);
 }
 
 brz_status brz_go_on_cutting(Rigid *rigid, uint32_t cells) {
@@ -250,7 +260,8 @@ brz_status brz_start_caching(Rigid *rigid, const Order *order) {
     RigidExtras *extras = rigid->extras;
     brz_fracture_def def = fracture_def_of(rigid, order);
     if (settings->caching == BRZ_CACHING_OFF) {
-        return brz_fracture_mesh(context, rigid->visual.mesh, &def, &extras->prepared);
+        return brz_fracture_mixed(context, rigid->visual.mesh, &def, brz_substances_in(rigid),
+                                  &extras->prepared);
     }
     TRY(brz_start_cutting(rigid, order));
     brz_status status = brz_watch_rigid(rigid);

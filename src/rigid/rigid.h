@@ -23,6 +23,9 @@ typedef struct RigidSettings {
     Mesh *mesh;
     Model *model;
     Model **references; /* null for an empty one */
+    /* For each of the def's mappings; see mixture.h. */
+    struct RigidSettings **mapped;
+    Substance *substances;
     uint32_t users;
 } RigidSettings;
 
@@ -60,6 +63,7 @@ struct Rigid {
     double born;              /* s */
     brz_vec3 centre, moments; /* of a mass of 1 kg, in the scaled mesh's frame */
     brz_quat axes;            /* principal, in that frame */
+    float mean_density;       /* kg/m^3 if its shells are of several materials; else 0 */
     float damage;
     uint32_t life_slot;    /* see life.h; it fades when that ends */
     uint32_t node;         /* of the model that it came from, or BRZ_NODE_NONE */

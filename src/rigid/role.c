@@ -2,6 +2,7 @@
  * pieces has thousands of contacts. */
 #include "rigid/internal.h"
 #include "rigid/local/internal.h"
+#include "rigid/mixture.h"
 
 static bool breaks_at_a_touch(const Rigid *rigid) {
     return brz_is_breakable(rigid) &&
@@ -55,6 +56,12 @@ static void lost(Body *body) {
 
 static void reweigh(Body *body) {
     Rigid *rigid = body->owner;
+    /* What stands carved is several meshes, and is weighed anew by its next hit. */
+    if (rigid->mean_density > 0 && rigid->visual.mesh &&
+        (rigid->demolition != BRZ_DEMOLITION_LOCAL ||
+         rigid->simulation == BRZ_SIMULATION_DYNAMIC)) {
+        brz_warn_about(rigid, brz_update_mean_density(rigid));
+    }
     if (rigid->body && rigid->phase != BRZ_RIGID_INERT && rigid->own_mass == 0 &&
         brz_motion_of_rigid(rigid) == MOTION_DYNAMIC && brz_weight_of_rigid(rigid) > 0 &&
         brz_read_body(stage_of(rigid)->physics, body).mass != brz_weight_of_rigid(rigid)) {

@@ -4,6 +4,7 @@
 #include "impact/backlog.h"
 #include "rigid/internal.h"
 #include "rigid/local/internal.h"
+#include "rigid/mixture.h"
 #include "rigid/save.h"
 
 static void find_other(Archive *archive, void *object) {
@@ -47,7 +48,8 @@ static void archive_pieces_to_come(Archive *archive, Rigid *rigid) {
     for (uint32_t i = 0; extras->prepared && i < extras->prepared->piece_count; i++) {
         ARCHIVE_CHECK(archive, extras->prepared->pieces[i].collider, "a piece has no collider");
     }
-    brz_archive_fracture_job(archive, &extras->job, rigid->visual.mesh, &rigid->settings->fracture);
+    brz_archive_fracture_job(archive, &extras->job, rigid->visual.mesh, &rigid->settings->fracture,
+                             brz_substances_in(rigid));
     if (extras->job) {
         ARCHIVE_U32(archive, extras->steps_left);
         ARCHIVE_CHECK(archive, extras->steps_left > 0 && !extras->prepared && rigid->handle != 0,

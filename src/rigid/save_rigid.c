@@ -37,9 +37,20 @@ static void archive_form(Archive *archive, Rigid *rigid) {
     ARCHIVE_BOOL(archive, rigid->is_measured);
     ARCHIVE_AMOUNT(archive, rigid->volume);
     ARCHIVE_AMOUNT(archive, rigid->own_mass);
+    if (def_of(rigid)->mapping_count > 0) {
+        ARCHIVE_AMOUNT(archive, rigid->mean_density);
+    }
     ARCHIVE_VECTOR(archive, rigid->centre);
     ARCHIVE_VAST_VECTOR(archive, rigid->moments);
     ARCHIVE_ROTATION(archive, rigid->axes);
+}
+
+static bool may_be_piece_of(const Rigid *piece, const Rigid *parent) {
+    bool is_found = piece->settings == parent->settings;
+    for (uint32_t i = 0; i < def_of(parent)->mapping_count; i++) {
+        is_found |= piece->settings == parent->settings->mapped[i];
+    }
+    return is_found;
 }
 
 static void check_form(Archive *archive, const Rigid *rigid) {
@@ -161,7 +172,7 @@ static void archive_spares(Archive *archive, Rigid *rigid) {
         archive_rigid(archive, spare);
         ARCHIVE_CHECK(archive,
                       is_bare(spare) && !spare->extras && spare->is_piece && spare->visual.mesh &&
-                          spare->volume > 0 && spare->settings == rigid->settings &&
+                          spare->volume > 0 && may_be_piece_of(spare, rigid) &&
                           spare->phase == BRZ_RIGID_INERT &&
                           spare->object != BRZ_OBJECT_MESH_ROOT &&
                           spare->object != BRZ_OBJECT_SKINNED_MESH && rigid->handle != 0 &&

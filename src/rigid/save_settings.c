@@ -1,6 +1,7 @@
 /* A Rigid's settings in snapshots. */
 #include "fracture/save.h"
 #include "rigid/internal.h"
+#include "rigid/mixture.h"
 #include "rigid/save.h"
 
 /* Stands for a handle that the def had. Only that it is not null still counts. */
@@ -80,8 +81,29 @@ static void *archive_settings(Archive *archive, void *object) {
     return settings;
 }
 
+static const ArchiveKind kind = {"a Rigid's settings", archive_settings};
+
+/* They follow each mention of their owner. So a damaged snapshot cannot nest them without end. */
+static void archive_mappings(Archive *archive, RigidSettings *settings) {
+    if (is_loading(archive) && !settings->mapped) {
+        brz_archive_require(archive, brz_allocate_mappings(settings));
+    }
+    for (uint32_t i = 0; i < settings->def.mapping_count; i++) {
+        ARCHIVE_U32(archive, settings->substances[i].render_material);
+        RigidSettings *mapped = brz_archive_shared(archive, &kind, settings->mapped[i]);
+        ARCHIVE_CHECK(archive, mapped && mapped->def.mapping_count == 0,
+                      "a Rigid's mapping has no material of its own");
+        if (!settings->mapped[i]) {
+            settings->mapped[i] = mapped;
+            mapped->users++;
+        }
+        if (is_loading(archive)) {
+            mapped->def.user_data = settings->def.user_data;
+        }
+    }
+}
+
 void brz_archive_rigid_settings(Archive *archive, RigidSettings **settings, uint64_t name) {
-    static const ArchiveKind kind = {"a Rigid's settings", archive_settings};
     *settings = brz_archive_shared(archive, &kind, *settings);
     if (!*settings) {
         return;
@@ -92,4 +114,5 @@ void brz_archive_rigid_settings(Archive *archive, RigidSettings **settings, uint
     if (twin && !(*settings)->def.user_data) {
         (*settings)->def.user_data = ((const RigidSettings *)twin->object)->def.user_data;
     }
+    archive_mappings(archive, *settings);
 }

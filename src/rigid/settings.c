@@ -2,6 +2,7 @@
 #include "rigid/internal.h"
 
 #include "physics/material.h"
+#include "rigid/mixture.h"
 
 static const brz_rigid_def defaults = {
     .pose.rotation.w = 1,
@@ -83,6 +84,8 @@ static const DefField fields[] = {
     AMOUNT(lifetime_variation),
     AMOUNT(fade_time),
     AMOUNT(fade_size),
+    FIELD(brz_rigid_def, mapping_count, UINT, 0, 256),
+    FIELD(brz_rigid_def, reserved, UINT, 0, 0),
 };
 
 const DefType brz_rigid_def_type = DEF_TYPE(brz_rigid_def, defaults, fields);
@@ -182,6 +185,8 @@ static brz_status check_breaking_settings(Context *context, const brz_rigid_def 
          "reuse_pieces is on, but with BRZ_DEMOLITION_LOCAL pieces follow from the hits"},
         {is_local && def->max_damage != defaults.max_damage,
          "max_damage is set, but with BRZ_DEMOLITION_LOCAL damage never breaks all of it"},
+        {is_late && def->mapping_count > 0,
+         "mappings need the solid at initialization, but mesh_input is AT_DEMOLITION"},
         {def->collect_damage && !def->use_damage, "collect_damage needs use_damage"},
         {def->activation_damage > 0 && !def->use_damage, "activation_damage needs use_damage"},
     };
@@ -265,6 +270,8 @@ static brz_status fill_settings(RigidSettings *settings) {
     TRY(refuse_first(context, conflicts, COUNT_OF(conflicts)));
     TRY(resolve_materials(settings, def));
     TRY(resolve_geometry(settings, def));
+    TRY(brz_make_mappings(settings, def));
+    def->mappings = NULL;
     def->fracture = NULL;
     def->references = NULL;
     return BRZ_OK;
@@ -299,6 +306,7 @@ void brz_release_rigid_settings(RigidSettings *settings) {
         brz_release_model(context, settings->references[i]);
     }
     brz_free(context, settings->references);
+    brz_release_mappings(settings);
     brz_release_model(context, settings->model);
     brz_release_mesh(context, settings->mesh);
     brz_release_material(settings->stage->physics, settings->material);

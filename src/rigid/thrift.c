@@ -1,5 +1,6 @@
 #include "rigid/thrift.h"
 
+#include "fracture/breakage.h"
 #include "physics/physics.h"
 #include "rigid/internal.h"
 #include "rigid/replay.h"
@@ -14,8 +15,9 @@ static bool is_cut_now(const Rigid *rigid, const Order *order) {
 double brz_work_to_cut(const Rigid *rigid, const Order *order) {
     const FractureJob *job = order->plane_count == 0 ? rigid->extras->job : NULL;
     double share = job ? smaller((double)brz_fracture_job_cells_left(job) / order->expected, 1) : 1;
+    double effort = order->plane_count > 0 ? 1 : brz_effort_of_def(&rigid->settings->fracture);
     return is_cut_now(rigid, order)
-               ? share * work_to_cut(rigid->visual.mesh->index_count / 3, order->expected)
+               ? share * effort * work_to_cut(rigid->visual.mesh->index_count / 3, order->expected)
                : 0;
 }
 

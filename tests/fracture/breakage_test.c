@@ -122,7 +122,7 @@ static void substances_break_apart_at_once_or_in_instalments(void **state) {
     brz_world *world = *state;
     Context *context = context_of(world);
     Mesh *mesh = brz_resolve_mesh(context, make_planks(world), "mesh");
-    Substances substances = {&(Substance){1, 7, BRZ_BREAKAGE_SPLINTERS, 0.8F}, 1};
+    Substances substances = {&(Substance){1, 7, BRZ_BREAKAGE_SPLINTERS, 0.8F, false}, 1};
     brz_fracture_def def = pattern_def(BRZ_PATTERN_VORONOI, 20);
     PieceSet *whole = NULL, *slow = NULL;
     assert_ok(world, brz_fracture_mixed(context, mesh, &def, substances, &whole));

@@ -6,8 +6,9 @@
 #include "support/shapes.h"
 #include "support/solid_check.h"
 
-static const CutLook plain_look = {
-    .inner_material = BRZ_MATERIAL_KEEP, .outer_material = BRZ_MATERIAL_KEEP, .mapping_scale = 1};
+static const CutLook plain_look = {.own.inner_material = BRZ_MATERIAL_KEEP,
+                                   .outer_material = BRZ_MATERIAL_KEEP,
+                                   .mapping_scale = 1};
 static const Course course = {0.225, 0.075};
 
 typedef struct Bench {
@@ -35,8 +36,9 @@ static SolidCheck check_rest(Bench *bench) {
 
 static brz_status take_bite(Arena *arena, void *data) {
     Bench *bench = data;
-    Cutter cutter = brz_make_cutter(arena, &bench->bite, course);
-    CarveJob job = {.carving = &bench->carving, .cutter = &cutter, .look = plain_look};
+
+    CarveJob job = {
+        .carving = &bench->carving, .bite = &bench->bite, .course = course, .look = plain_look};
     job.crumb_size = 0.3 * bench->bite.piece_size;
 
     assert_ok(bench->world, brz_carve(arena->context, &job));

@@ -4,6 +4,8 @@
 
 #include "geometry/triangles.h"
 
+#include <brisance/material.h>
+
 /* Records store these numbers. */
 typedef enum BiteShape {
     BITE_TUNNEL = 0, /* goes through, and widens on the way; its pieces leave along the axis */
@@ -17,6 +19,13 @@ typedef enum BitePattern {
     BITE_SPLINTERS = 2, /* along `across` */
     BITE_COURSES = 3    /* of bricks, whose length is along `across` */
 } BitePattern;
+
+static inline BitePattern pattern_of_breakage(brz_breakage breakage) {
+    return breakage == BRZ_BREAKAGE_RAYS        ? BITE_RAYS
+           : breakage == BRZ_BREAKAGE_SPLINTERS ? BITE_SPLINTERS
+           : breakage == BRZ_BREAKAGE_COURSES   ? BITE_COURSES
+                                                : BITE_RUBBLE;
+}
 
 enum { BITE_SIDES = 8 };
 
@@ -47,7 +56,8 @@ double brz_bite_area(const Bite *bite);
 typedef struct CutterNode {
     Plane plane;
     uint32_t back, front;
-    Box bounds; /* of the pieces below it */
+    Box bounds;    /* of the pieces below it */
+    bool is_joint; /* between bricks */
 } CutterNode;
 
 /* A tree of planes that divides space into what stays and convex pieces. No piece has to pass under
@@ -63,6 +73,7 @@ typedef struct Course {
     double length, height;
 } Course;
 
-Cutter brz_make_cutter(Arena *arena, const Bite *bite, Course course);
+/* With chips, flakes also come off the rim on the side where the pieces leave. */
+Cutter brz_make_cutter(Arena *arena, const Bite *bite, Course course, bool has_chips);
 
 #endif

@@ -261,7 +261,8 @@ void brz_add_cap(Cells *cells, Sides sides, Halves halves, Vec3 normal) {
     Cap cap = {.cells = cells,
                .face = {.triangle = NO_INDEX,
                         .cells = {halves.back, halves.front},
-                        .normal = v3_narrow(normal)},
+                        .normal = v3_narrow(normal),
+                        .is_flat = cells->cuts_flat},
                .axes = {across, v3_cross(normal, across)},
                .tolerance = cells->clearance / 4};
     fill(&cap, sides, 0);

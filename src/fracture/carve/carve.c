@@ -2,6 +2,7 @@
 #include "fracture/carve/carve.h"
 
 #include "fracture/carve/cells.h"
+#include "fracture/carve/cutters.h"
 
 /* A chunk that is this many times as long as the cutter is halved first. Otherwise the cutter's
  * planes would run the length of it, and later hits would meet all the slivers. */
@@ -13,7 +14,9 @@ typedef struct Carver {
     CarveJob *job;
     Cells cells;
     ARRAY(Vec3) positions; /* of the cell in hand */
-    IndexArray loose;      /* cells */
+    Cutters cutters;
+    ShellCutter shell; /* for the cell in hand */
+    IndexArray loose;  /* cells */
     double thinnest;
 } Carver;
 
@@ -23,7 +26,7 @@ static bool may_reach(const Carver *carver, uint32_t branch, const Vec3 *points,
     if (branch >= CUTTER_PIECE) {
         return branch != CUTTER_KEEPS;
     }
-    const CutterNode *node = &carver->job->cutter->nodes.items[branch];
+    const CutterNode *node = &carver->shell.cutter.nodes.items[branch];
     if (!box_overlaps(node->bounds, bounds)) {
         return false;
     }
@@ -60,10 +63,12 @@ static void descend(Carver *carver, uint32_t cell, uint32_t branch);
 static void pass_down(Carver *carver, uint32_t cell, uint32_t branch, Box bounds) {
     while (may_reach(carver, branch, carver->positions.items, carver->positions.count, bounds)) {
         if (branch >= CUTTER_PIECE) {
-            cell_at(&carver->cells, cell)->piece = branch - CUTTER_PIECE;
+            cell_at(&carver->cells, cell)->piece =
+                carver->shell.first_piece + (branch - CUTTER_PIECE);
             return;
         }
-        const CutterNode *node = &carver->job->cutter->nodes.items[branch];
+        const CutterNode *node = &carver->shell.cutter.nodes.items[branch];
+        carver->cells.cuts_flat = node->is_joint || carver->job->bite->shape == BITE_KERF;
         Halves halves = brz_split_cell(&carver->cells, cell, node->plane, carver->thinnest);
         if (halves.back != NO_INDEX && halves.front != NO_INDEX) {
             descend(carver, halves.back, node->back);
@@ -82,7 +87,7 @@ static void descend(Carver *carver, uint32_t cell, uint32_t branch) {
 }
 
 static void approach(Carver *carver, uint32_t cell) {
-    const Cutter *cutter = carver->job->cutter;
+    const Cutter *cutter = &carver->shell.cutter;
     Box bounds = list_points(carver, cell);
     if (!may_reach(carver, cutter->root, carver->positions.items, carver->positions.count,
                    bounds)) {
@@ -95,6 +100,7 @@ static void approach(Carver *carver, uint32_t cell) {
         double middle = v3_at(bounds.low, axis) + 0.4871 * v3_at(extent, axis);
         double low = v3_at(cutter->bounds.low, axis), high = v3_at(cutter->bounds.high, axis);
         middle = middle < low || middle > high ? middle : middle - low < high - middle ? low : high;
+        carver->cells.cuts_flat = false;
         halves = brz_split_cell(&carver->cells, cell, (Plane){v3_axis(axis), middle}, 0);
     }
     if (halves.back == NO_INDEX || halves.front == NO_INDEX) {
@@ -109,10 +115,12 @@ static void cut_chunks(Carver *carver) {
     const CarveJob *job = carver->job;
     Cells *cells = &carver->cells;
     IndexArray near = {0};
-    brz_find_chunks(cells->arena, job->carving, job->cutter->bounds, &near);
+    brz_find_chunks(cells->arena, job->carving,
+                    brz_bounds_of_cutters(cells->arena, &carver->cutters, job), &near);
     for (uint32_t i = 0; i < near.count; i++) {
         const Chunk *chunk = job->carving->chunks.items[near.items[i]];
-        if (may_reach(carver, job->cutter->root, chunk->points, chunk->point_count,
+        carver->shell = brz_cutter_for(cells->arena, &carver->cutters, job, chunk);
+        if (may_reach(carver, carver->shell.cutter.root, chunk->points, chunk->point_count,
                       chunk->bounds)) {
             uint32_t cell = brz_cell_of_slot(cells, near.items[i]);
             brz_load_cell(cells, cell);
@@ -231,6 +239,7 @@ static brz_status carve(Arena *arena, void *data) {
     CarveJob *job = data;
     Carver carver = {.job = job, .cells = brz_start_cells(arena, job->carving)};
     carver.thinnest = larger(THINNEST * job->crumb_size, 8 * carver.cells.clearance);
+
     job->carved = (Carved){.bounds = box_empty()};
     cut_chunks(&carver);
     if (carver.loose.count == 0) {

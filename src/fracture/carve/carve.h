@@ -28,10 +28,11 @@ typedef struct Carved {
 
 typedef struct CarveJob {
     const Carving *carving;
-    const Cutter *cutter;
+    const Bite *bite;
+    Course course;
 
     double crumb_size; /* m; what is smaller is no piece */
-    bool leaves_only_crumbs;
+
     CutLook look;
     Carved carved;
 } CarveJob;

@@ -6,15 +6,24 @@
 #define BRZ_FRACTURE_CARVE_CARVING_H
 
 #include "fracture/carve/chunk.h"
+#include "fracture/fracture.h"
 
 /* m; things that are this near hold each other. */
 #define TOUCHING 0.01
 
-/* How cut faces are drawn. */
+/* How shells break, and how their cut faces are drawn. */
 typedef struct CutLook {
-    uint32_t inner_material, outer_material; /* as in brz_fracture_def */
-    double mapping_scale;
+    Substance own; /* of the shells that are none of the substances */
+    Substances substances;
+    uint32_t outer_material; /* these are as in brz_fracture_def */
+    double mapping_scale, rough_depth;
+    uint64_t seed;
 } CutLook;
+
+/* `number` is as in Piece. */
+static inline Substance substance_in(const CutLook *look, uint32_t number) {
+    return number > 0 ? look->substances.items[number - 1] : look->own;
+}
 
 typedef struct ChunkBatch {
     IndexArray slots;

@@ -91,6 +91,7 @@ void brz_load_cell(Cells *cells, uint32_t cell) {
                                          is_cut ? NO_INDEX : face->link,
                                          {cell, other},
                                          face->normal,
+                                         face->is_flat,
                                          0});
     }
 }
@@ -238,6 +239,7 @@ static uint32_t store_faces(const Cells *cells, uint32_t cell, bool cuts, Chunk 
         ChunkFace *face = &chunk->faces[stored++];
         uint32_t other = cell_beyond(polygon, cell);
         bool is_turned = polygon->cells[0] != cell;
+        face->is_flat = polygon->is_flat;
         face->link = other == NO_INDEX ? polygon->triangle : cell_at(cells, other)->slot;
         face->normal = v3_narrow(v3_scale(v3_widen(polygon->normal), is_turned ? -1 : 1));
         for (uint32_t k = 0; k < polygon->count; k++) {
@@ -268,6 +270,8 @@ static void fill_chunk(const Cells *cells, uint32_t cell, Chunk *chunk) {
     store_faces(cells, cell, false, chunk, chunk->cut_count);
     chunk->shell = cell_at(cells, cell)->shell;
     chunk->material = cell_at(cells, cell)->material;
+    chunk->grain =
+        cell_at(cells, cell)->chunk ? cell_at(cells, cell)->chunk->grain : (brz_vec3){0, 1, 0};
 }
 
 Chunk brz_view_cell(Cells *cells, uint32_t cell) {

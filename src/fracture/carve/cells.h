@@ -22,6 +22,7 @@ typedef struct Polygon {
     uint32_t triangle; /* of the surface, or NO_INDEX for a cut face */
     uint32_t cells[2]; /* the second may be NO_INDEX */
     brz_vec3 normal;   /* of a cut face, out of cells[0] */
+    bool is_flat;
     uint32_t fresh_at; /* it has all the points on its edges that are older than this one */
 } Polygon;
 
@@ -49,6 +50,7 @@ typedef struct Cells {
     Map point_of_id, cell_of_slot, middle_of_edge; /* each gives an index plus 1 */
     IndexArray listed;                             /* by brz_list_cell_points() */
     uint32_t ids_taken, mark;
+    bool cuts_flat;   /* gives new cut faces their is_flat */
     double clearance; /* m that a plane keeps from every point, so that no side is in doubt */
 } Cells;
 

@@ -57,6 +57,7 @@ Chunk *brz_copy_chunk(Context *context, const Chunk *chunk) {
         copy->cut_count = chunk->cut_count;
         copy->shell = chunk->shell;
         copy->material = chunk->material;
+        copy->grain = chunk->grain;
         copy->bounds = chunk->bounds;
         copy->mass = chunk->mass;
         copy->collider = retain_collider(chunk->collider);

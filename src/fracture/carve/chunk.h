@@ -19,6 +19,7 @@ typedef struct ChunkFace {
      * the triangle of the surface that they are part of. */
     uint32_t link;
     brz_vec3 normal; /* of a cut face */
+    bool is_flat;    /* it is never drawn rough: a blade's, or a joint between bricks */
 } ChunkFace;
 
 /* One allocation, shared by counting references. */
@@ -31,6 +32,7 @@ typedef struct Chunk {
     uint32_t references;
     uint32_t shell;    /* shells of a mesh may cross, and have no faces in common */
     uint32_t material; /* that covers most of its shell */
+    brz_vec3 grain;    /* the longest direction of its shell */
     Box bounds;
     MassProperties mass; /* at density 1 */
     Collider *collider;  /* one hull */

@@ -8,6 +8,9 @@ enum { DEEPEST = 22, SLANTED_TRIMS = 2, MOST_LAYERS = 32, MOST_COLUMNS = 2000 };
 /* The share of its depth that a crater has lost at its edge. */
 #define BOWL 0.7
 
+/* The share of the trims at a rim that get a chip. */
+#define CHIPPED_SHARE 0.8
+
 /* How each pattern's edge looks. */
 typedef struct Edge {
     double raggedness; /* as a share of the outline's least reach */
@@ -28,6 +31,7 @@ typedef struct Builder {
     Vec3 origin, axes[3];
     double raggedness, taper;
     uint32_t column_count;
+    bool has_chips;
 } Builder;
 
 /* A subtree, and the bounds of its pieces. */
@@ -67,8 +71,13 @@ static Section square_about(const Bite *bite) {
     return (Section){{{-half, -half, 0}, {half, -half, 0}, {half, half, 0}, {-half, half, 0}}, 4};
 }
 
+Section brz_outline_of_bite(const Bite *bite) {
+    Section square = square_about(bite);
+    return brz_section_within(&square, bite);
+}
+
 double brz_bite_area(const Bite *bite) {
-    Section square = square_about(bite), outline = brz_section_within(&square, bite);
+    Section outline = brz_outline_of_bite(bite);
     Vec3 centre;
     return brz_section_area(&outline, &centre);
 }
@@ -87,7 +96,8 @@ static Branch fork_at(Builder *builder, Plane plane, Branch back, Branch front) 
     double scale = 1 / v3_length(normal);
     Plane placed = {v3_scale(normal, scale),
                     (plane.offset + v3_dot(normal, builder->origin)) * scale};
-    CutterNode node = {placed, back.index, front.index, box_union(back.bounds, front.bounds)};
+    CutterNode node = {placed, back.index, front.index, box_union(back.bounds, front.bounds),
+                       false};
     SCRATCH_PUSH(builder->arena, &builder->cutter.nodes, node);
     return (Branch){builder->cutter.nodes.count - 1, node.bounds};
 }
@@ -151,18 +161,62 @@ static Branch make_column(Builder *builder, const Section *section) {
     return fork_at(builder, (Plane){normal, v3_dot(normal, centre)}, pieces, keeps());
 }
 
+/* The way in which the section goes furthest beyond the outline, or 0 if that is not too far. */
+static Vec3 side_to_trim(const Builder *builder, const Section *section) {
+    Vec3 normal = v3(0, 0, 0);
+    double furthest = 1.25 * builder->raggedness + 1e-6 * builder->cracking.radius;
+    for (uint32_t side = 0; side < BITE_SIDES; side++) {
+        double beyond =
+            brz_section_reach(section, brz_section_side(side)) - builder->bite->reach[side];
+        normal = beyond > furthest ? brz_section_side(side) : normal;
+        furthest = larger(furthest, beyond);
+    }
+    return normal;
+}
+
+/* A flake off the rim, along the side that a column has in its last trim. It is a tetrahedron that
+ * is widest and deepest somewhere between the ends of that side. */
+static Branch make_chip(Builder *builder, const Section *column, Plane trim, double taper) {
+    const Bite *bite = builder->bite;
+    Random *random = &builder->cracking.random;
+    Section side = {.count = 0};
+    for (uint32_t k = 0; k < column->count && side.count < 2; k++) {
+        side.corners[side.count] = column->corners[k];
+        side.count += plane_distance(trim, column->corners[k]) > -1e-9 * builder->cracking.radius;
+    }
+    bool is_crater = bite->shape == BITE_CRATER;
+    double thickness = is_crater ? bite->end : bite->end + bite->start;
+    if (side.count < 2 || thickness <= 0 || random_unit(random) > CHIPPED_SHARE) {
+        return keeps();
+    }
+    double length = v3_distance(side.corners[0], side.corners[1]), face = is_crater ? 0 : thickness;
+    double width = smaller(length, bite->piece_size) * random_between(random, 0.3, 0.55);
+    double depth = smaller(width, thickness / 2) * (is_crater ? 1 : -1);
+    Vec3 rim = v3_add_scaled(v3(0, 0, face), trim.normal, taper * face);
+    Vec3 middle =
+        v3_add(rim, v3_lerp(side.corners[0], side.corners[1], random_between(random, 0.3, 0.7)));
+    Vec3 apex = v3_add_scaled(middle, trim.normal, width);
+    Vec3 root = v3_add_scaled(v3_add(middle, v3(0, 0, depth)), trim.normal, -taper * fabs(depth));
+    Section reach = {{side.corners[0], side.corners[1], apex}, 3};
+    Branch chip =
+        make_piece(builder, box_expand(bounds_of_column(builder, &reach, bite->end), width));
+    for (int end = 0; end < 2; end++) {
+        Vec3 normal = area_normal(v3_add(rim, side.corners[end]), apex, root);
+        normal = v3_scale(normal, v3_dot(normal, v3_sub(middle, apex)) > 0 ? -1 : 1);
+        chip = v3_length(normal) > 0
+                   ? fork_at(builder, (Plane){normal, v3_dot(normal, apex)}, chip, keeps())
+                   : keeps();
+    }
+    /* It widens beyond the face, where a curved surface may still have material. */
+    return fork_at(builder, (Plane){trim.normal, v3_dot(trim.normal, apex) + width}, chip, keeps());
+}
+
 /* Cuts off, a side at a time, what goes too far beyond the outline. */
 static Branch trim_column(Builder *builder, const Section *section, const Section *inside,
                           uint32_t trims) {
     const Bite *bite = builder->bite;
     Random *random = &builder->cracking.random;
-    Vec3 normal = v3(0, 0, 0);
-    double furthest = 1.25 * builder->raggedness + 1e-6 * builder->cracking.radius;
-    for (uint32_t side = 0; side < BITE_SIDES; side++) {
-        double beyond = brz_section_reach(section, brz_section_side(side)) - bite->reach[side];
-        normal = beyond > furthest ? brz_section_side(side) : normal;
-        furthest = larger(furthest, beyond);
-    }
+    Vec3 normal = side_to_trim(builder, section);
     if (v3_length(normal) == 0) {
         return make_column(builder, section);
     }
@@ -182,8 +236,11 @@ static Branch trim_column(Builder *builder, const Section *section, const Sectio
     Section left = brz_clip_section(section, line);
     Branch column = trim_column(builder, &left, inside, trims + 1);
     double taper = scale * builder->taper * random_between(random, 0.3, 1);
+    /* Only the last trim borders on the hole all along. */
+    bool is_chipped = builder->has_chips && v3_length(side_to_trim(builder, &left)) == 0;
+    Branch rim = is_chipped ? make_chip(builder, &left, line, taper) : keeps();
     line.normal.z = bite->shape == BITE_CRATER ? taper : -taper;
-    return fork_at(builder, line, column, keeps());
+    return fork_at(builder, line, column, rim);
 }
 
 static Branch divide(Builder *builder, const Section *section, uint32_t depth) {
@@ -204,7 +261,11 @@ static Branch divide(Builder *builder, const Section *section, uint32_t depth) {
     Section half = brz_clip_section(section, line);
     Branch back = divide(builder, &half, depth + 1);
     half = brz_clip_section(section, opposite_of(line));
-    return fork_at(builder, line, back, divide(builder, &half, depth + 1));
+    Branch both = fork_at(builder, line, back, divide(builder, &half, depth + 1));
+    if (both.index != CUTTER_KEEPS) {
+        builder->cutter.nodes.items[both.index].is_joint = builder->bite->pattern == BITE_COURSES;
+    }
+    return both;
 }
 
 static Branch make_kerf(Builder *builder, const Section *square) {
@@ -217,8 +278,9 @@ static Branch make_kerf(Builder *builder, const Section *square) {
     return kerf;
 }
 
-Cutter brz_make_cutter(Arena *arena, const Bite *bite, Course course) {
-    Builder builder = {.arena = arena, .bite = bite, .origin = v3_widen(bite->origin)};
+Cutter brz_make_cutter(Arena *arena, const Bite *bite, Course course, bool has_chips) {
+    Builder builder = {
+        .arena = arena, .bite = bite, .has_chips = has_chips, .origin = v3_widen(bite->origin)};
     builder.axes[0] = brz_bite_side(bite, 0);
     builder.axes[1] = brz_bite_side(bite, 2);
     builder.axes[2] = v3_widen(bite->axis);

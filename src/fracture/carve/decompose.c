@@ -3,6 +3,7 @@
  * so no later cut has to think about colliders again. */
 #include "fracture/carve/cells.h"
 
+#include "fracture/patterns/pattern.h"
 #include "geometry/solid.h"
 
 enum { MOST_FACES = 200 };
@@ -65,7 +66,8 @@ static void load_solid(Decomposer *job) {
                 v3_widen(surface->positions[surface->indices[3 * t + k]]);
         }
         brz_add_polygon(
-            cells, (Polygon){corners, 3, t, {solid->triangle_parts[t], NO_INDEX}, {0, 0, 0}, 0});
+            cells,
+            (Polygon){corners, 3, t, {solid->triangle_parts[t], NO_INDEX}, {0, 0, 0}, false, 0});
     }
     choose_materials(cells, surface, solid->triangle_parts);
 }
@@ -197,6 +199,22 @@ static bool divide(Decomposer *job, uint32_t cell, Hull *hull) {
     return splits(cells, cell, halving_plane(bounds));
 }
 
+static void find_grains(Arena *arena, const Carving *carving) {
+    MassProperties *shells = SCRATCH_ZEROED(arena, MassProperties, carving->shell_count);
+    brz_vec3 *grains = SCRATCH(arena, brz_vec3, carving->shell_count);
+    Chunk *const *chunks = carving->chunks.items;
+    for (uint32_t i = 0; i < carving->chunks.count; i++) {
+        MassProperties *mass = &shells[chunks[i]->shell];
+        *mass = mass->mass > 0 ? brz_mass_add(mass, &chunks[i]->mass) : chunks[i]->mass;
+    }
+    for (uint32_t shell = 0; shell < carving->shell_count; shell++) {
+        grains[shell] = v3_narrow(brz_extreme_axis(&shells[shell], true));
+    }
+    for (uint32_t i = 0; i < carving->chunks.count; i++) {
+        chunks[i]->grain = grains[chunks[i]->shell];
+    }
+}
+
 static brz_status decompose(Arena *arena, void *data) {
     Decomposer *job = data;
     Carving *carving = job->carving;
@@ -217,6 +235,7 @@ static brz_status decompose(Arena *arena, void *data) {
         ARRAY_APPEND(&carving->chunks, NULL);
         TRY(brz_store_cell(cells, cell, &job->hulls.items[cell], &carving->chunks.items[cell]));
     }
+    find_grains(arena, carving);
     carving->ids_taken = cells->ids_taken;
     return brz_gather_batches(arena->context, carving);
 }

@@ -96,7 +96,7 @@ static brz_status make_piece(Cells *cells, IndexList members, CarveJob *job) {
     double volume = chunk.mass.mass, size = diagonal_of(chunk.bounds);
     carved->volume += volume;
     carved->bounds = box_union(carved->bounds, chunk.bounds);
-    if (job->leaves_only_crumbs || size < job->crumb_size ||
+    if (job->bite->shape == BITE_KERF || size < job->crumb_size ||
         volume <= FLAKE * job->crumb_size * size * size) {
         carved->crumb_volume += volume;
         double share = volume > 0 ? volume / carved->crumb_volume : 0;
@@ -106,6 +106,7 @@ static brz_status make_piece(Cells *cells, IndexList members, CarveJob *job) {
     Piece *piece = &carved->pieces.items[carved->pieces.count++];
     *piece = (Piece){.origin = chunk.mass.centre, .mass = chunk.mass};
     piece->mass.centre = v3(0, 0, 0);
+    piece->substance = substance_of(job->look.substances, chunk.material);
     TRY(fit_collider(cells, members, piece));
     TRY(brz_draw_loose_chunk(cells->arena, cells->carving->surface, &chunk, piece->origin,
                              &job->look, &piece->mesh));

@@ -24,6 +24,7 @@ static void archive_faces(Archive *archive, Chunk *chunk) {
                       "a chunk's faces do not add up");
         if (f < chunk->cut_count) {
             ARCHIVE_DIRECTION(archive, face->normal);
+            ARCHIVE_BOOL(archive, face->is_flat);
         }
     }
     for (uint32_t k = 0; k < corner_count; k++) {
@@ -48,6 +49,7 @@ static void *archive_chunk(Archive *archive, void *object) {
     ARCHIVE_UINT(archive, chunk->cut_count, faces);
     ARCHIVE_U32(archive, chunk->shell);
     ARCHIVE_U32(archive, chunk->material);
+    ARCHIVE_DIRECTION(archive, chunk->grain);
     for (uint32_t i = 0; i < points; i++) {
         ARCHIVE_VECTOR(archive, chunk->points[i]);
         ARCHIVE_U32(archive, chunk->point_ids[i]);

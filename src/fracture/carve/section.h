@@ -12,6 +12,7 @@ typedef struct Section {
     uint32_t count;
 } Section;
 
+Section brz_outline_of_bite(const Bite *bite);
 /* What is behind the line. */
 Section brz_clip_section(const Section *section, Plane line);
 /* What is within the bite's outline. */

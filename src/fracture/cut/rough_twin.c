@@ -63,28 +63,6 @@ static void copy_fragment(const Cut *cut, Cut *twin, uint32_t index, bool *is_we
     }
 }
 
-static const brz_vec3 *shade(const Cut *twin, const Patch *patch) {
-    brz_vec3 *normals = SCRATCH(twin->arena, brz_vec3, patch->point_count);
-    ArenaMark mark = arena_mark(twin->arena);
-    Vec3 *sums = SCRATCH_ZEROED(twin->arena, Vec3, patch->point_count);
-    for (size_t t = 0; t < patch->triangle_count; t++) {
-        const uint32_t *corners = &patch->triangles[3 * t];
-        Vec3 normal = area_normal(twin->points[patch->points[corners[0]]],
-                                  twin->points[patch->points[corners[1]]],
-                                  twin->points[patch->points[corners[2]]]);
-        for (int k = 0; k < 3; k++) {
-            sums[corners[k]] = v3_add(sums[corners[k]], normal);
-        }
-    }
-    Vec3 flat = face_normal(twin, patch->face);
-    for (uint32_t i = 0; i < patch->point_count; i++) {
-        bool has_area = fabs(v3_dot(sums[i], flat)) > WELD_DISTANCE * WELD_DISTANCE;
-        normals[i] = v3_narrow(has_area ? v3_normalize(sums[i]) : flat);
-    }
-    brz_arena_rewind(twin->arena, mark);
-    return normals;
-}
-
 void brz_make_rough_twin(Cut *cut) {
     Roughening *rough = cut->rough;
     for (uint32_t i = 0; i < cut->patch_count; i++) {
@@ -107,7 +85,9 @@ void brz_make_rough_twin(Cut *cut) {
         patches[i].triangles = face->triangles;
         patches[i].point_count = face->point_count;
         patches[i].triangle_count = face->triangle_count;
-        patches[i].normals = face->spacing > 0 ? shade(twin, &patches[i]) : NULL;
+        patches[i].normals = face->spacing > 0 ? brz_shade_face(cut->arena, face, twin->points,
+                                                                face_normal(cut, patches[i].face))
+                                               : NULL;
         twin->patches[i] = &patches[i];
     }
     twin->fragments = extended(cut->arena, cut->fragments, cut->fragment_count, cut->fragment_count,

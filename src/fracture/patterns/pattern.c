@@ -24,7 +24,7 @@ static double spread_along(const Mat3 *inertia, Vec3 direction) {
     return trace / 2 - v3_dot(direction, mat3_apply(inertia, direction));
 }
 
-static Vec3 extreme_axis(const MassProperties *mass, bool longest) {
+Vec3 brz_extreme_axis(const MassProperties *mass, bool longest) {
     Vec3 moments;
     Quat principal = brz_mass_principal_frame(mass, &moments).rotation;
     static const int coordinate_order[3] = {1, 2, 0};
@@ -51,7 +51,7 @@ static Vec3 main_axis(const PatternInput *input, AxisChoice choice) {
     if (choice == AXIS_LONGEST || choice == AXIS_THINNEST) {
         MassProperties mass =
             brz_mass_transform(&input->solid->mass, pose_identity(), input->frame->scale);
-        return extreme_axis(&mass, choice == AXIS_LONGEST);
+        return brz_extreme_axis(&mass, choice == AXIS_LONGEST);
     }
     Vec3 extent = box_extent(input->frame->bounds);
     bool lies_flat = extent.y * CLEARLY < smaller(extent.x, extent.z);

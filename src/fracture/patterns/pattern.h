@@ -65,6 +65,9 @@ typedef struct Metric {
     Vec3 weights;
 } Metric;
 
+/* The direction in which a solid is longest, or thinnest. */
+Vec3 brz_extreme_axis(const MassProperties *mass, bool longest);
+
 typedef enum AxisChoice { AXIS_LONGEST, AXIS_THINNEST, AXIS_UP, AXIS_UP_ALONG_WALL } AxisChoice;
 
 /* With all weights 1. axes[1] is the def's axis, or the choice; of the others, axes[0] is the

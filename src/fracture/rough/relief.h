@@ -82,6 +82,10 @@ void brz_guard_face(const Relief *relief, Arena *keep, Arena *scratch, ReliefFac
 /* settle.c: shortens shifts until all the faces are sound. */
 void brz_settle_relief(Relief *relief, const ReliefFace *faces, uint32_t count);
 
+/* shade.c: a normal for each of the face's points, which have come to `places`. One that has no
+ * area round it gets `flat`. */
+const brz_vec3 *brz_shade_face(Arena *arena, const ReliefFace *face, const Vec3 *places, Vec3 flat);
+
 static inline Vec3 within_plane(Vec3 shift, Vec3 normal) {
     return v3_add_scaled(shift, normal, -v3_dot(shift, normal));
 }

@@ -73,6 +73,14 @@ typedef enum brz_fade {
     BRZ_FADE_DESTROY = 4
 } brz_fade;
 
+/* The shells of a mesh that are mostly drawn with one render material are made of `material`. They
+ * have its density, and break as brz_material_get_fracture_def() says, into pieces of it. */
+typedef struct brz_material_mapping {
+    brz_material material;
+    uint32_t render_material;
+    uint32_t inner_material; /* of their cut faces, or BRZ_MATERIAL_KEEP */
+} brz_material_mapping;
+
 /* A size is the diagonal of a thing's local bounds, in metres. Numbers are 0 or more unless the
  * comment says otherwise. */
 typedef struct brz_rigid_def {
@@ -146,6 +154,10 @@ typedef struct brz_rigid_def {
     float lifetime_variation; /* up to so many seconds more [3] */
     float fade_time;          /* s that sinking or shrinking takes [5] */
     float fade_size;          /* larger pieces never fade [0: off] */
+
+    const brz_material_mapping *mappings; /* other shells have `material` and `fracture` [none] */
+    uint32_t mapping_count;               /* up to 256 [0] */
+    uint32_t reserved;
 } brz_rigid_def;
 
 BRZ_API void brz_rigid_def_init(brz_rigid_def *def, size_t size);

@@ -26,12 +26,11 @@
 /* A ball takes a bite out of each wall that it reaches. */
 enum { BITES_PER_BALL = 6 };
 
-Resistance brz_resistance_of(const Rigid *rigid) {
-    const brz_material_def *material = &rigid->settings->material->def;
+Resistance brz_resistance_of(const Rigid *rigid, const brz_material_def *material) {
     double solidity = def_of(rigid)->solidity * stage_of(rigid)->rigids->limits.solidity;
     double speed = solidity * material->break_speed;
     return (Resistance){larger(0.5 * material->density * speed * speed, 1),
-                        2 * solidity * material->toughness, speed};
+                        2 * solidity * material->toughness, material->density, speed};
 }
 
 /* The mesh's axis that lies most across the bite: for bricks a level one, and for wood the longest.
@@ -56,14 +55,9 @@ static Vec3 choose_across(const Rigid *rigid, const Carving *carving, Vec3 axis,
 
 Bite brz_round_bite(const Rigid *rigid, const Carving *carving, Vec3 origin, Vec3 axis,
                     double radius) {
-    static const BitePattern patterns[] = {[BRZ_BREAKAGE_RUBBLE] = BITE_RUBBLE,
-                                           [BRZ_BREAKAGE_RAYS] = BITE_RAYS,
-                                           [BRZ_BREAKAGE_SPLINTERS] = BITE_SPLINTERS,
-                                           [BRZ_BREAKAGE_COURSES] = BITE_COURSES,
-                                           [BRZ_BREAKAGE_CLEAN] = BITE_RUBBLE};
     Bite bite = {.origin = v3_narrow(origin),
                  .axis = v3_narrow(axis),
-                 .pattern = patterns[rigid->settings->material->def.breaks_like]};
+                 .pattern = pattern_of_breakage(rigid->settings->material->def.breaks_like)};
     bite.across = v3_narrow(choose_across(rigid, carving, axis, bite.pattern));
     for (int side = 0; side < BITE_SIDES; side++) {
         bite.reach[side] = (float)clamp(radius, 1e-4 * carving->size, 1.5 * carving->size);
@@ -212,7 +206,10 @@ static Stretch widen_run(const Aim *aim, const Carving *carving, Stretch run, do
 
 /* `run` is the material that it meets, measured along its line. */
 static brz_status pierce(Aim *aim, const Carving *carving, Stretch run, Piercing *piercing) {
-    Resistance resistance = brz_resistance_of(aim->rigid);
+    Vec3 inside =
+        v3_add_scaled(aim->point, aim->direction, run.enter + 1e-3 * (run.leave - run.enter));
+    Resistance resistance =
+        brz_resistance_of(aim->rigid, brz_material_in(aim->rigid, carving, inside));
     double radius = larger(aim->radius, LEAST_RADIUS), spread = larger(radius, SPREAD_RADIUS);
     double per_metre = PI * spread * (spread * resistance.volume + 2 * resistance.area);
     double range = JOULES_PER_DAMAGE * aim->hit->damage / per_metre,
@@ -330,12 +327,12 @@ brz_status brz_break_region(Rigid *rigid, Vec3 centre, double radius) {
 }
 
 brz_status brz_damage_locally(Rigid *rigid, double amount, Vec3 point, bool *has_broken) {
-    double volume = JOULES_PER_DAMAGE * amount / brz_resistance_of(rigid).volume;
+    const brz_material_def *material = brz_material_near(rigid, point);
+    double volume = JOULES_PER_DAMAGE * amount / brz_resistance_of(rigid, material).volume;
     Aim aim = aim_at(rigid, point, brz_cube_root(1.5 * volume / PI), BRZ_CAUSE_DAMAGE);
     aim.shoot = shoot_at_surface;
     aim.biting.strength = amount;
-    bool may_break =
-        amount > 0 && rigid->settings->material->def.breakable && brz_may_break(rigid, 1);
+    bool may_break = amount > 0 && material->breakable && brz_may_break(rigid, 1);
     TRY(may_break ? fire(&aim) : BRZ_OK);
     *has_broken = aim.volume > 0;
     return BRZ_OK;
@@ -359,11 +356,12 @@ brz_status brz_slice_locally(Rigid *rigid, const brz_plane *planes, uint32_t cou
 }
 
 /* As far as it brings more energy to the material than that can take. */
-static double radius_of_blast(const Rigid *rigid, const Hit *hit) {
+static double radius_of_blast(Rigid *rigid, const Hit *hit) {
     double strength =
         brz_fall_off(hit->falloff, v3_distance(hit->point, hit->origin), 0, hit->radius);
-    double share =
-        strength * brz_resistance_of(rigid).volume / (JOULES_PER_DAMAGE * LITRES * hit->damage);
+    double share = strength *
+                   brz_resistance_of(rigid, brz_material_near(rigid, hit->point)).volume /
+                   (JOULES_PER_DAMAGE * LITRES * hit->damage);
     if (!(strength > 0 && share < 1)) {
         return 0;
     }
@@ -382,7 +380,7 @@ static bool has_had(Rigid *rigid, const Hit *hit) {
 brz_status brz_hit_locally(Rigid *rigid, const Hit *hit) {
     bool is_blade = hit->kind == HIT_BLADE;
     if (hit->kind == HIT_ACTIVATOR || !(hit->damage > 0 || is_blade) ||
-        !rigid->settings->material->def.breakable || has_had(rigid, hit) ||
+        !brz_material_near(rigid, hit->point)->breakable || has_had(rigid, hit) ||
         !brz_may_break(rigid, 1)) {
         return BRZ_OK;
     }

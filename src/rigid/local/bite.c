@@ -19,6 +19,7 @@ typedef struct Mouthful {
     Arena *arena;
     Rigid *rigid;
     Biting *biting;
+    const brz_material_def *material; /* where it is hit */
     CarveJob job;
     Offspring offspring;
     Suspects suspects;
@@ -108,8 +109,8 @@ static void announce(const Mouthful *mouthful) {
     event.volume = biting->volume;
     event.pieces = mouthful->offspring.handles;
     event.piece_count = mouthful->offspring.pieces.count;
-    event.name = rigid->settings->material->def.surface;
-    event.effect = rigid->settings->material->def.breakage_effect;
+    event.name = mouthful->material->surface;
+    event.effect = mouthful->material->breakage_effect;
     brz_emit(stage_of(rigid), event);
     brz_announce_crumbs(rigid, biting->cause, carved->crumb_volume * mouthful->job.carving->fill,
                         pose_apply(pose, carved->crumb_centre));
@@ -122,7 +123,8 @@ static brz_status make_chips(Mouthful *mouthful) {
         RigidForm form = {
             .mesh = piece->mesh, .collider = piece->collider, .pose = pose_at(piece->origin)};
         TRY(brz_add_offspring(mouthful->rigid, &mouthful->offspring, form,
-                              brz_mass_times(&piece->mass, mouthful->job.carving->fill)));
+                              brz_mass_times(&piece->mass, mouthful->job.carving->fill),
+                              piece->substance, 0));
     }
     return BRZ_OK;
 }
@@ -196,16 +198,17 @@ static brz_status cut(Mouthful *mouthful) {
     Local *local = local_of(rigid);
     Bite bite = biting->bite;
     bite.seed = (uint32_t)mix_seeds(brz_seed_of_rigid(rigid, SEED_PATTERN), local->bites_taken);
-    Cutter cutter = brz_make_cutter(mouthful->arena, &bite, brick);
+
     mouthful->job =
         (CarveJob){.carving = &local->carving,
-                   .cutter = &cutter,
+                   .bite = &bite,
+                   .course = brick,
                    .look = brz_look_of_cuts(rigid),
-                   .crumb_size = CRUMB * smaller(bite.piece_size, 0.25 * local->carving.size),
-                   .leaves_only_crumbs = bite.shape == BITE_KERF};
+                   .crumb_size = CRUMB * smaller(bite.piece_size, 0.25 * local->carving.size)};
     if (bite.shape == BITE_KERF) {
         mouthful->job.crumb_size = bite.end;
     }
+    mouthful->material = brz_material_in(rigid, &local->carving, v3_widen(bite.origin));
     TRY(brz_carve(mouthful->arena->context, &mouthful->job));
     if (biting->command && biting->command->index != mouthful->job.carved.pieces.count) {
         return brz_refuse_command(

@@ -143,8 +143,7 @@ static bool try_tunnel(Collision *collision, Vec3 velocity) {
     double cracks = 2 * sqrt(PI / area) * volume;
     double energy = collision->resistance.volume * volume + collision->resistance.area * cracks;
     /* What it has left once it has shared its momentum with all that is in its way. */
-    double share = 1 / (1 + volume * collision->rigid->settings->material->def.density /
-                                contact->reduced_mass);
+    double share = 1 / (1 + volume * collision->resistance.density / contact->reduced_mass);
     if (!(volume > 0) ||
         share * 0.5 * contact->reduced_mass * v3_dot(velocity, velocity) < energy) {
         return false;
@@ -224,9 +223,10 @@ static DueBite *find_due(const Rigid *rigid, const Contact *contact) {
 bool brz_judge_locally(Rigid *rigid, const Contact *contact) {
     Stage *stage = stage_of(rigid);
     const Rigid *hitter = brz_rigid_of_body(contact->other);
+    const brz_material_def *material = brz_material_near(rigid, contact->point);
     Collision collision = {
-        .rigid = rigid, .contact = contact, .resistance = brz_resistance_of(rigid)};
-    if (contact->speed < collision.resistance.speed || !rigid->settings->material->def.breakable ||
+        .rigid = rigid, .contact = contact, .resistance = brz_resistance_of(rigid, material)};
+    if (contact->speed < collision.resistance.speed || !material->breakable ||
         contact->other->is_one_way || (hitter && brz_is_flying_chip(hitter)) ||
         !brz_may_break(rigid, 1)) {
         return false;

@@ -34,7 +34,9 @@ static brz_status make_part(Fall *fall, IndexArray slots) {
         return FAIL(context, BRZ_ERROR_MESH, "a part of the Rigid has no surface");
     }
     RigidForm form = {.mesh = batch->mesh, .collider = batch->collider, .pose = pose_identity()};
-    TRY(brz_add_offspring(rigid, &fall->offspring, form, brz_mass_of_carving(part)));
+    float mean_density;
+    MassProperties mass = brz_weigh_carving(rigid, part, &mean_density);
+    TRY(brz_add_offspring(rigid, &fall->offspring, form, mass, 0, mean_density));
     Rigid *piece = fall->offspring.pieces.items[fall->offspring.pieces.count - 1];
     piece->demolition = BRZ_DEMOLITION_LOCAL;
     if (!brz_local_of(piece)) {

@@ -33,6 +33,7 @@ typedef struct FirstForm {
     brz_vec3 scale, centre, moments;
     brz_quat axes;
     double volume, own_mass;
+    float mean_density;
 } FirstForm;
 
 /* A hole whose pieces have not all come out yet. */
@@ -119,9 +120,18 @@ void brz_drop_carving(Rigid *rigid);
 brz_status brz_mend_local(Rigid *rigid);
 void brz_free_local(Rigid *rigid);
 
-/* wear.c */
+/* shells.c */
 
 CutLook brz_look_of_cuts(const Rigid *rigid);
+/* That of the shell that is nearest to a point of the carving's frame, or of the world. */
+const brz_material_def *brz_material_in(const Rigid *rigid, const Carving *carving, Vec3 point);
+const brz_material_def *brz_material_near(Rigid *rigid, Vec3 point);
+/* Of all or some of the Rigid: its volume, with the centre and the inertia that its shells'
+ * densities give it. `mean_density` is as in Rigid. */
+MassProperties brz_weigh_carving(const Rigid *rigid, const Carving *carving, float *mean_density);
+
+/* wear.c */
+
 /* Makes its mass, its visuals and its bodies follow its carving. */
 brz_status brz_wear_carving(Rigid *rigid);
 /* The same, but with a warning for a failure, and another try in the next substep. */
@@ -139,10 +149,11 @@ void brz_watch_local(Rigid *rigid);
 /* J for each cubic metre that is broken out, and for each square metre of crack. */
 typedef struct Resistance {
     double volume, area;
-    double speed; /* m/s: the break speed, with the solidity */
+    double density; /* kg/m^3 */
+    double speed;   /* m/s: the break speed, with the solidity */
 } Resistance;
 
-Resistance brz_resistance_of(const Rigid *rigid);
+Resistance brz_resistance_of(const Rigid *rigid, const brz_material_def *material);
 /* A round one. `axis` is of unit length. */
 Bite brz_round_bite(const Rigid *rigid, const Carving *carving, Vec3 origin, Vec3 axis,
                     double radius);
@@ -188,7 +199,7 @@ typedef struct Offspring {
 
 /* Allocates a piece of the Rigid, to be placed with the others. `mass` is at density 1. */
 brz_status brz_add_offspring(Rigid *rigid, Offspring *offspring, RigidForm form,
-                             MassProperties mass);
+                             MassProperties mass, uint32_t substance, float mean_density);
 /* Gives them bodies, and brings them into the world, moving as their parent does. */
 brz_status brz_bring_forth(Arena *arena, Rigid *rigid, Offspring *offspring);
 /* After a failure. A Rigid that was not carved before is as it was. */

@@ -4,10 +4,11 @@
 #include "base/random.h"
 #include "physics/material.h"
 #include "physics/query.h"
+#include "rigid/mixture.h"
 #include "stage/reports.h"
 
 brz_status brz_add_offspring(Rigid *rigid, Offspring *offspring, RigidForm form,
-                             MassProperties mass) {
+                             MassProperties mass, uint32_t substance, float mean_density) {
     /* A demolition of all of it numbers its pieces from the id itself. */
     uint64_t id =
         mix_seeds(~rigid->visual.id, local_of(rigid)->pieces_made + offspring->pieces.count);
@@ -17,7 +18,9 @@ brz_status brz_add_offspring(Rigid *rigid, Offspring *offspring, RigidForm form,
     TRY(brz_allocate_piece(rigid, &form, id, &offspring->pieces));
     Rigid *piece = offspring->pieces.items[offspring->pieces.count - 1];
     piece->generation = 1;
-    piece->own_mass = rigid->own_mass * piece->volume / rigid->volume;
+    brz_take_settings(piece, settings_of_substance(rigid->settings, substance));
+    piece->mean_density = mean_density;
+    piece->own_mass = rigid->own_mass * bulk_of(piece, rigid) / rigid->volume;
     brz_limit_piece_mass(piece);
     return BRZ_OK;
 }

@@ -89,7 +89,8 @@ brz_status brz_start_carving(Rigid *rigid) {
     Local *local = local_of(rigid);
     TRY(brz_copy_carving(stage_of(rigid)->context, carving, &local->carving));
     local->first =
-        (FirstForm){.mesh = retain_mesh(rigid->visual.mesh),
+        (FirstForm){.mean_density = rigid->mean_density,
+                    .mesh = retain_mesh(rigid->visual.mesh),
                     .collider = rigid->collider ? retain_collider(rigid->collider) : NULL,
                     .scale = rigid->visual.scale,
                     .centre = rigid->centre,
@@ -122,6 +123,7 @@ void brz_drop_carving(Rigid *rigid) {
     rigid->axes = first.axes;
     rigid->volume = first.volume;
     rigid->own_mass = first.own_mass;
+    rigid->mean_density = first.mean_density;
     if (is_changed) {
         brz_mark_visual_changed(stage_of(rigid), &rigid->visual, 0, first.mesh->vertex_count);
         brz_touch_visual(stage_of(rigid), &rigid->visual);

@@ -16,6 +16,7 @@ static void archive_first_form(Archive *archive, FirstForm *first) {
         ARCHIVE_ROTATION(archive, first->axes);
         ARCHIVE_REAL(archive, first->volume, DBL_MIN, VAST);
         ARCHIVE_AMOUNT(archive, first->own_mass);
+        ARCHIVE_AMOUNT(archive, first->mean_density);
     }
 }
 

@@ -4,11 +4,6 @@
 
 #include "base/random.h"
 
-CutLook brz_look_of_cuts(const Rigid *rigid) {
-    const brz_fracture_def *def = &rigid->settings->fracture;
-    return (CutLook){def->inner_material, def->outer_material, def->mapping_scale};
-}
-
 static void drop_annex(Rigid *rigid, uint32_t index) {
     Stage *stage = stage_of(rigid);
     Annex *annex = local_of(rigid)->annexes.items[index];
@@ -110,11 +105,12 @@ static brz_status wear_own_batch(Rigid *rigid) {
         local->worn = i;
     }
     const ChunkBatch *batch = &batches[local->worn];
-    MassProperties mass = brz_mass_of_carving(&local->carving);
+    double bulk = rigid->volume * larger(rigid->mean_density, 1);
+    MassProperties mass = brz_weigh_carving(rigid, &local->carving, &rigid->mean_density);
     if (!batch->mesh || !(mass.mass > 0)) {
         return FAIL(stage->context, BRZ_ERROR_MESH, "what is left of the Rigid has no volume");
     }
-    rigid->own_mass *= mass.mass / rigid->volume;
+    rigid->own_mass *= mass.mass * larger(rigid->mean_density, 1) / bulk;
     brz_set_rigid_mass(rigid, &mass);
     put_on_mesh(stage, &rigid->visual, batch->mesh);
     if (rigid->collider == batch->collider && !local->is_stale) {
