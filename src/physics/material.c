@@ -236,13 +236,18 @@ void brz_update_materials(Physics *physics) {
     brz_end_batch(physics);
 }
 
+brz_material_def brz_preset_def(brz_preset preset) {
+    brz_material_def def = presets[preset];
+    def.stamp = brz_material_def_default().stamp;
+    def.ductile_turn = ductility[preset].turn;
+    def.ductile_stretch = ductility[preset].stretch;
+    def.bar_spacing = ductility[preset].bar_spacing;
+    return def;
+}
+
 brz_status brz_init_materials(Physics *physics) {
     for (int i = 0; i < PRESET_COUNT; i++) {
-        brz_material_def def = presets[i];
-        def.stamp = brz_material_def_default().stamp;
-        def.ductile_turn = ductility[i].turn;
-        def.ductile_stretch = ductility[i].stretch;
-        def.bar_spacing = ductility[i].bar_spacing;
+        brz_material_def def = brz_preset_def((brz_preset)i);
         Material *material = NULL;
         TRY(brz_create_material(physics, &def, &material));
         if (i > BRZ_PRESET_RUBBER) {

@@ -37,6 +37,9 @@ typedef struct Materials {
 
 extern const DefType brz_material_def_type;
 
+/* As a new world has it. */
+brz_material_def brz_preset_def(brz_preset preset);
+
 /* Checks the def, and gives the caller one reference. */
 brz_status brz_create_material(Physics *physics, const brz_material_def *def, Material **material);
 brz_status brz_edit_material(Physics *physics, Material *material, const brz_material_def *def);

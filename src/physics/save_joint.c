@@ -45,7 +45,11 @@ static void make_native_joint(Archive *archive, Joint *joint) {
         {joint->bodies[0], joint->bodies[1]}, {joint->frames[0], joint->frames[1]}, joint->limits};
     brz_archive_require(archive, backend->create(physics->engine, &setup, &joint->native));
     brz_archive_duty(archive, ON_FAILURE, destroy_native_joint, joint->native);
-    backend->set_motor(physics->engine, joint->native, joint->motor);
+    if (backend->set_motor) {
+        backend->set_motor(physics->engine, joint->native, joint->motor);
+    } else if (joint->motor.force > 0) {
+        require_support(archive, NULL, "motors");
+    }
 }
 
 static void archive_joint(Archive *archive, Joint *joint) {

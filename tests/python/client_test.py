@@ -206,6 +206,7 @@ class Errors(Stage):
             _options.StructureOptions: lambda **o: fx.add_structure(body, **o),
             _options.PartOptions: lambda **o: fx.add_part(body, car, **o),
             _options.LimitsOptions: lambda **o: brisance.attach(self.sim, **o),
+            _options.BudgetOptions: lambda **o: fx.set_budget(1, **o),
             _options.GunOptions: lambda **o: fx.shoot((0, 0, 9), (0, 0, 1), **o),
             _options.BombOptions: lambda **o: fx.explode((0, 0, 9), **o),
             _options.ClusterOptions: lambda **o: fx.add_structure(body, cluster=o),

@@ -32,6 +32,23 @@ class Pieces(unittest.TestCase):
             self.assertTrue(is_closed(piece))
             self.assertAlmostEqual(piece.volume, volume_of(piece), places=5)
 
+    def test_a_material_chooses_the_faces_and_a_setting_overrides_it(self):
+        def triangles(**options):
+            pieces = brisance.fracture(CUBE, TRIANGLES, amount=10, **options).pieces
+            self.assertAlmostEqual(sum(map(volume_of, pieces)), 8, places=3)
+            return sum(len(piece.triangles) for piece in pieces)
+
+        rough = triangles(material="concrete")
+        self.assertGreater(rough, 3 * triangles())
+        self.assertGreater(rough, 3 * triangles(material="concrete", roughness=0))
+        self.assertGreater(rough, 3 * triangles(material=brisance.Material(break_roughness=0)))
+        self.assertRaisesRegex(ValueError, "one of 'concrete'", triangles, material="cheese")
+
+    def test_a_hollow_cube_has_the_volume_of_its_walls(self):
+        pieces = brisance.fracture(CUBE, TRIANGLES, hollow=0.1).pieces
+        self.assertAlmostEqual(sum(map(volume_of, pieces)), 8 - 1.8**3, places=3)
+        self.assertTrue(all(map(is_closed, pieces)))
+
     def test_a_slice_gives_two_known_halves(self):
         result = brisance.fracture(
             CUBE, TRIANGLES, pattern="slices", planes=[((0.5, 0, 0), (1, 0, 0))]

@@ -25,7 +25,9 @@ class RandomCalls(Stage):
 
     def settings(self):
         fade = self.random.choice(["none", "destroy", "exclude", "move_down"])
-        return {"amount": 3, "depth": 2, "fade": fade, "lifetime": 0.02, "lifetime_variation": 0}
+        life = {"fade": fade, "lifetime": 0.02, "lifetime_variation": 0}
+        demolition = self.random.choice(["runtime", "local"])
+        return {"amount": 3, "depth": 2, "demolition": demolition, **life}
 
     def make_rigid(self):
         simulation = self.random.choice(["auto", "dynamic", "sleeping", "inactive", "kinematic"])
@@ -53,6 +55,7 @@ class RandomCalls(Stage):
             "demolish": [self.point()],
             "slice": [self.point(), (1, 0, 1)],
             "apply_damage": [60],
+            "demolish_region": [getattr(thing, "centre", None), 0.15],
             **{name: [] for name in ("activate", "collapse", "repair", "reset", "destroy")},
         }
         names = [name for name in calls if hasattr(thing, name)]
@@ -70,6 +73,12 @@ class RandomCalls(Stage):
         else:
             self.fx.shoot((-4, *self.point()[1:]), (1, 0, 0))
 
+    def save_or_load(self):
+        if self.snapshots and self.random.random() < 0.5:
+            self.fx.load(self.random.choice(self.snapshots))
+        else:
+            self.snapshots.append(self.fx.save())
+
     def remove(self):
         body = self.any_body()
         if self.random.random() < 0.1:
@@ -83,13 +92,13 @@ class RandomCalls(Stage):
 
     def test_only_our_errors_arise_and_closing_leaves_just_the_user_s_bodies(self):
         calls = [self.make_rigid, self.make_structure, self.make_part, self.use_a_tool, self.remove]
-        calls += [self.act, self.act, self.step, self.step]
+        calls += [self.act, self.act, self.step, self.step, self.save_or_load]
         for seed in range(SEEDS):
             with self.subTest(seed=seed):
                 self.doCleanups()
                 self.setUp()
                 self.random, self.users, self.things = random.Random(seed), set(), []
-                accepted = 0
+                accepted, self.snapshots = 0, []
                 for _ in range(80):
                     with contextlib.suppress(brisance.Error):
                         self.random.choice(calls)()

@@ -15,7 +15,7 @@ from typing import Any, SupportsIndex
 from ._arrays import IDENTITY, ZERO, MeshBytes, Pose, Vec3, table
 from ._errors import ArgumentError, StateError, UnsupportedError
 from ._link import BASE, PARKING, Link
-from ._looks import Look
+from ._looks import PLAIN, Look
 from ._mesh_files import write_hulls, write_mesh
 
 # The most that createVisualShape takes on every platform.
@@ -183,13 +183,14 @@ class Client:
         self,
         hulls: list[bytes],
         margin: float,
-        looks: list[tuple[Look, MeshBytes]],
+        looks: list[tuple[Look | None, MeshBytes]],
         pose: Pose,
         mass: float,
     ) -> Link:
         """Make a body. A link has one colour, so each further look gets a link with no mass."""
         api = self.api
-        first, *rest = [self._visual_shape(look, mesh) for look, mesh in looks] or [-1]
+        drawn = [(look or PLAIN, mesh) for look, mesh in looks]
+        first, *rest = [self._visual_shape(look, mesh) for look, mesh in drawn] or [-1]
         per_link = {
             "linkMasses": 0,
             "linkCollisionShapeIndices": -1,
@@ -206,7 +207,7 @@ class Client:
             mass, self._collision_shape(hulls), first, *pose, linkVisualShapeIndices=rest, **links
         )
         api.changeDynamics(body, BASE, linearDamping=0, angularDamping=0, collisionMargin=margin)
-        for index, (look, _) in enumerate(looks, BASE):
+        for index, (look, _) in enumerate(drawn, BASE):
             if look.texture >= 0:
                 api.changeVisualShape(body, index, textureUniqueId=look.texture)
         link = Link(self, body, BASE, self._mark(body), is_ours=True)

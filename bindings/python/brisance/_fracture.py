@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from . import _native
 from ._arrays import Array, Vec3, Vector, pack_mesh, table, vector
-from ._options import FractureOptions, prepare
+from ._options import FractureOptions, Material, Preset, as_material, prepare, wall_thickness
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -68,15 +68,21 @@ def fracture(
     normals: Array | None = None,
     uvs: Array | None = None,
     impact: Vector | None = None,
+    material: Preset | Material | None = None,
+    hollow: float | None = None,
     **options: Unpack[FractureOptions],
 ) -> Fracture:
     """Break a mesh, which need not be closed. The same arguments give the same pieces.
 
-    Without `triangles`, every three vertices are one. Other threads run while it works.
+    Without `triangles`, every three vertices are one. With a `material` the pieces are shaped as
+    its own are, and with `hollow` the mesh first gets walls of that thickness. Other threads run
+    while it works.
     """
     point = None if impact is None else vector("impact", impact)
     mesh = pack_mesh(vertices, triangles, normals, uvs)
-    pieces, bonds = _native.fracture(mesh, point, prepare(options))
+    own = None if material is None else as_material(material)
+    like = (own._preset, own._options) if own else None
+    pieces, bonds = _native.fracture(mesh, point, like, wall_thickness(hollow), prepare(options))
     return Fracture(
         pieces=tuple(
             Piece(

@@ -28,10 +28,14 @@ class Look(NamedTuple):
     texture: int
 
 
+# Of a body that is not drawn, and of what only a snapshot knows.
+PLAIN = Look(WHITE, NO_TEXTURE)
+
+
 def look_of(link: Link, color: Vector | None, texture: int | None) -> Look:
     """Give the look of its first visual shape. A colour alone means no texture."""
     shapes = link.visual_shapes()
-    look = Look(tuple(shapes[0][7]), shapes[0][8]) if shapes else Look(WHITE, NO_TEXTURE)
+    look = Look(tuple(shapes[0][7]), shapes[0][8]) if shapes else PLAIN
     if color is not None:
         look = Look((*numbers("color", color, 3, 4), 1.0)[:4], NO_TEXTURE)
     if texture is None:

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterable, Mapping
-from typing import TYPE_CHECKING, Any, Literal, TypeAlias, TypedDict
+from typing import TYPE_CHECKING, Any, Literal, SupportsFloat, TypeAlias, TypedDict
 
 from ._arrays import Array, Vector, pack, pairs
+from ._errors import ArgumentError
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -150,6 +152,11 @@ class LimitsOptions(TypedDict, total=False):
     bounds_high: Vector
 
 
+class BudgetOptions(TypedDict, total=False):
+    debris_share: float
+    crumb_size: float
+
+
 class GunOptions(TypedDict, total=False):
     range: float
     impulse: float
@@ -199,6 +206,22 @@ class Material:
     def __repr__(self) -> str:
         changes = "".join(f", {name}={value!r}" for name, value in self._options.items())
         return f"Material({self._preset!r}{changes})"
+
+
+def as_material(material: Preset | Material) -> Material:
+    if not isinstance(material, (str, Material)):
+        raise TypeError(f"material is {material!r}: it must be a preset's name or a Material")
+    return material if isinstance(material, Material) else Material(material)
+
+
+def wall_thickness(hollow: float | None) -> float | None:
+    if hollow is None:
+        return None
+    if isinstance(hollow, bool) or not isinstance(hollow, SupportsFloat):
+        raise TypeError(f"hollow is {hollow!r}: it must be the thickness of the walls, in metres")
+    if not 0 < float(hollow) < math.inf:
+        raise ArgumentError(f"hollow is {hollow}: it must be more than 0, and finite")
+    return float(hollow)
 
 
 def prepare(options: Mapping[str, Any]) -> dict[str, object]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import operator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal, TypeAlias
 
@@ -57,6 +58,12 @@ class Rigid(_Handle):
         return body_of(self._core.rigid_state(self._bits)[0])
 
     @property
+    def bodies(self) -> tuple[int, ...]:
+        """`body`, and the others into which local damage has divided a large static thing."""
+        bodies = map(body_of, self._core.rigid_links(self._bits))
+        return tuple(body for body in bodies if body is not None)
+
+    @property
     def phase(self) -> RigidPhase:
         phase: RigidPhase = self._core.rigid_state(self._bits)[1]
         return phase
@@ -65,6 +72,11 @@ class Rigid(_Handle):
     def mass(self) -> float:
         """In kg, also while it is static."""
         return self._core.rigid_state(self._bits)[2]
+
+    @property
+    def volume(self) -> float:
+        """In cubic metres: what local damage has left of it."""
+        return self._core.rigid_state(self._bits)[6]
 
     @property
     def damage(self) -> float:
@@ -83,6 +95,21 @@ class Rigid(_Handle):
     def demolish(self, point: Vector | None = None) -> None:
         """Break it now, as an impact at this point in the world would."""
         self._core.act_on_rigid(self._bits, "demolish", None, _point(point))
+
+    def demolish_region(self, point: Vector, radius: float) -> None:
+        """With local damage, break out what is within `radius` of a point in the world."""
+        self._core.act_on_rigid(self._bits, "demolish_region", radius, vector("point", point))
+
+    def prepare(self) -> None:
+        """With local damage, do now the work that the first hit would."""
+        self._core.act_on_rigid(self._bits, "prepare", None, None)
+
+    def add_zone(self, low: Vector, high: Vector, *, holds: bool = True) -> None:
+        """With local damage, hold it inside this box of the world, or let nothing there hold it."""
+        corners = vector("low", low), vector("high", high)
+        if not all(map(operator.lt, *corners)):
+            raise ArgumentError(f"the zone is {low} to {high}: its low corner comes first")
+        self._core.add_zone(self._bits, *corners, holds)
 
     def slice(self, point: Vector, normal: Vector) -> None:
         """Cut it along a plane in the world."""
@@ -190,6 +217,22 @@ class Part(_Handle):
         self._world._release_sources(self)
 
 
+@dataclass(frozen=True)
+class Budget:
+    """How the steps have fared under `World.set_budget`."""
+
+    work_last_step: int
+    """Counted with no budget too."""
+    put_off: int
+    """Demolitions, blasts, shards and solves that the last step left waiting."""
+    steps_short: int
+    """Steps so far that put something off."""
+    groups_kept_whole: int
+    """So far: they fell or flew as one, and came apart later."""
+    crumbs_removed: int
+    """So far: small pieces that became effects."""
+
+
 @dataclass(frozen=True, kw_only=True)
 class Shot:
     """Where a round hit."""
@@ -221,6 +264,8 @@ class Event:
     """Of approach, m/s."""
     strength: float
     """An impact's energy in J, the damage, or an explosion's range."""
+    volume: float = 0.0
+    """Cubic metres that local damage has taken out, or for an effect has turned into crumbs."""
     pieces: tuple[Rigid, ...]
     other: int | None
     """The other pybullet body in a collision, or what a shot hit."""

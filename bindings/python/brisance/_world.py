@@ -17,6 +17,7 @@ from ._link import BASE, Link
 from ._looks import Look, PlacedMesh, look_of, meshes_of_body
 from ._options import (
     BombOptions,
+    BudgetOptions,
     ClusterOptions,
     FractureOptions,
     GunOptions,
@@ -26,9 +27,11 @@ from ._options import (
     Preset,
     RigidOptions,
     StructureOptions,
+    as_material,
     prepare,
+    wall_thickness,
 )
-from ._things import Event, Part, Rigid, Shot, Structure, _Handle, body_of
+from ._things import Budget, Event, Part, Rigid, Shot, Structure, _Handle, body_of
 
 if TYPE_CHECKING:
     from typing_extensions import Self, Unpack
@@ -46,6 +49,8 @@ class Source(NamedTuple):
     meshes: list[PlacedMesh]
     look: Look
     material: int
+    like_material: bool
+    hollow: float | None
 
 
 @dataclass
@@ -55,6 +60,13 @@ class Loan:
     adopted: list[Link] = field(default_factory=list)
     replaced: list[Link] = field(default_factory=list)
     rigids: list[int] = field(default_factory=list)
+    material: Preset | Material | None = None
+
+    def give_back(self) -> None:
+        for link in self.adopted:
+            link.restore_surface()
+        for link in self.replaced:
+            link.unpark()
 
 
 def _rigid_settings(options: Mapping[str, object]) -> dict[str, object]:
@@ -73,6 +85,8 @@ class World:
         self._core.set_limits(dict(limits))
         self._is_closed = False
         self._loans: dict[int, Loan] = {}
+        # The loans that a snapshot may bring back, with their Rigids, by the ids that last.
+        self._saved_loans: dict[int, tuple[Loan, list[int]]] = {}
         self._looks: dict[Look, Look] = {}  # the core points to these
         self._materials: dict[object, tuple[int, float, float]] = {}
 
@@ -115,13 +129,19 @@ class World:
         mesh: Mesh | None = None,
         color: Vector | None = None,
         texture: int | None = None,
+        like_material: bool = False,
+        hollow: float | None = None,
         **options: Unpack[RigidOptions],
     ) -> Rigid:
-        """Make a body breakable. Its pieces look like it, but for what is given here."""
+        """Make a body breakable. Its pieces look like it, but for what is given here.
+
+        With `like_material` they are shaped as its material's are. With `hollow` it breaks as a
+        shell with walls of that thickness.
+        """
         settings = _rigid_settings(options)
-        source = self._source(body, material, mesh, color, texture)
+        source = self._source(body, material, mesh, color, texture, like_material, hollow)
         bits = self._adopt(source, settings, 0)
-        self._loans[bits] = Loan(adopted=[source.link])
+        self._loans[bits] = Loan(adopted=[source.link], material=material)
         self._set_surface(source.link, material)
         return Rigid(self, bits)
 
@@ -136,6 +156,8 @@ class World:
         mesh: Mesh | None = None,
         color: Vector | None = None,
         texture: int | None = None,
+        like_material: bool = False,
+        hollow: float | None = None,
         **options: Unpack[StructureOptions],
     ) -> Structure:
         """Bond several bodies that touch, or divide one as `shards` says and bond those.
@@ -152,8 +174,9 @@ class World:
                 raise TypeError(f"{name} is {value!r}: it must be a dict of settings")
         own = {key: value for key, value in options.items() if key in STRUCTURE_KEYS | {"seed"}}
         each = _rigid_settings({k: v for k, v in options.items() if k not in STRUCTURE_KEYS})
+        looks = color, texture, like_material, hollow
         if not isinstance(bodies, Iterable):
-            source = self._source(bodies, material, mesh, color, texture)
+            source = self._source(bodies, material, mesh, *looks)
             division = prepare({"seed": own.get("seed", 0), **(shards or {})})
             bits = self._core.make_structure(own, dict(cluster or {}), (source, each, division))
             self._replace(bits, source.link)
@@ -161,13 +184,13 @@ class World:
         elif shards is not None or mesh is not None:
             raise ArgumentError("shards and mesh are for one body; several are the shards")
         else:
-            sources = [self._source(body, material, None, color, texture) for body in bodies]
+            sources = [self._source(body, material, None, *looks) for body in bodies]
             if not sources:
                 raise ArgumentError("bodies is empty")
             each.setdefault("simulation", "dynamic" if own.get("kind") == "cluster" else "inactive")
             bits = self._core.make_structure(own, dict(cluster or {}), None)
         structure = Structure(self, bits)
-        loan = self._loans.setdefault(bits, Loan())
+        loan = self._loans.setdefault(bits, Loan(material=material))
         try:
             for source in sources:
                 loan.rigids.append(self._adopt(source, each, bits))
@@ -209,6 +232,7 @@ class World:
         if joint_orientation is not None:
             orientation = rotation("joint_orientation", joint_orientation)
         bits = self._core.make_part(source, holder, (position, orientation), dict(options))
+        self._core.keep(holder)
         self._replace(bits, source.link)
         return Part(self, bits)
 
@@ -234,11 +258,79 @@ class World:
         """Give the Rigid that a pybullet body stands for. A falling cluster is no one Rigid."""
         return self._rigid(self._core.find_rigid(self._client.users_link("body", body)))
 
+    @property
+    def rigids(self) -> tuple[Rigid, ...]:
+        """All that there are, pieces and shards included."""
+        return tuple(Rigid(self, bits) for _, bits in self._core.list_rigids())
+
+    def set_budget(self, work: int | None, **options: Unpack[BudgetOptions]) -> None:
+        """Bound the work of a step: what does not fit waits for a later one. None is no bound."""
+        if work is not None and not 0 < operator.index(work) < 2**32:
+            raise ArgumentError(f"work is {work}: it must be 1 or more and under 2**32, or None")
+        self._core.set_budget(work or 0, dict(options))
+
+    @property
+    def budget(self) -> Budget:
+        return Budget(*self._core.budget_state())
+
+    def keep(self, body: int) -> None:
+        """Have snapshots hold the pose, velocity and mass of a body that does not break."""
+        link = self._client.users_link("body", body)
+        if link.is_ours or link.is_parked:
+            raise StateError(f"body {body} is a Rigid, a piece, a structure or a part already")
+        if link.is_jointed:
+            raise UnsupportedError(f"body {body} has joints, whose states a snapshot cannot hold")
+        self._core.keep(link)
+
+    def save(self) -> bytes:
+        """Give all that has happened as a snapshot."""
+        snapshot = self._core.save()
+        self._remember_loans()
+        return snapshot
+
+    def load(self, snapshot: bytes | bytearray | memoryview) -> None:
+        """Go back to a snapshot: of this world, or of one that was built in the same order."""
+        data = bytes(memoryview(snapshot))
+        self._remember_loans()
+        try:
+            self._core.load(data)
+        finally:  # also after an interrupt, when the core has loaded and pybullet lags
+            self._renew_loans()
+
+    def _list_things(self) -> dict[int, int]:
+        """Give the handle for each id."""
+        core = self._core
+        return dict(core.list_rigids() + core.list_structures() + core.list_parts())
+
+    def _remember_loans(self) -> None:
+        ids = {bits: number for number, bits in self._list_things().items()}
+        for bits, loan in self._loans.items():
+            if bits in ids:
+                self._saved_loans[ids[bits]] = loan, [ids[r] for r in loan.rigids if r in ids]
+
+    def _renew_loans(self) -> None:
+        """Give back the bodies of what a load has ended, and take those of what it has revived."""
+        things = self._list_things()
+        before, self._loans = self._loans, {}
+        for number, (loan, rigids) in self._saved_loans.items():
+            if number in things:
+                loan.rigids = [things[rigid] for rigid in rigids if rigid in things]
+                self._loans[things[number]] = loan
+        for bits in before.keys() - self._loans.keys():
+            before[bits].give_back()
+        for loan in self._loans.values():
+            for link in filter(Link.exists, loan.adopted):
+                self._set_surface(link, loan.material)
+            for link in filter(Link.exists, loan.replaced):
+                if not link.is_parked:
+                    link.park()
+
     def _rigid(self, bits: int) -> Rigid | None:
         return Rigid(self, bits) if bits else None
 
     def _event(self, kind: str, cause: str | None, time: float, *fields: Any) -> Event:
-        (rigid, structure, part), point, normal, speed, strength, pieces, other, name = fields
+        subjects, point, normal, speed, strength, volume, pieces, other, name = fields
+        rigid, structure, part = subjects
         return Event(
             kind=kind,
             cause=cause,
@@ -250,6 +342,7 @@ class World:
             normal=normal,
             speed=speed,
             strength=strength,
+            volume=volume,
             pieces=tuple(Rigid(self, bits) for bits in pieces),
             other=body_of(other),
             other_link=other.index if other else BASE,
@@ -257,10 +350,8 @@ class World:
         )
 
     def _material(self, material: Preset | Material) -> tuple[int, float, float]:
-        if not isinstance(material, (str, Material)):
-            raise TypeError(f"material is {material!r}: it must be a preset's name or a Material")
+        given = as_material(material)
         if material not in self._materials:
-            given = material if isinstance(material, Material) else Material(material)
             self._materials[material] = self._core.make_material(given._preset, given._options)
         return self._materials[material]
 
@@ -275,6 +366,8 @@ class World:
         mesh: Mesh | None,
         color: Vector | None,
         texture: int | None,
+        like_material: bool = False,
+        hollow: float | None = None,
     ) -> Source:
         if self._is_closed:
             raise StateError("the world is closed")
@@ -283,6 +376,9 @@ class World:
             raise StateError(f"body {body} is a Rigid, a piece, a structure or a part already")
         if link.is_jointed:
             raise UnsupportedError(f"body {body} has joints, and pybullet cannot take out one link")
+        if not isinstance(like_material, bool):
+            raise TypeError(f"like_material is {like_material!r}: it must be True or False")
+        walls = wall_thickness(hollow)
         look = look_of(link, color, texture)
         if mesh is None:
             meshes = meshes_of_body(link)
@@ -292,7 +388,7 @@ class World:
             meshes = [(pack_mesh(mesh[0], mesh[1], None, *mesh[2:]), IDENTITY, ONE)]
         bits = 0 if material is None else self._material(material)[0]
         link.meshes = meshes
-        return Source(link, meshes, self._looks.setdefault(look, look), bits)
+        return Source(link, meshes, self._looks.setdefault(look, look), bits, like_material, walls)
 
     def _adopt(self, source: Source, settings: Mapping[str, object], structure: int) -> int:
         link = source.link
@@ -301,7 +397,9 @@ class World:
             raise UnsupportedError(
                 f"body {link.body} is concave, and pybullet cannot give it a shape that may move"
             )
-        return self._core.make_rigid(source, settings, structure)
+        bits = self._core.make_rigid(source, settings, structure)
+        self._core.keep(link)
+        return bits
 
     def _replace(self, bits: int, link: Link) -> None:
         link.park()
@@ -317,10 +415,7 @@ class World:
         for bits in loan.rigids:
             with contextlib.suppress(StateError):  # the user may have destroyed it
                 self._core.act_on_rigid(bits, "destroy", None, None)
-        for link in loan.adopted:
-            link.restore_surface()
-        for link in loan.replaced:
-            link.unpark()
+        loan.give_back()
 
 
 def attach(client: object = 0, **limits: Unpack[LimitsOptions]) -> World:

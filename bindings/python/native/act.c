@@ -90,6 +90,12 @@ PyObject *brz_py_act_on_rigid(Engine *engine, PyObject *args) {
     if (is(&action, "damage")) {
         return damage_rigid(engine, rigid, &action);
     }
+    float radius = 0;
+    if (is(&action, "demolish_region")) {
+        bool is_done = PyArg_Parse(action.value, "f", &radius) &&
+                       WORKS(brz_rigid_demolish_region(world, rigid, action.point, radius));
+        return is_done ? none() : NULL;
+    }
     brz_plane plane = {action.point, {0, 0, 0}};
     if (is(&action, "slice") && !PyArg_Parse(action.value, VEC, INTO_VEC(plane.normal))) {
         return NULL;
@@ -98,6 +104,7 @@ PyObject *brz_py_act_on_rigid(Engine *engine, PyObject *args) {
     brz_status status = is(&action, "slice")      ? brz_rigid_slice(world, rigid, &plane, 1)
                         : is(&action, "demolish") ? brz_rigid_demolish(world, rigid, point)
                         : is(&action, "activate") ? brz_rigid_activate(world, rigid)
+                        : is(&action, "prepare")  ? brz_rigid_prepare(world, rigid)
                         : is(&action, "reset")    ? brz_rigid_reset(world, rigid, BRZ_RESET_ALL)
                                                   : brz_rigid_destroy(world, rigid);
     return WORKS(status) ? none() : NULL;

@@ -84,20 +84,27 @@ static void destroy_body(void *engine, Body *body) {
 
 static Body *record_of(void *engine, void *native) {
     (void)engine;
-    return ((Proxy *)native)->record;
+    const Proxy *proxy = native;
+    return proxy->original.link ? NULL : proxy->record;
 }
 
 static bool reaches(void *engine, Body *body, bool is_first) {
     (void)is_first;
     const Proxy *proxy = fresh(engine, body);
-    return !proxy->is_gone && proxy->state.in_world;
+    /* A stand-in that was removed is lost as any body of ours is, and then gives back its shape. */
+    return (!proxy->is_gone || proxy->original.link) && proxy->state.in_world;
 }
 
 static void add_body(void *engine, Body *body, Layer layer) {
     Proxy *proxy = fresh(engine, body);
+    Layer before = brz_py_layer_of(proxy);
     proxy->state.in_world = true;
     proxy->state.layer = layer;
-    proxy->changes |= CHANGED_FILTER;
+    /* A host's body may have a filter that we cannot read, and keeps it if it can. */
+    Layer now = brz_py_layer_of(proxy);
+    if (proxy->record || now.group != before.group || now.mask != before.mask) {
+        proxy->changes |= CHANGED_FILTER;
+    }
 }
 
 static void remove_bodies(void *engine, Body *const *bodies, uint32_t count) {
@@ -182,6 +189,7 @@ static void push(void *engine, Body *body, Vec3 impulse, Vec3 point) {
 
 static void set_motion(void *engine, Body *body, Motion motion, double mass, Vec3 moments) {
     Proxy *proxy = fresh(engine, body);
+    proxy->changes |= motion != proxy->state.motion ? CHANGED_FILTER : 0;
     proxy->state.motion = motion;
     proxy->state.mass = mass;
     proxy->state.moments = moments;
@@ -191,11 +199,16 @@ static void set_motion(void *engine, Body *body, Motion motion, double mass, Vec
     }
 }
 
-/* The core gives a host's body another shape only if its outline has triangles, which none has. */
+/* The proxy's own address stands for the shape that a host's body has in pybullet. */
 static void *swap_shape(void *engine, Body *body, void *shape) {
     Proxy *proxy = fresh(engine, body);
-    void *before = proxy->shape;
-    if (proxy->record && shape != before) {
+    void *before = proxy->record ? (void *)proxy->shape : proxy;
+    if (shape == proxy && proxy->record) {
+        brz_py_end_standing_in(engine, proxy);
+    } else if (shape != before) {
+        if (!proxy->record) {
+            brz_py_begin_standing_in(engine, proxy, body);
+        }
         proxy->shape = shape;
         proxy->changes |= CHANGED_SHAPE;
     }
@@ -286,4 +299,5 @@ const Backend brz_py_backend = {.destroy = destroy,
                                 .probe = brz_py_probe,
                                 .find_in_box = brz_py_find_in_box,
                                 .list_loads = brz_py_list_loads,
+                                .restart = brz_py_forget_contacts,
                                 .joints = &brz_py_joints};

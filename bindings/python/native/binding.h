@@ -48,6 +48,8 @@ bool brz_py_check(brz_world *world, brz_status status);
 bool brz_py_read_mesh(brz_world *world, PyObject *arrays, brz_mesh *mesh);
 /* One mesh from a list of (arrays, pose, scale). */
 bool brz_py_read_meshes(brz_world *world, PyObject *list, brz_mesh *mesh);
+/* Replaces the mesh by one with walls of this thickness, unless that is None. */
+bool brz_py_hollow(brz_world *world, PyObject *thickness, brz_mesh *mesh);
 /* The same four arrays. */
 PyObject *brz_py_write_mesh(const brz_mesh_view *view);
 

@@ -9,15 +9,19 @@ typedef PyObject *Call(Engine *engine, PyObject *args);
 
 /* make.c */
 Call brz_py_set_limits, brz_py_make_material, brz_py_make_rigid, brz_py_make_structure,
-    brz_py_add_anchor, brz_py_make_part;
+    brz_py_add_anchor, brz_py_add_zone, brz_py_make_part, brz_py_keep;
 
 /* act.c */
 Call brz_py_advance, brz_py_shoot, brz_py_explode, brz_py_act_on_rigid, brz_py_act_on_structure,
     brz_py_act_on_part;
 
+/* world.c */
+Call brz_py_set_budget, brz_py_budget_state, brz_py_save, brz_py_load, brz_py_list_rigids,
+    brz_py_list_structures, brz_py_list_parts;
+
 /* report.c */
-Call brz_py_take_events, brz_py_find_rigid, brz_py_rigid_state, brz_py_structure_state,
-    brz_py_part_state;
+Call brz_py_take_events, brz_py_find_rigid, brz_py_rigid_state, brz_py_rigid_links,
+    brz_py_structure_state, brz_py_part_state;
 /* Borrowed; None unless the body is just one pybullet body or link. */
 PyObject *brz_py_link_of_body(Engine *engine, brz_body handle);
 

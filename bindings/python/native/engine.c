@@ -49,7 +49,10 @@ PyObject *brz_py_ask(Engine *engine, PyObject *object, const char *method, const
 
 Proxy *brz_py_new_proxy(Engine *engine, Body *record) {
     ProxyList *list = record ? &engine->made : &engine->hosts;
-    Proxy *proxy = ARRAY_RESERVE(engine->context, list, 1) ? NEW(engine->context, Proxy) : NULL;
+    /* Either list can hold all, since a proxy changes sides where nothing may fail. */
+    bool has_room = ARRAY_RESERVE(engine->context, &engine->made, engine->hosts.count + 1) &&
+                    ARRAY_RESERVE(engine->context, &engine->hosts, engine->made.count + 1);
+    Proxy *proxy = has_room ? NEW(engine->context, Proxy) : NULL;
     if (proxy) {
         *proxy = (Proxy){.record = record, .serial = ++engine->serials, .index = list->count};
         ARRAY_APPEND(list, proxy);
@@ -59,9 +62,7 @@ Proxy *brz_py_new_proxy(Engine *engine, Body *record) {
 
 void brz_py_free_proxy(Engine *engine, Proxy *proxy) {
     brz_py_end_pair_rules(engine, proxy);
-    while (proxy->units.count > 0) {
-        brz_py_drop_unit(engine, proxy, proxy->units.count - 1);
-    }
+    brz_py_drop_units(engine, proxy);
     ProxyList *list = proxy->record ? &engine->made : &engine->hosts;
     list->items[list->count - 1]->index = proxy->index;
     ARRAY_SWAP_REMOVE(list, proxy->index);
@@ -93,6 +94,13 @@ void brz_py_drop_unit(Engine *engine, Proxy *proxy, uint32_t index) {
     }
     Py_DECREF(unit->link);
     memmove(unit, unit + 1, (--proxy->units.count - index) * sizeof *unit);
+}
+
+void brz_py_drop_units(Engine *engine, Proxy *proxy) {
+    brz_py_loosen_joints(engine, proxy);
+    while (proxy->units.count > 0) {
+        brz_py_drop_unit(engine, proxy, proxy->units.count - 1);
+    }
 }
 
 static bool has_flag(PyObject *link, const char *name) {

@@ -29,15 +29,24 @@ typedef struct Unit {
     uint32_t tag; /* of the leaves that it stands for, if its proxy is split */
 } Unit;
 
+/* A host's body for which one of ours stands in. */
+typedef struct Original {
+    PyObject *link; /* null if there is none */
+    Leaves *shape;
+    bool is_parked;
+} Original;
+
 typedef struct Proxy {
-    Body *record;      /* null for a host's body */
+    Body *record;      /* null for a host's body, unless it has a stand-in */
     Leaves *shape;     /* the core's; or for a host's body its own, once it was needed */
     ARRAY(Unit) units; /* a host's body has one; ours have none outside the world */
+    Original original;
     BodyState state;
     Surface surface;
-    uint64_t serial;  /* counts up in the order of creation */
-    uint64_t read_at; /* the engine's epoch */
-    uint32_t index;   /* in the engine's list */
+    uint32_t versions, drawn_versions; /* sums over its visuals: now, and in its units */
+    uint64_t serial;                   /* counts up in the order of creation */
+    uint64_t read_at;                  /* the engine's epoch */
+    uint32_t index;                    /* in the engine's list */
     uint32_t changes;
     bool is_split;   /* a standing compound is a unit for each shard, so that one can leave alone */
     bool is_jointed; /* a link of a robot: forces can move it, but it cannot be placed */
@@ -78,6 +87,7 @@ typedef struct Engine {
     struct Contacts *contacts;
     uint64_t epoch; /* grows whenever pybullet may have changed */
     uint64_t serials;
+    uint64_t keys; /* that bodies have been given for snapshots */
     double time_step;
 } Engine;
 
@@ -97,6 +107,7 @@ void brz_py_free_proxy(Engine *engine, Proxy *proxy);
 bool brz_py_add_unit(Engine *engine, Proxy *proxy, Unit unit);
 /* A body of ours is doomed by this. The order of the others stays. */
 void brz_py_drop_unit(Engine *engine, Proxy *proxy, uint32_t index);
+void brz_py_drop_units(Engine *engine, Proxy *proxy);
 /* Made on first need for a host's link. Null for a figure, and after a failure. */
 Proxy *brz_py_proxy_of(Engine *engine, PyObject *link);
 /* True also after a failure. */
@@ -121,6 +132,11 @@ extern const Backend brz_py_backend;
 /* The velocity that a body gains from an impulse through its origin and one about it. */
 Velocity brz_py_response(const BodyState *state, Vec3 impulse, Vec3 moment);
 
+/* stand_in.c */
+void brz_py_begin_standing_in(Engine *engine, Proxy *proxy, Body *record);
+void brz_py_end_standing_in(Engine *engine, Proxy *proxy);
+void brz_py_park_original(Engine *engine, Proxy *proxy);
+
 /* sync.c: writes all changes to pybullet. */
 void brz_py_sync(Engine *engine);
 /* The Link that draws a visual, borrowed, or null. */
@@ -137,6 +153,7 @@ void brz_py_find_in_box(void *engine, Box box, void (*found)(void *user, void *n
 void brz_py_step(Engine *engine);
 void brz_py_list_loads(void *engine, uint32_t touch, void (*found)(void *user, const EngineLoad *),
                        void *user);
+void brz_py_forget_contacts(void *engine);
 void brz_py_free_contacts(Engine *engine);
 
 /* removals.c. Before a step, since a structure would make their bodies again: */
@@ -150,6 +167,8 @@ void brz_py_sync_joints(Engine *engine);
 /* Before a step: does for each joint what pybullet's constraints cannot. */
 void brz_py_hold_joints(Engine *engine);
 bool brz_py_pass_each_other(const Engine *engine, const Proxy *first, const Proxy *second);
+/* For a proxy that loses its pybullet body: the next one gets its constraints and rules. */
+void brz_py_loosen_joints(Engine *engine, const Proxy *proxy);
 /* For a proxy that is about to go. */
 void brz_py_end_pair_rules(Engine *engine, const Proxy *proxy);
 

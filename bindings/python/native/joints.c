@@ -99,6 +99,19 @@ static void end_rule(Engine *engine, uint32_t index) {
     }
 }
 
+void brz_py_loosen_joints(Engine *engine, const Proxy *proxy) {
+    for (uint32_t i = 0; i < engine->couplings.count; i++) {
+        Coupling *coupling = engine->couplings.items[i];
+        if (coupling->proxies[0] == proxy || coupling->proxies[1] == proxy) {
+            release_constraints(engine, coupling);
+        }
+    }
+    for (uint32_t i = 0; i < engine->pair_rules.count; i++) {
+        PairRule *rule = &engine->pair_rules.items[i];
+        rule->is_applied &= rule->proxies[0] != proxy && rule->proxies[1] != proxy;
+    }
+}
+
 void brz_py_end_pair_rules(Engine *engine, const Proxy *proxy) {
     for (uint32_t i = engine->pair_rules.count; i-- > 0;) {
         Proxy *const *pair = engine->pair_rules.items[i].proxies;

@@ -36,6 +36,7 @@ typedef struct Source {
     brz_mesh mesh;  /* to be destroyed */
     PyObject *look; /* borrowed; Client keeps it */
     brz_material material;
+    int is_like_material; /* its fracture defs start from the material's */
 } Source;
 
 static bool wrap(Engine *engine, PyObject *link, brz_body *handle, BodyState *state) {
@@ -58,20 +59,34 @@ static bool wrap(Engine *engine, PyObject *link, brz_body *handle, BodyState *st
     return true;
 }
 
-/* From (link, meshes, look, material). With no meshes, the body's shape gives one. */
+/* From a Source of _world.py. With no meshes, the body's shape gives one. */
 static bool open_source(Engine *engine, PyObject *given, Source *source) {
     PyObject *link = NULL;
     PyObject *meshes = NULL;
     Bits material = 0;
+    PyObject *walls = NULL;
     *source = (Source){0};
-    if (!PyArg_ParseTuple(given, "OO!OK", &link, &PyList_Type, &meshes, &source->look, &material) ||
+    if (!PyArg_ParseTuple(given, "OO!OKpO", &link, &PyList_Type, &meshes, &source->look, &material,
+                          &source->is_like_material, &walls) ||
         !wrap(engine, link, &source->body, &source->state) ||
         !brz_py_read_meshes(engine->world, meshes, &source->mesh)) {
         return false;
     }
     source->material.bits = material;
-    return source->mesh.bits ||
-           WORKS(brz_body_create_mesh(engine->world, source->body, &source->mesh));
+    return (source->mesh.bits ||
+            WORKS(brz_body_create_mesh(engine->world, source->body, &source->mesh))) &&
+           brz_py_hollow(engine->world, walls, &source->mesh);
+}
+
+static brz_fracture_def first_fracture_def(Engine *engine, const Source *source) {
+    brz_fracture_def def = brz_fracture_def_default();
+    brz_material material = source->material.bits
+                                ? source->material
+                                : brz_material_preset(engine->world, BRZ_PRESET_CONCRETE);
+    if (source->is_like_material) {
+        (void)brz_material_get_fracture_def(engine->world, material, &def);
+    }
+    return def;
 }
 
 static PyObject *close_source(Engine *engine, const Source *source, bool is_made, uint64_t handle) {
@@ -100,7 +115,7 @@ static bool fill_rigid(const Source *source, PyObject *settings, brz_rigid_def *
 static bool adopt(Engine *engine, const Source *source, PyObject *settings, brz_structure structure,
                   brz_rigid *rigid) {
     brz_rigid_def def = brz_rigid_def_default();
-    brz_fracture_def fracture = brz_fracture_def_default();
+    brz_fracture_def fracture = first_fracture_def(engine, source);
     def.body = source->body;
     def.mesh = source->mesh;
     def.activate_by_connectivity = structure.bits != 0;
@@ -134,12 +149,14 @@ static bool divide(Engine *engine, PyObject *division, Source *source, brz_struc
     PyObject *given = NULL;
     PyObject *settings[2];
     brz_rigid_def shards = brz_rigid_def_default();
-    brz_fracture_def shattering = brz_fracture_def_default();
-    brz_fracture_def dividing = brz_fracture_def_default();
     if (!PyArg_ParseTuple(division, "OO!O!", &given, &PyDict_Type, &settings[0], &PyDict_Type,
                           &settings[1]) ||
-        !open_source(engine, given, source) ||
-        !fill_rigid(source, settings[0], &shards, &shattering) ||
+        !open_source(engine, given, source)) {
+        return false;
+    }
+    brz_fracture_def shattering = first_fracture_def(engine, source);
+    brz_fracture_def dividing = shattering;
+    if (!fill_rigid(source, settings[0], &shards, &shattering) ||
         !FILL(settings[1], {brz_py_fracture_settings, &dividing}) ||
         !WORKS(brz_mesh_fracture(engine->world, source->mesh, &dividing, &def.pieces))) {
         return false;
@@ -173,15 +190,45 @@ PyObject *brz_py_make_structure(Engine *engine, PyObject *args) {
     return close_source(engine, &source, is_made, structure.bits);
 }
 
+static brz_zone_def zone_of(Box box) {
+    brz_zone_def def = brz_zone_def_default();
+    def.pose.position = box_centre(box);
+    def.half_extents = v3_narrow(v3_scale(box_extent(box), 0.5));
+    return def;
+}
+
+PyObject *brz_py_add_zone(Engine *engine, PyObject *args) {
+    Bits rigid = 0;
+    Box box;
+    int holds = 0;
+    if (!PyArg_ParseTuple(args, "K" VEC VEC "p", &rigid, INTO_VEC(box.low), INTO_VEC(box.high),
+                          &holds)) {
+        return NULL;
+    }
+    brz_zone_def def = zone_of(box);
+    def.unyielding = (brz_bool)holds;
+    return WORKS(brz_rigid_add_zone(engine->world, (brz_rigid){rigid}, &def)) ? none() : NULL;
+}
+
+PyObject *brz_py_keep(Engine *engine, PyObject *args) {
+    PyObject *link = NULL;
+    brz_body body;
+    BodyState state;
+    if (!PyArg_ParseTuple(args, "O", &link) || !wrap(engine, link, &body, &state)) {
+        return NULL;
+    }
+    bool is_kept = brz_find_body(engine->physics, body)->key != 0 ||
+                   WORKS(brz_body_set_key(engine->world, body, ++engine->keys));
+    return is_kept ? none() : NULL;
+}
+
 PyObject *brz_py_add_anchor(Engine *engine, PyObject *args) {
     Bits structure = 0;
     Box box;
     if (!PyArg_ParseTuple(args, "K" VEC VEC, &structure, INTO_VEC(box.low), INTO_VEC(box.high))) {
         return NULL;
     }
-    brz_zone_def def = brz_zone_def_default();
-    def.pose.position = box_centre(box);
-    def.half_extents = v3_narrow(v3_scale(box_extent(box), 0.5));
+    brz_zone_def def = zone_of(box);
     return WORKS(brz_structure_add_zone(engine->world, (brz_structure){structure}, &def)) ? none()
                                                                                           : NULL;
 }

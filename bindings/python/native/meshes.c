@@ -1,6 +1,9 @@
 /* Meshes to and from Python's bytes, and fracture with no physics. */
 #include "settings.h"
 
+#include "fracture/breakage.h"
+#include "physics/material.h"
+
 bool brz_py_read_mesh(brz_world *world, PyObject *arrays, brz_mesh *mesh) {
     brz_mesh_def def = brz_mesh_def_default();
     Py_ssize_t sizes[4];
@@ -41,6 +44,21 @@ bool brz_py_read_meshes(brz_world *world, PyObject *list, brz_mesh *mesh) {
             return false;
         }
     }
+    return true;
+}
+
+bool brz_py_hollow(brz_world *world, PyObject *thickness, brz_mesh *mesh) {
+    float walls = 0;
+    brz_mesh hollow;
+    if (thickness == Py_None) {
+        return true;
+    }
+    if (!PyArg_Parse(thickness, "f", &walls) ||
+        !brz_py_check(world, brz_mesh_hollow(world, *mesh, walls, BRZ_MATERIAL_KEEP, &hollow))) {
+        return false;
+    }
+    (void)brz_mesh_destroy(world, *mesh);
+    *mesh = hollow;
     return true;
 }
 
@@ -91,9 +109,10 @@ static PyObject *write_bond(brz_world *world, brz_pieces pieces, uint32_t index)
                          FROM_VEC(bond.centre), FROM_VEC(bond.normal));
 }
 
-static PyObject *fracture_in(brz_world *world, PyObject *arrays, const brz_fracture_def *def) {
+static PyObject *fracture_in(brz_world *world, PyObject *arrays, PyObject *walls,
+                             const brz_fracture_def *def) {
     brz_mesh mesh;
-    if (!brz_py_read_mesh(world, arrays, &mesh)) {
+    if (!brz_py_read_mesh(world, arrays, &mesh) || !brz_py_hollow(world, walls, &mesh)) {
         return NULL;
     }
     /* The world is this call's own, so other threads may run. */
@@ -117,14 +136,37 @@ static PyObject *fracture_in(brz_world *world, PyObject *arrays, const brz_fract
     return Py_BuildValue("(NN)", piece_list, bond_list);
 }
 
+/* `material` is None, or (a preset's name, its changed settings). */
+static bool suit_to_material(PyObject *material, brz_fracture_def *def) {
+    PyObject *name = NULL;
+    PyObject *settings = NULL;
+    uint32_t preset = 0;
+    if (material == Py_None) {
+        return true;
+    }
+    if (!PyArg_ParseTuple(material, "OO!", &name, &PyDict_Type, &settings) ||
+        !brz_py_choose("material", brz_py_presets, name, &preset)) {
+        return false;
+    }
+    brz_material_def own = brz_preset_def(preset);
+    if (!FILL(settings, {brz_py_material_settings, &own})) {
+        return false;
+    }
+    brz_suit_def_to_breakage(def, own.breaks_like, own.break_roughness);
+    return true;
+}
+
 PyObject *brz_py_fracture(PyObject *module, PyObject *args) {
     (void)module;
     PyObject *arrays = NULL;
     PyObject *impact = NULL;
     PyObject *settings = NULL;
+    PyObject *material = NULL;
+    PyObject *walls = NULL;
     brz_fracture_def def = brz_fracture_def_default();
-    if (!PyArg_ParseTuple(args, "OOO!", &arrays, &impact, &PyDict_Type, &settings) ||
-        !FILL(settings, {brz_py_fracture_settings, &def})) {
+    if (!PyArg_ParseTuple(args, "OOOOO!", &arrays, &impact, &material, &walls, &PyDict_Type,
+                          &settings) ||
+        !suit_to_material(material, &def) || !FILL(settings, {brz_py_fracture_settings, &def})) {
         return NULL;
     }
     def.has_impact = impact != Py_None;
@@ -136,7 +178,7 @@ PyObject *brz_py_fracture(PyObject *module, PyObject *args) {
     if (brz_world_create(NULL, &world, &error) != BRZ_OK) {
         return brz_py_raise(error.status, error.message);
     }
-    PyObject *result = fracture_in(world, arrays, &def);
+    PyObject *result = fracture_in(world, arrays, walls, &def);
     brz_world_destroy(world);
     return result;
 }

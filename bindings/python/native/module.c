@@ -12,7 +12,7 @@ PyObject *brz_py_raise(brz_status status, const char *message) {
     if (status == BRZ_ERROR_MEMORY) {
         return PyErr_NoMemory();
     }
-    if (status == BRZ_ERROR_ARGUMENT || status == BRZ_ERROR_MESH) {
+    if (status == BRZ_ERROR_ARGUMENT || status == BRZ_ERROR_MESH || status == BRZ_ERROR_FORMAT) {
         name = "ArgumentError";
     } else if (status == BRZ_ERROR_UNSUPPORTED) {
         name = "UnsupportedError";
@@ -87,7 +87,9 @@ static PyObject *run(PyObject *self, PyObject *args, Call *call, bool writes) {
     DO(add_anchor, true) DO(make_part, true) DO(advance, true) DO(shoot, true) DO(explode, true) \
     DO(act_on_rigid, true) DO(act_on_structure, true) DO(act_on_part, true) \
     DO(take_events, false) DO(find_rigid, false) DO(rigid_state, false) \
-    DO(structure_state, false) DO(part_state, false)
+    DO(structure_state, false) DO(part_state, false) DO(add_zone, true) DO(rigid_links, false) \
+    DO(set_budget, false) DO(budget_state, false) DO(keep, false) DO(save, false) DO(load, true) \
+    DO(list_rigids, false) DO(list_structures, false) DO(list_parts, false)
 #define DEFINE_METHOD(name, writes) \
     static PyObject *name(PyObject *self, PyObject *args) { \
         return run(self, args, brz_py_##name, writes); \

@@ -2,6 +2,7 @@
 #include "engine.h"
 
 #include "geometry/affine.h"
+#include "physics/query.h"
 
 /* Bullet's filter groups. */
 enum { GROUP_DEFAULT = 1, GROUP_STATIC = 2 };
@@ -42,7 +43,7 @@ static void visit_hosts(Engine *engine, Box box, Layer layer, VisitFn *visit, vo
                                  FROM_VEC(box.high));
     for (Py_ssize_t i = 0; links && i < PyList_Size(links); i++) {
         Proxy *proxy = brz_py_proxy_of(engine, PyList_GetItem(links, i));
-        if (proxy && is_in_reach(engine, proxy, layer)) {
+        if (proxy && !proxy->record && is_in_reach(engine, proxy, layer)) {
             visit(user, proxy);
         }
     }
@@ -67,9 +68,10 @@ static bool cast_at_hosts(Engine *engine, Vec3 from, Vec3 to, bool (*accept)(voi
             brz_py_keep_error(engine);
             break;
         }
-        hit->native = brz_py_proxy_of(engine, link);
+        /* It may have a stand-in by now, though pybullet has not heard of that. */
+        Proxy *proxy = hit->native = brz_py_proxy_of(engine, link);
         hit->leaf = 0;
-        is_found = hit->native && accept(user, hit->native);
+        is_found = proxy && !proxy->record && accept(user, proxy);
     }
     Py_XDECREF(hits);
     return is_found;
@@ -132,14 +134,15 @@ static bool is_the_proxy(void *user, void *native) {
 }
 
 /* A shape that pybullet does not show counts as flat, about where a ray from the centre meets it.
- */
+ * What does not move looks for it below. */
 static void cast_at_unknown(Cast *cast, Proxy *proxy) {
     const ConvexLeaf *first = cast->leaves;
     double reach = v3_length(cast->motion) + 2 * first->radius;
     Vec3 from = pose_apply(cast->pose, first->centre);
     EngineHit hit;
-    if (v3_length(cast->motion) == 0 ||
-        !cast_at_hosts(cast->engine, from, v3_add_scaled(from, v3_normalize(cast->motion), reach),
+    Vec3 way = v3_length(cast->motion) > 0 ? cast->motion : brz_gravity(cast->engine->physics);
+    if (v3_length(way) == 0 ||
+        !cast_at_hosts(cast->engine, from, v3_add_scaled(from, v3_normalize(way), reach),
                        is_the_proxy, proxy, &hit)) {
         return;
     }

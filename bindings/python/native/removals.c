@@ -52,7 +52,11 @@ void brz_py_forget_removed_bodies(Engine *engine) {
     for (uint32_t i = engine->made.count; i-- > 0;) {
         Proxy *proxy = i < engine->made.count ? engine->made.items[i] : NULL;
         if (proxy && proxy->is_gone && proxy->record->role && proxy->record->role->lost) {
+            Proxy *host = proxy->original.link ? proxy : NULL;
             brz_lose_body(engine->physics, proxy->record);
+            if (host) {
+                host->state.in_world = false; /* it was to go with its stand-in */
+            }
         }
     }
     if (engine->hosts.count == 0) {

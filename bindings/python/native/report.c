@@ -1,6 +1,9 @@
 /* Events and states, as tuples. */
 #include "calls.h"
 
+#include "rigid/embody.h"
+#include "rigid/rigid.h"
+
 /* clang-format off */
 static const char *const causes[] = {
     [BRZ_CAUSE_CALL] = "call", [BRZ_CAUSE_COLLISION] = "collision", [BRZ_CAUSE_DAMAGE] = "damage",
@@ -35,11 +38,12 @@ static PyObject *write_event(Engine *engine, const brz_event *event) {
     }
     const char *name =
         event->kind == BRZ_EVENT_PART ? NAME(part_phases, event->state) : event->name;
-    return Py_BuildValue(
-        "(szd(KKK)" VEC VEC "ddNOz)", brz_event_kind_name(event->kind), NAME(causes, event->cause),
-        event->time, (Bits)event->rigid.bits, (Bits)event->structure.bits, (Bits)event->part.bits,
-        FROM_VEC(event->point), FROM_VEC(event->normal), (double)event->speed,
-        (double)event->strength, pieces, brz_py_link_of_body(engine, event->other), name);
+    return Py_BuildValue("(szd(KKK)" VEC VEC "dddNOz)", brz_event_kind_name(event->kind),
+                         NAME(causes, event->cause), event->time, (Bits)event->rigid.bits,
+                         (Bits)event->structure.bits, (Bits)event->part.bits,
+                         FROM_VEC(event->point), FROM_VEC(event->normal), (double)event->speed,
+                         (double)event->strength, event->volume, pieces,
+                         brz_py_link_of_body(engine, event->other), name);
 }
 
 PyObject *brz_py_take_events(Engine *engine, PyObject *args) {
@@ -91,9 +95,27 @@ PyObject *brz_py_rigid_state(Engine *engine, PyObject *args) {
         bool is_read = WORKS(brz_rigid_get_child(engine->world, (brz_rigid){handle}, i, &piece));
         append(&pieces, is_read ? PyLong_FromUnsignedLongLong(piece.bits) : NULL);
     }
-    return Py_BuildValue("(Ozdd" VEC "N)", or_none(brz_py_link_of_visual(engine, state.visual)),
+    return Py_BuildValue("(Ozdd" VEC "Nd)", or_none(brz_py_link_of_visual(engine, state.visual)),
                          NAME(rigid_phases, state.phase), state.mass, (double)state.damage,
-                         FROM_VEC(state.centre), pieces);
+                         FROM_VEC(state.centre), pieces, state.volume);
+}
+
+PyObject *brz_py_rigid_links(Engine *engine, PyObject *args) {
+    Bits handle = 0;
+    brz_rigid_state state;
+    if (!PyArg_ParseTuple(args, "K", &handle) ||
+        !WORKS(brz_rigid_get_state(engine->world, (brz_rigid){handle}, &state))) {
+        return NULL;
+    }
+    PyObject *links = Py_BuildValue("[O]", or_none(brz_py_link_of_visual(engine, state.visual)));
+    for (uint32_t i = 0; links && state.body.bits && i < engine->made.count; i++) {
+        const Proxy *proxy = engine->made.items[i];
+        const Rigid *rigid = brz_rigid_of_body(proxy->record);
+        if (rigid && rigid->handle == handle && proxy->record->handle != state.body.bits) {
+            append(&links, Py_NewRef(or_none(link_of(proxy))));
+        }
+    }
+    return links;
 }
 
 PyObject *brz_py_structure_state(Engine *engine, PyObject *args) {

@@ -24,7 +24,8 @@ static const char *const mass_sources[] = {
     NULL};
 static const char *const demolitions[] = {
     [BRZ_DEMOLITION_NONE] = "none", [BRZ_DEMOLITION_RUNTIME] = "runtime",
-    [BRZ_DEMOLITION_PRECACHE] = "precache", [BRZ_DEMOLITION_LOCAL] = "local", NULL};
+    [BRZ_DEMOLITION_PRECACHE] = "precache", [BRZ_DEMOLITION_PREFRAGMENT] = "",
+    [BRZ_DEMOLITION_REFERENCE] = "", [BRZ_DEMOLITION_LOCAL] = "local", NULL};
 static const char *const fades[] = {
     [BRZ_FADE_NONE] = "none", [BRZ_FADE_EXCLUDE] = "exclude", [BRZ_FADE_MOVE_DOWN] = "move_down",
     [BRZ_FADE_SCALE_DOWN] = "scale_down", [BRZ_FADE_DESTROY] = "destroy", NULL};
@@ -119,6 +120,11 @@ const Setting brz_py_limits_settings[] = {
     SETTING(VECTOR, bounds_low), SETTING(VECTOR, bounds_high), {0}};
 #undef DEF
 
+#define DEF brz_budget_def
+const Setting brz_py_budget_settings[] = {
+    SETTING(NUMBER, debris_share), SETTING(NUMBER, crumb_size), {0}};
+#undef DEF
+
 #define DEF brz_gun_def
 const Setting brz_py_gun_settings[] = {
     SETTING(NUMBER, range), SETTING(NUMBER, impulse), SETTING(NUMBER, max_speed),
@@ -154,6 +160,9 @@ static bool refuse_value(const char *key, PyObject *value, const char *wanted) {
 bool brz_py_choose(const char *key, const char *const *names, PyObject *value, uint32_t *index) {
     char wanted[256] = "one of";
     for (uint32_t i = 0; names[i]; i++) {
+        if (names[i][0] == '\0') {
+            continue;
+        }
         if (PyUnicode_Check(value) && PyUnicode_CompareWithASCIIString(value, names[i]) == 0) {
             *index = i;
             return true;

@@ -21,14 +21,14 @@ typedef struct Setting {
     const char *name; /* null ends a table */
     size_t offset;
     SettingKind kind;
-    const char *const *choices; /* by their numbers, and then null */
+    const char *const *choices; /* by their numbers, "" if not offered, and then null */
 } Setting;
 
 /* The fields of each def that Python offers. */
 extern const Setting brz_py_fracture_settings[], brz_py_rigid_settings[],
     brz_py_structure_settings[], brz_py_cluster_settings[], brz_py_part_settings[],
     brz_py_material_settings[], brz_py_limits_settings[], brz_py_gun_settings[],
-    brz_py_bomb_settings[];
+    brz_py_bomb_settings[], brz_py_budget_settings[];
 
 extern const char *const brz_py_collapse_kinds[], *const brz_py_presets[];
 

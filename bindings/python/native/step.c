@@ -5,6 +5,7 @@
 
 #include "physics/records.h"
 #include "rigid/embody.h"
+#include "rigid/local.h"
 #include "rigid/rigid.h"
 
 /* Of its thickness, in a step. */
@@ -48,6 +49,13 @@ void brz_py_free_contacts(Engine *engine) {
         ARRAY_FREE(engine->context, &contacts->pairs_before);
     }
     brz_free(engine->context, contacts);
+}
+
+void brz_py_forget_contacts(void *engine) {
+    Contacts *contacts = ((Engine *)engine)->contacts;
+    if (contacts) {
+        contacts->pairs.count = 0;
+    }
 }
 
 /* For points and pairs, which both begin with their serials. */
@@ -226,9 +234,16 @@ static bool gives_way(const Body *body) {
     return rigid ? rigid->phase == BRZ_RIGID_BREAKING : body->role && body->role->judge;
 }
 
+/* A local Rigid stays whole, so it is the one that asked if the other side is not. */
+static bool is_pierced(const Touch *touch, int side) {
+    const Rigid *rigid = touch->bodies[side]->role ? brz_rigid_of_body(touch->bodies[side]) : NULL;
+    return rigid && is_local(rigid) && !gives_way(touch->bodies[!side]);
+}
+
 static void let_pass(Engine *engine, const Touch *touch, const Point *points, uint32_t count) {
     for (int side = 0; side < 2; side++) {
-        for (uint32_t i = 0; i < count && gives_way(touch->bodies[side]); i++) {
+        bool passes = gives_way(touch->bodies[side]) || is_pierced(touch, side);
+        for (uint32_t i = 0; i < count && passes; i++) {
             TELL(engine, points[i].links[side], "set_filter", "(ii)", 0, 0);
             points[i].proxies[side]->changes |= CHANGED_FILTER;
         }

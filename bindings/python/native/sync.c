@@ -42,7 +42,7 @@ static PyObject *merge_look(Engine *engine, VisualList *visuals, bool takes_all,
                               .indices = mesh->indices,
                               .vertex_count = mesh->vertex_count,
                               .index_count = mesh->index_count};
-        result = Py_BuildValue("(ON)", (PyObject *)look, brz_py_write_mesh(&view));
+        result = Py_BuildValue("(ON)", look ? (PyObject *)look : Py_None, brz_py_write_mesh(&view));
     }
     brz_release_mesh(engine->context, mesh);
     brz_free(engine->context, instances);
@@ -174,11 +174,25 @@ static void sync_host(Engine *engine, Proxy *proxy) {
 }
 
 static void drop_stale_units(Engine *engine, Proxy *proxy) {
-    if (proxy->units.count > 0 && (!proxy->state.in_world || (proxy->changes & CHANGED_SHAPE) ||
-                                   proxy->is_split != wants_split(proxy))) {
+    if (proxy->units.count > 0 &&
+        (!proxy->state.in_world || (proxy->changes & CHANGED_SHAPE) ||
+         proxy->is_split != wants_split(proxy) || proxy->versions > proxy->drawn_versions)) {
         (void)brz_py_read(engine, proxy);
-        while (proxy->units.count > 0) {
-            brz_py_drop_unit(engine, proxy, proxy->units.count - 1);
+        brz_py_drop_units(engine, proxy);
+    }
+    proxy->drawn_versions = proxy->versions;
+}
+
+/* A hole lays bare faces of its neighbours, whose meshes change while their shapes stay. */
+static void sum_versions(Engine *engine) {
+    for (uint32_t i = 0; i < engine->made.count; i++) {
+        engine->made.items[i]->versions = 0;
+    }
+    const Stage *stage = &engine->world->stage;
+    for (uint32_t i = 0; engine->physics && i < stage->visuals.count; i++) {
+        const Visual *visual = stage->visuals.items[i];
+        if (visual->body && visual->body->native) {
+            ((Proxy *)visual->body->native)->versions += visual->version;
         }
     }
 }
@@ -236,7 +250,9 @@ static void draw_figure(Engine *engine, const Visual *visual) {
 }
 
 void brz_py_sync(Engine *engine) {
+    sum_versions(engine);
     for (uint32_t i = 0; i < engine->made.count; i++) {
+        brz_py_park_original(engine, engine->made.items[i]);
         drop_stale_units(engine, engine->made.items[i]);
     }
     drop_stale_figures(engine);
