@@ -2,17 +2,16 @@
 
 #include <stdarg.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 static void *system_allocate(void *user, size_t size) {
     (void)user;
-    return malloc(size);
+    return brz_system_allocate(size);
 }
 
 static void system_free(void *user, void *memory) {
     (void)user;
-    free(memory);
+    brz_system_free(memory);
 }
 
 void brz_context_init(Context *context) {

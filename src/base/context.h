@@ -4,16 +4,11 @@
 
 #include "base/arena.h"
 #include "base/handles.h"
+#include "base/platform.h"
 
 #include <brisance/world.h>
 
 #include <stdbool.h>
-
-#if defined(__GNUC__)
-#define PRINTF_LIKE(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
-#else
-#define PRINTF_LIKE(format_index)
-#endif
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 

@@ -3,8 +3,6 @@
 #include "base/array.h"
 #include "base/random.h"
 
-#include <time.h>
-
 enum { SLOT_BITS = 24, GENERATION_BITS = 18, TAG_BITS = 22 };
 enum { SLOT_LIMIT = 1 << SLOT_BITS, GENERATION_LIMIT = 1 << GENERATION_BITS };
 
@@ -27,9 +25,7 @@ static uint32_t tag_of(uint64_t bits) {
 void brz_handles_init(Handles *handles) {
     /* With no global counter, the address tells live worlds apart, and the clock tells a world
      * from an earlier one at the same address. Nothing but this check depends on the tag. */
-    struct timespec now = {0};
-    (void)timespec_get(&now, TIME_UTC);
-    uint64_t mixed = mix_seeds((uintptr_t)handles, (uint64_t)now.tv_nsec);
+    uint64_t mixed = mix_seeds((uintptr_t)handles, brz_read_clock());
     *handles = (Handles){.tag = 1 + (uint32_t)(mixed % ((1U << TAG_BITS) - 1))};
 }
 

@@ -1,20 +1,17 @@
 #include "base/tasks.h"
 
-#include <stdatomic.h>
-
 typedef struct Batch {
     Context *context;
     TaskItem *item;
     void *data;
     uint32_t count;
-    atomic_uint next;
-    atomic_bool failed;
+    uint32_t next, failures; /* shared by the workers */
 } Batch;
 
 static brz_status take_items(Arena *arena, void *data) {
     Batch *batch = data;
     for (;;) {
-        uint32_t index = atomic_fetch_add_explicit(&batch->next, 1, memory_order_relaxed);
+        uint32_t index = add_atomically(&batch->next, 1);
         if (index >= batch->count) {
             return BRZ_OK;
         }
@@ -27,7 +24,7 @@ static void run_worker(void *data, uint32_t worker) {
     /* Worked on as a copy, since neighbouring arenas share cache lines. */
     Arena arena = batch->context->worker_arenas[worker];
     if (brz_arena_try(&arena, take_items, batch) != BRZ_OK) {
-        atomic_store(&batch->failed, true);
+        add_atomically(&batch->failures, 1);
     }
     batch->context->worker_arenas[worker] = arena;
 }
@@ -49,7 +46,7 @@ brz_status brz_tasks_run(Context *context, uint32_t count, TaskItem *item, void 
     } else {
         run_worker(&batch, 0);
     }
-    return atomic_load(&batch.failed) ? FAIL(context, BRZ_ERROR_MEMORY, "out of memory") : BRZ_OK;
+    return batch.failures > 0 ? FAIL(context, BRZ_ERROR_MEMORY, "out of memory") : BRZ_OK;
 }
 
 void brz_tasks_release(Context *context) {

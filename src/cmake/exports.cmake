@@ -1,12 +1,13 @@
 # Writes OUTPUT, the linker's version script for the shared form of ARCHIVE. It exports what
 # HEADERS declare. What the archives CALLERS need besides is tied to this exact VERSION, so that
-# libraries of two releases refuse to load together.
+# libraries of two releases refuse to load together. For a DLL, OUTPUT is a .def file, which has
+# no versions.
 cmake_minimum_required(VERSION 3.21)
 
 function(read_symbols result option)
     execute_process(COMMAND ${NM} -g ${option} ${ARGN} OUTPUT_VARIABLE text COMMAND_ERROR_IS_FATAL ANY)
-    string(REGEX MATCHALL " brz_[a-z0-9_]+\n" names "${text}")
-    list(TRANSFORM names STRIP)
+    string(REGEX MATCHALL " _?brz_[a-z0-9_]+\r?\n" names "${text}")
+    list(TRANSFORM names REPLACE " _?|[\r\n]" "")
     list(SORT names)
     set(${result} ${names} PARENT_SCOPE)
 endfunction()
@@ -35,6 +36,12 @@ foreach(name ${defined})
         string(APPEND private "    ${name};\n")
     endif()
 endforeach()
+
+if(OUTPUT MATCHES "\\.def$")
+    string(REPLACE ";" "" names "${public}${private}")
+    file(WRITE ${OUTPUT} "EXPORTS\n${names}")
+    return()
+endif()
 
 string(REGEX MATCH "^[0-9]+" major ${VERSION})
 file(WRITE ${OUTPUT} "brz_${major} {\nglobal:\n${public}local:\n    *;\n};\n")

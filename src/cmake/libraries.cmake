@@ -11,9 +11,14 @@ if(BUILD_SHARED_LIBS)
     set(BRZ_BUILD_SHARED ON)
 endif()
 
-# Leaves in the shared library only the public API, and what the other libraries call.
+# Leaves in the shared library only the public API, and what the other libraries call. A DLL's
+# exports are listed too, and not marked in the code, so that one set of objects and headers serves
+# both forms. That works for functions, so the libraries share no variables.
 function(brz_limit_exports name)
     set(script ${CMAKE_CURRENT_BINARY_DIR}/${name}.map)
+    if(WIN32)
+        set(script ${CMAKE_CURRENT_BINARY_DIR}/${name}.def)
+    endif()
     set(writer ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/exports.cmake)
     set(callers "")
     if(name STREQUAL core AND BRZ_BUILD_BULLET)
@@ -28,6 +33,9 @@ function(brz_limit_exports name)
             -DVERSION=${PROJECT_VERSION} -DOUTPUT=${script} -P ${writer}
         DEPENDS brisance_${name} ${callers} ${writer} VERBATIM)
     target_sources(brisance_${name}_shared PRIVATE ${script})
+    if(WIN32)
+        return()
+    endif()
     set_property(TARGET brisance_${name}_shared APPEND PROPERTY LINK_DEPENDS ${script})
     target_link_options(brisance_${name}_shared PRIVATE "LINKER:--version-script=${script}")
     # A missing symbol of Bullet's fails here, and not in the host. A sanitizer's are the host's.
@@ -54,8 +62,12 @@ function(brz_add_library name)
         add_library(brisance_${name}_shared SHARED $<TARGET_OBJECTS:brisance_${name}>)
         set_target_properties(brisance_${name}_shared PROPERTIES
             VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR} LINKER_LANGUAGE ${language})
-        if(CMAKE_EXECUTABLE_FORMAT STREQUAL ELF)
+        if(CMAKE_EXECUTABLE_FORMAT STREQUAL ELF OR MINGW)
             brz_limit_exports(${name})
+        elseif(WIN32)
+            # These tools have no nm, and would give the import library the archive's name.
+            set_target_properties(brisance_${name}_shared PROPERTIES
+                WINDOWS_EXPORT_ALL_SYMBOLS ON IMPORT_SUFFIX .dll.lib)
         endif()
         list(APPEND targets brisance_${name}_shared)
     endif()

@@ -10,12 +10,16 @@ function(brz_configure_target target)
     if(target MATCHES "_(double|old)$")
         set_target_properties(${target} PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
     endif()
-    if(CMAKE_C_COMPILER_ID MATCHES "GNU|Clang")
+    # The flags for arithmetic follow an enclosing project's, and so overrule them. With plain IEEE
+    # arithmetic in the libraries, piece geometry is the same on every compiler and CPU.
+    if(MSVC)
+        target_compile_definitions(${target} PRIVATE _CRT_SECURE_NO_WARNINGS NOMINMAX)
+        target_compile_options(${target} PRIVATE /utf-8 /fp:precise
+            $<$<C_COMPILER_ID:Clang>:/clang:-ffp-contract=off>)
+    elseif(CMAKE_C_COMPILER_ID MATCHES "GNU|Clang")
         if(brisance_IS_TOP_LEVEL OR BRZ_WERROR)
             target_compile_options(${target} PRIVATE -Wall -Wextra -Wconversion -Wshadow)
         endif()
-        # These follow an enclosing project's flags, and so overrule them. With plain IEEE
-        # arithmetic in the libraries, piece geometry is the same on every compiler and CPU.
         if(target MATCHES "^brisance_")
             target_compile_options(${target} PRIVATE -fno-fast-math)
         endif()

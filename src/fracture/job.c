@@ -6,8 +6,6 @@
 #include "fracture/piece_set.h"
 #include "fracture/portions.h"
 
-#include <stdatomic.h>
-
 /* Workers take this many runs of items each, on average: enough to even out their loads. */
 enum { RUNS_A_WORKER = 16 };
 
@@ -48,7 +46,7 @@ typedef struct Shift {
     FractureJob *job;
     const Stage *stage;
     uint32_t end, run;
-    atomic_uint next;
+    uint32_t next; /* shared by the workers */
 } Shift;
 
 typedef struct Turn {
@@ -184,7 +182,7 @@ static brz_status take_items(Arena *keep, void *data) {
     (void)SCRATCH(worker->scratch, char, 1);
     ArenaMark mark = arena_mark(worker->scratch);
     for (;;) {
-        uint32_t first = atomic_fetch_add_explicit(&shift->next, shift->run, memory_order_relaxed);
+        uint32_t first = add_atomically(&shift->next, shift->run);
         for (uint32_t i = first; i < first + shift->run; i++) {
             if (i >= shift->end || worker->status != BRZ_OK) {
                 return worker->status;

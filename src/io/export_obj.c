@@ -4,7 +4,7 @@
 #include "io/file.h"
 #include "io/images.h"
 
-#include <locale.h>
+#include <stdarg.h>
 #include <string.h>
 
 /* MTL says glass as a low opacity, which must leave it something to show. */
@@ -26,6 +26,26 @@ typedef struct Export {
     bool has_colors;
     size_t vertices, uvs; /* written so far */
 } Export;
+
+/* As fprintf(), for a format that has only keywords and numbers. The locale's decimal mark, a comma
+ * or a character beyond ASCII, becomes a point. */
+static void write_numbers(FILE *stream, const char *format, ...) PRINTF_LIKE(2);
+static void write_numbers(FILE *stream, const char *format, ...) {
+    char text[128];
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(text, sizeof text, format, arguments);
+    va_end(arguments);
+    size_t length = 0;
+    for (const char *c = text; *c; c++) {
+        if (*c != ',' && (uint8_t)*c < 0x80) {
+            text[length++] = *c;
+        } else if (text[length - 1] != '.') {
+            text[length++] = '.';
+        }
+    }
+    (void)fwrite(text, 1, length, stream);
+}
 
 static bool is_control(char c) {
     return (unsigned char)c < ' ' || c == 0x7f;
@@ -120,12 +140,12 @@ static brz_status write_looks(Arena *arena, Export *export) {
         const ModelLook *look = &model->looks.items[i];
         (void)fputs("newmtl ", stream);
         write_look_name(stream, model, i);
-        (void)fprintf(stream, "Kd %.6g %.6g %.6g\nd %.6g\n", look->color.x, look->color.y,
+        write_numbers(stream, "Kd %.6g %.6g %.6g\nd %.6g\n", look->color.x, look->color.y,
                       look->color.z, look->opacity * (1 - CLEAREST * look->transmission));
-        (void)fprintf(stream, "Ke %.6g %.6g %.6g\n", look->emission.x, look->emission.y,
+        write_numbers(stream, "Ke %.6g %.6g %.6g\n", look->emission.x, look->emission.y,
                       look->emission.z);
         if (!look_image(look, BRZ_MAP_METAL_ROUGHNESS)) {
-            (void)fprintf(stream, "Pr %.6g\nPm %.6g\n", look->roughness, look->metallic);
+            write_numbers(stream, "Pr %.6g\nPm %.6g\n", look->roughness, look->metallic);
         }
         TRY(write_maps(arena, export, look, stream));
         (void)fputc('\n', stream);
@@ -150,7 +170,7 @@ static void write_uvs(Arena *arena, const Export *export, const Mesh *mesh) {
         const float *t = transforms[i] ? transforms[i] : plain.transform;
         float u = mesh->uvs[2 * i];
         float v = mesh->uvs[2 * i + 1];
-        (void)fprintf(export->files[0].stream, "vt %.9g %.9g\n", t[0] * u + t[2] * v + t[4],
+        write_numbers(export->files[0].stream, "vt %.9g %.9g\n", t[0] * u + t[2] * v + t[4],
                       1 - (t[1] * u + t[3] * v + t[5]));
     }
 }
@@ -160,10 +180,10 @@ static void write_vertices(Arena *arena, const Export *export, const Mesh *mesh,
     FILE *stream = export->files[0].stream;
     for (size_t v = 0; v < mesh->vertex_count; v++) {
         Vec3 p = pose_apply(pose, v3_widen(mesh->positions[v]));
-        (void)fprintf(stream, "v %.9g %.9g %.9g", p.x, p.y, p.z);
+        write_numbers(stream, "v %.9g %.9g %.9g", p.x, p.y, p.z);
         if (export->has_colors) {
             const uint8_t *c = mesh->colors ? mesh->colors + 4 * v : white;
-            (void)fprintf(stream, " %.4g %.4g %.4g", c[0] / 255.0, c[1] / 255.0, c[2] / 255.0);
+            write_numbers(stream, " %.4g %.4g %.4g", c[0] / 255.0, c[1] / 255.0, c[2] / 255.0);
         }
         (void)fputc('\n', stream);
     }
@@ -172,7 +192,7 @@ static void write_vertices(Arena *arena, const Export *export, const Mesh *mesh,
     }
     for (size_t v = 0; v < mesh->vertex_count; v++) {
         Vec3 n = quat_rotate(pose.rotation, v3_widen(mesh->normals[v]));
-        (void)fprintf(stream, "vn %.7g %.7g %.7g\n", n.x, n.y, n.z);
+        write_numbers(stream, "vn %.7g %.7g %.7g\n", n.x, n.y, n.z);
     }
 }
 
@@ -239,15 +259,10 @@ static brz_status write_files(Arena *arena, void *data) {
 brz_status brz_export_obj(Context *context, Model *model, const char *path) {
     Export export = {.context = context, .model = model, .path = path};
     export.files = NEW_ARRAY(context, OutputFile, MAP_KINDS * (size_t)model->looks.count + 2);
-    locale_t plain = export.files ? newlocale(LC_ALL_MASK, "C", (locale_t)0) : (locale_t)0;
-    if (!plain) {
-        brz_free(context, export.files);
+    if (!export.files) {
         return FAIL(context, BRZ_ERROR_MEMORY, "out of memory writing '%s'", path);
     }
-    locale_t before = uselocale(plain);
     brz_status status = brz_arena_run(&context->scratch, write_files, &export);
-    (void)uselocale(before);
-    freelocale(plain);
     for (uint32_t i = 0; i < export.file_count; i++) {
         brz_output_discard(context, &export.files[i]);
     }

@@ -1,11 +1,11 @@
 #include "io/file.h"
 
+#include "geometry/model/model.h"
+#include "io/system.h"
+
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 static brz_status refuse(Context *context, const char *verb, const char *path, int cause) {
     return FAIL(context, BRZ_ERROR_FILE, "cannot %s '%s': %s", verb, path, strerror(cause));
@@ -19,8 +19,7 @@ static void forget(Context *context, OutputFile *file) {
 
 /* The name is short and its own, so that it fits wherever the final name does. */
 static brz_status open_temporary(Context *context, OutputFile *file) {
-    const char *slash = strrchr(file->path, '/');
-    int folder = slash ? (int)(slash + 1 - file->path) : 0;
+    int folder = (int)(brz_file_name(file->path) - file->path);
     size_t size = (size_t)folder + 48;
     file->temporary = brz_allocate(context, size, 1);
     if (!file->temporary) {
@@ -28,27 +27,27 @@ static brz_status open_temporary(Context *context, OutputFile *file) {
     }
     errno = EEXIST;
     for (int attempt = 0; !file->stream && errno == EEXIST && attempt < 1000; attempt++) {
-        (void)snprintf(file->temporary, size, "%.*s.brisance-%ld-%d.tmp", folder, file->path,
-                       (long)getpid(), attempt);
-        file->stream = fopen(file->temporary, "wbx");
+        (void)snprintf(file->temporary, size, "%.*s.brisance-%u-%d.tmp", folder, file->path,
+                       brz_process_id(), attempt);
+        file->stream = brz_open_stream(file->temporary, STREAM_CREATE);
     }
     return BRZ_OK;
 }
 
 brz_status brz_output_open(Context *context, const char *path, OutputFile *file) {
     *file = (OutputFile){0};
-    struct stat old;
-    bool exists = stat(path, &old) == 0;
-    if (!*path || (exists && access(path, W_OK) != 0)) {
+    PathFacts old;
+    bool exists = brz_inspect_path(path, &old);
+    if (!*path || (exists && !brz_may_write(path))) {
         return refuse(context, "write", path, errno);
     }
     /* Through a symbolic link, it is the file behind it that is replaced. */
-    char *real = exists && S_ISREG(old.st_mode) ? realpath(path, NULL) : NULL;
+    char *real = exists && old.kind == PATH_FILE ? brz_resolve_path(path) : NULL;
     file->path = brz_copy_string(context, real ? real : path);
     free(real);
     brz_status status = file->path ? BRZ_OK : BRZ_ERROR_MEMORY;
-    if (status == BRZ_OK && exists && !S_ISREG(old.st_mode)) {
-        file->stream = fopen(path, "wb");
+    if (status == BRZ_OK && exists && old.kind != PATH_FILE) {
+        file->stream = brz_open_stream(path, STREAM_WRITE);
     } else if (status == BRZ_OK) {
         status = open_temporary(context, file);
     }
@@ -58,7 +57,7 @@ brz_status brz_output_open(Context *context, const char *path, OutputFile *file)
     if (status != BRZ_OK) {
         forget(context, file);
     } else if (exists && file->temporary) {
-        (void)fchmod(fileno(file->stream), old.st_mode & 0777);
+        brz_set_permissions(file->stream, old.permissions);
     }
     return status;
 }
@@ -68,7 +67,7 @@ void brz_output_discard(Context *context, OutputFile *file) {
         (void)fclose(file->stream);
     }
     if (file->temporary) {
-        (void)remove(file->temporary);
+        brz_remove_file(file->temporary);
     }
     forget(context, file);
 }
@@ -77,7 +76,7 @@ brz_status brz_output_commit(Context *context, OutputFile *file) {
     bool written = !ferror(file->stream);
     written &= fclose(file->stream) == 0;
     file->stream = NULL;
-    if (written && (!file->temporary || rename(file->temporary, file->path) == 0)) {
+    if (written && (!file->temporary || brz_move_file(file->temporary, file->path))) {
         forget(context, file);
         return BRZ_OK;
     }
@@ -94,22 +93,22 @@ brz_status brz_write_file(Context *context, const char *path, const void *bytes,
 }
 
 brz_status brz_read_file(Context *context, const char *path, char **bytes, size_t *size) {
-    struct stat facts;
-    if (stat(path, &facts) != 0) {
+    PathFacts facts;
+    if (!brz_inspect_path(path, &facts)) {
         return refuse(context, "read", path, errno);
     }
-    if (!S_ISREG(facts.st_mode)) {
+    if (facts.kind != PATH_FILE) {
         return FAIL(context, BRZ_ERROR_FILE, "cannot read '%s': it is %s", path,
-                    S_ISDIR(facts.st_mode) ? "a folder" : "not an ordinary file");
+                    facts.kind == PATH_FOLDER ? "a folder" : "not an ordinary file");
     }
-    if (facts.st_size > INT32_MAX) {
+    if (facts.size > INT32_MAX) {
         return FAIL(context, BRZ_ERROR_LIMIT, "cannot read '%s': it is larger than 2 GB", path);
     }
-    FILE *stream = fopen(path, "rb");
+    FILE *stream = brz_open_stream(path, STREAM_READ);
     if (!stream) {
         return refuse(context, "read", path, errno);
     }
-    size_t length = (size_t)facts.st_size;
+    size_t length = (size_t)facts.size;
     char *content = brz_allocate(context, length + 2, 1);
     brz_status status = content ? BRZ_OK : BRZ_ERROR_MEMORY;
     if (content && fread(content, 1, length, stream) != length) {
@@ -137,5 +136,6 @@ const char *brz_file_extension(const char *path) {
 }
 
 bool brz_has_extension(const char *path, const char *extension) {
-    return strcasecmp(brz_file_extension(path), extension) == 0;
+    const char *own = brz_file_extension(path);
+    return strlen(own) == strlen(extension) && brz_starts_with(own, extension);
 }

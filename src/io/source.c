@@ -4,12 +4,9 @@
 #include "io/file.h"
 #include "io/text.h"
 
-#include <dirent.h>
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
-#include <sys/stat.h>
 
 static const char *const extensions[] = {".obj", ".gltf", ".glb", ".fbx", ".stl", ".ply", ".dae"};
 
@@ -35,8 +32,8 @@ brz_status brz_check_file_triangles(const Source *source, uint64_t count) {
 }
 
 static bool is_file(const char *path) {
-    struct stat facts;
-    return stat(path, &facts) == 0 && S_ISREG(facts.st_mode);
+    PathFacts facts;
+    return brz_inspect_path(path, &facts) && facts.kind == PATH_FILE;
 }
 
 /* Corrects the case of the last name in the path, if its folder has such a file. */
@@ -44,32 +41,25 @@ static bool find_in_any_case(char *path) {
     if (is_file(path)) {
         return true;
     }
-    char *name = path + (brz_file_name(path) - path);
-    char folder_path[PATH_SIZE + 1];
-    (void)snprintf(folder_path, sizeof folder_path, "%.*s.", (int)(name - path), path);
-    DIR *folder = opendir(folder_path);
-    if (!folder) {
-        return false;
-    }
-    for (const struct dirent *entry = readdir(folder); entry; entry = readdir(folder)) {
-        if (strcasecmp(entry->d_name, name) == 0) {
-            memcpy(name, entry->d_name, strlen(name) + 1);
-            break;
-        }
-    }
-    (void)closedir(folder);
+    brz_correct_case(path, path + (brz_file_name(path) - path));
     return is_file(path);
 }
 
 static void clean_name(const char *name, bool unescape, char *clean) {
     size_t length = 0;
     for (; *name && length + 1 < PATH_SIZE; name++) {
-        if (unescape && *name == '%' && strspn(name + 1, "0123456789abcdefABCDEF") >= 2) {
+        char c = *name;
+        if (unescape && c == '%' && strspn(name + 1, "0123456789abcdefABCDEF") >= 2) {
             char digits[] = {name[1], name[2], '\0'};
-            clean[length++] = (char)strtol(digits, NULL, 16);
+            c = (char)strtol(digits, NULL, 16);
             name += 2;
-        } else if (*name != '"') {
-            clean[length++] = (char)(*name == '\\' ? '/' : *name);
+        } else if (c == '"') {
+            continue;
+        }
+        c = (char)(c == '\\' ? '/' : c);
+        /* On Windows two slashes at the start would let a file name another machine. */
+        if (c != '/' || length != 1 || clean[0] != '/') {
+            clean[length++] = c;
         }
     }
     clean[length] = '\0';
@@ -83,7 +73,7 @@ bool brz_find_beside(const char *model_path, const char *name, char *found) {
         clean_name(name, unescape, clean);
         for (size_t i = 0; i < COUNT_OF(folders); i++) {
             const char *tail = i == 0 ? clean : brz_file_name(clean);
-            int length = snprintf(found, PATH_SIZE, "%.*s%s%s", *tail == '/' ? 0 : prefix,
+            int length = snprintf(found, PATH_SIZE, "%.*s%s%s", brz_is_absolute(tail) ? 0 : prefix,
                                   model_path, folders[i], tail);
             if (length < PATH_SIZE && find_in_any_case(found)) {
                 return true;
@@ -110,7 +100,7 @@ brz_status brz_decode_text(const Source *source, Bytes *text) {
         return BRZ_ERROR_MEMORY;
     }
     text->data = converted;
-    bool is_sound = brz_convert_text("UTF-16", wide.data, wide.size, converted, &text->size);
+    bool is_sound = brz_convert_utf16(wide.data, wide.size, converted, &text->size);
     brz_free(source->context, wide.data);
     return is_sound ? BRZ_OK : REFUSE(source, "its text is marked as UTF-16, but is damaged");
 }

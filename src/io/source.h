@@ -3,6 +3,7 @@
 #define BRZ_IO_SOURCE_H
 
 #include "base/context.h"
+#include "io/system.h"
 
 typedef enum Format {
     FORMAT_OBJ,
@@ -18,8 +19,6 @@ typedef struct Bytes {
     char *data; /* followed by a zero */
     size_t size;
 } Bytes;
-
-enum { PATH_SIZE = 4096 };
 
 typedef struct Source {
     Context *context;

@@ -7,10 +7,12 @@
 #include <jansson.h>
 #include <stdbool.h>
 
-/* Converts `size` bytes to UTF-8, which takes at most twice as many. A character that is cut off
- * by the end is left out. False if the bytes are not in that encoding. */
-bool brz_convert_text(const char *encoding, const char *text, size_t size, char *converted,
-                      size_t *converted_size);
+/* These convert `size` bytes to UTF-8, which takes at most twice as many. This one returns the
+ * size. */
+size_t brz_convert_latin(const char *text, size_t size, char *converted);
+/* The text starts with its byte order mark. A character that is cut off by the end is left out.
+ * False for half a surrogate pair. */
+bool brz_convert_utf16(const char *text, size_t size, char *converted, size_t *converted_size);
 
 /* A JSON string of any bytes: those that are not UTF-8 are taken for Latin-1. */
 BRZ_API json_t *brz_json_text(const char *text);

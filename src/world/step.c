@@ -7,12 +7,8 @@
 #include "stage/drawing.h"
 #include "world/world.h"
 
-#include <time.h>
-
 double brz_clock_ms(void) {
-    struct timespec now = {0};
-    (void)timespec_get(&now, TIME_UTC);
-    return (double)(now.tv_sec % 86400) * 1e3 + (double)now.tv_nsec / 1e6;
+    return (double)brz_read_clock() / 1e6;
 }
 
 static void run_phase(const Stage *stage, Phase phase, const Component *type, void *state) {

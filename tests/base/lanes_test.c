@@ -46,6 +46,25 @@ static void each_lane_has_the_bits_of_plain_arithmetic(void **state) {
     }
 }
 
+/* Here the instructions of processors differ. */
+static void zeros_and_nans_give_the_second_operand(void **state) {
+    (void)state;
+    const Four first = {{0.0F, -0.0F, NAN, 1}};
+    const Four second = {{-0.0F, 0.0F, 1, NAN}};
+    Lanes a = lanes_load(first.at);
+    Lanes b = lanes_load(second.at);
+    const Lanes results[] = {lanes_min(a, b), lanes_max(a, b)};
+    for (size_t i = 0; i < 2; i++) {
+        assert_memory_equal(&results[i], &second, sizeof second);
+    }
+    assert_int_equal(lanes_at_most(a, b), 3);
+    assert_int_equal(lanes_differ(a, b), 12);
+    assert_true(lane_of(lanes_choose(a, lanes_of(1), lanes_of(2)), 2) == 2);
+    const Four zeros = {{0.0F, 0.0F, 0.0F, -0.0F}};
+    assert_true(signbit(lanes_least(lanes_load(zeros.at))));
+    assert_true(signbit(lanes_most(lanes_load(zeros.at))));
+}
+
 static void values_move_between_lanes(void **state) {
     (void)state;
     for (uint64_t seed = 0; seed < 100; seed++) {
@@ -71,6 +90,7 @@ static void values_move_between_lanes(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_lane_has_the_bits_of_plain_arithmetic),
+        cmocka_unit_test(zeros_and_nans_give_the_second_operand),
         cmocka_unit_test(values_move_between_lanes),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

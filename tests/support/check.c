@@ -1,5 +1,6 @@
 #include "support/check.h"
 
+#include "base/platform.h"
 #include "base/vector.h"
 
 #include <pthread.h>
@@ -43,7 +44,8 @@ enum { HEADER = 16 };
 
 static void *ledger_allocate(void *user, size_t size) {
     Ledger *ledger = user;
-    char *block = ++ledger->calls == ledger->failing_call ? NULL : malloc(HEADER + size);
+    char *block =
+        ++ledger->calls == ledger->failing_call ? NULL : brz_system_allocate(HEADER + size);
     if (!block) {
         return NULL;
     }
@@ -63,7 +65,7 @@ static void ledger_free(void *user, void *memory) {
     memcpy(&size, block, sizeof size);
     ledger->live_blocks--;
     ledger->live_bytes -= size;
-    free(block);
+    brz_system_free(block);
 }
 
 brz_world_def world_def_with_ledger(Ledger *ledger) {
@@ -80,6 +82,18 @@ typedef struct Worker {
     void *data;
     uint32_t index;
 } Worker;
+
+#if defined(__EMSCRIPTEN__) && !defined(__EMSCRIPTEN_PTHREADS__)
+
+/* There are no threads, so the workers take turns, from the last. */
+static void run_on_threads(void *user, brz_task_fn *task, void *data, uint32_t count) {
+    (void)user;
+    while (count-- > 0) {
+        task(data, count);
+    }
+}
+
+#else
 
 static void *run_worker(void *argument) {
     const Worker *worker = argument;
@@ -98,6 +112,8 @@ static void run_on_threads(void *user, brz_task_fn *task, void *data, uint32_t c
         pthread_join(workers[i].thread, NULL);
     }
 }
+
+#endif
 
 brz_world_def world_def_with_threads(uint32_t workers) {
     brz_world_def def = brz_world_def_default();

@@ -39,8 +39,8 @@ static json_t *parse_json(Span text, json_error_t *error) {
     json_t *root = json_loadb((const char *)text.data, text.size, JSON_DISABLE_EOF_CHECK, error);
     bool is_latin = !root && json_error_code(error) == json_error_invalid_utf8;
     char *converted = is_latin ? malloc(2 * text.size) : NULL;
-    if (converted &&
-        brz_convert_text("ISO-8859-1", (const char *)text.data, text.size, converted, &text.size)) {
+    if (converted) {
+        text.size = brz_convert_latin((const char *)text.data, text.size, converted);
         root = json_loadb(converted, text.size, JSON_DISABLE_EOF_CHECK, error);
     }
     free(converted);

@@ -1,0 +1,80 @@
+# What check.sh builds for another platform: a project that has its own Bullet, and adds Brisance.
+# SOURCES is the folder that third_party/sources.sh has filled.
+cmake_minimum_required(VERSION 3.21)
+project(cross LANGUAGES C CXX)
+get_filename_component(root ../../.. ABSOLUTE)
+set(tests ${root}/tests)
+enable_testing()
+
+# What shapes pieces is C. It is optimised, as that is where bits would change. The rest need not be.
+add_compile_options($<IF:$<COMPILE_LANGUAGE:C>,-O2,-O0>)
+
+# Bullet. The shim's DLL and its host must share one copy, so for those two it is a DLL as well.
+set(bullet ${SOURCES}/bullet/src)
+add_library(bullet_static STATIC
+    ${bullet}/btBulletDynamicsAll.cpp ${bullet}/btBulletCollisionAll.cpp ${bullet}/btLinearMathAll.cpp)
+target_include_directories(bullet_static SYSTEM PRIVATE ${bullet})
+target_compile_options(bullet_static PRIVATE -w)
+add_library(bullet INTERFACE)
+target_include_directories(bullet SYSTEM INTERFACE ${bullet})
+target_link_libraries(bullet INTERFACE bullet_$<IF:$<BOOL:$<TARGET_PROPERTY:USES_DLLS>>,dll,static>)
+
+set(BRZ_BULLET_TARGET bullet)
+set(BRZ_CGLM_INCLUDE_DIR ${SOURCES}/include)
+set(BRZ_BUILD_SHARED ${WIN32})
+set(BRZ_WERROR ON)
+add_subdirectory(${root} brisance)
+
+function(add_host name)
+    add_executable(${name} ../host.cpp)
+    target_include_directories(${name} PRIVATE ${tests})
+    target_link_libraries(${name} PRIVATE ${ARGN})
+endfunction()
+add_host(host brisance::bullet)
+
+# The tests make one program, since linking is slow. Each one's main() gets the test's name.
+add_library(cmocka STATIC ${SOURCES}/cmocka/src/cmocka.c)
+target_include_directories(cmocka SYSTEM PUBLIC ${SOURCES}/cmocka/include)
+target_compile_definitions(cmocka PRIVATE HAVE_SIGNAL_H HAVE_INTTYPES_H HAVE_STRINGS_H)
+target_compile_options(cmocka PRIVATE -w)
+
+file(GLOB programs CONFIGURE_DEPENDS ${tests}/base/*_test.c ${tests}/fracture/*_test.c)
+file(GLOB helpers CONFIGURE_DEPENDS ${tests}/fracture/*.c)
+list(FILTER helpers EXCLUDE REGEX "_test\\.c$")
+if(WIN32)
+    list(APPEND programs ${tests}/io/system_test.c)
+endif()
+set(listing "")
+foreach(source ${programs})
+    string(REGEX REPLACE "^.*/([a-z]+)/([a-z_]+)_test\\.c$" "\\1_\\2" name ${source})
+    set_source_files_properties(${source} PROPERTIES COMPILE_DEFINITIONS main=${name})
+    string(APPEND listing " TEST(${name})")
+    add_test(NAME ${name} COMMAND tests ${name})
+endforeach()
+set_source_files_properties(main.c PROPERTIES COMPILE_DEFINITIONS "TESTS=${listing}")
+add_executable(tests main.c ${programs} ${helpers}
+    ${tests}/support/check.c ${tests}/support/shapes.c ${tests}/support/solid_check.c)
+brz_configure_target(tests)
+target_compile_options(tests PRIVATE -O1)
+target_include_directories(tests PRIVATE ${tests} ${root}/src)
+target_compile_definitions(tests PRIVATE _POSIX_C_SOURCE=200809L)
+target_link_libraries(tests PRIVATE brisance::core brz_cglm cmocka m $<$<NOT:$<BOOL:${EMSCRIPTEN}>>:pthread>)
+
+if(WIN32)
+    add_library(bullet_dll SHARED $<TARGET_OBJECTS:bullet_static>)
+    add_host(host_dll brisance_bullet_shared)
+    set_target_properties(host_dll brisance_bullet_shared PROPERTIES USES_DLLS ON)
+    set_target_properties(bullet_dll brisance_core_shared brisance_bullet_shared PROPERTIES
+        RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR} LINKER_LANGUAGE CXX)
+
+    # Debian has the libraries of brisance::io only for Linux. So all of it is compiled against their
+    # headers, and the tests link the part that deals with the system.
+    file(GLOB_RECURSE io CONFIGURE_DEPENDS ${root}/src/io/*.c ${root}/bindings/gltf/*.cpp)
+    list(FILTER io EXCLUDE REGEX "/draco\\.cpp$")
+    add_library(io STATIC ${io})
+    brz_configure_target(io)
+    target_compile_options(io PRIVATE -O0)
+    target_include_directories(io PRIVATE ${root}/src ${root}/bindings/gltf)
+    target_link_libraries(io PRIVATE brisance::core brz_cglm)
+    target_link_libraries(tests PRIVATE io)
+endif()
