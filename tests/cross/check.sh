@@ -19,7 +19,7 @@ unset BRZ_TEST_MODELS
 
 # configure PLATFORM
 configure() {
-    local cmake=(cmake) options
+    local options
     case $1 in
     windows)
         options=(-DCMAKE_SYSTEM_NAME=Windows -DCMAKE_CROSSCOMPILING_EMULATOR=wine
@@ -37,12 +37,12 @@ configure() {
             -DCMAKE_C_COMPILER=aarch64-linux-gnu-gcc -DCMAKE_CXX_COMPILER=aarch64-linux-gnu-g++)
         ;;
     wasm)
-        cmake=(emcmake cmake)
-        options=(-DCMAKE_CROSSCOMPILING_EMULATOR=node -DCMAKE_C_FLAGS=-msimd128
+        options=("-DCMAKE_TOOLCHAIN_FILE=$(em-config EMSCRIPTEN_ROOT)/cmake/Modules/Platform/Emscripten.cmake"
+            -DCMAKE_CROSSCOMPILING_EMULATOR=node -DCMAKE_C_FLAGS=-msimd128
             "-DCMAKE_EXE_LINKER_FLAGS=-O0 -sWASM_BIGINT -sALLOW_MEMORY_GROWTH -sNODERAWFS -sEXIT_RUNTIME -sSINGLE_FILE")
         ;;
     esac
-    "${cmake[@]}" -S "$root/tests/cross/target" -B "$1" -G Ninja --log-level=WARNING "${options[@]}" \
+    cmake -S "$root/tests/cross/target" -B "$1" -G Ninja --log-level=WARNING "${options[@]}" \
         -DSOURCES="$root/build/sources" >/dev/null
 }
 
@@ -63,7 +63,7 @@ hosts=(native)
 for platform in "$@"; do
     echo "-- $platform: building (at $SECONDS s)"
     configure "$platform"
-    cmake --build "$platform" --parallel "$jobs" | { grep -v '^\[' || true; }
+    cmake --build "$platform" --parallel "$jobs" -- -k 20 | { grep -v '^\[' || true; }
     echo "-- $platform: testing (at $SECONDS s)"
     hosts+=("$platform")
     if [[ $platform == windows ]]; then

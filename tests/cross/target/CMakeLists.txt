@@ -37,6 +37,10 @@ add_library(cmocka STATIC ${SOURCES}/cmocka/src/cmocka.c)
 target_include_directories(cmocka SYSTEM PUBLIC ${SOURCES}/cmocka/include)
 target_compile_definitions(cmocka PRIVATE HAVE_SIGNAL_H HAVE_INTTYPES_H HAVE_STRINGS_H)
 target_compile_options(cmocka PRIVATE -w)
+if(EMSCRIPTEN)
+    # Or it would declare that type again, in another way.
+    target_compile_definitions(cmocka PUBLIC _UINTPTR_T_DEFINED)
+endif()
 
 file(GLOB programs CONFIGURE_DEPENDS ${tests}/base/*_test.c ${tests}/fracture/*_test.c)
 file(GLOB helpers CONFIGURE_DEPENDS ${tests}/fracture/*.c)
