@@ -19,6 +19,8 @@ function(brz_configure_target target)
     elseif(CMAKE_C_COMPILER_ID MATCHES "GNU|Clang")
         if(brisance_IS_TOP_LEVEL OR BRZ_WERROR)
             target_compile_options(${target} PRIVATE -Wall -Wextra -Wconversion -Wshadow)
+            # MinGW's isfinite() and its kin narrow a double in a branch that they do not take.
+            target_compile_options(${target} PRIVATE $<$<BOOL:${MINGW}>:-Wno-float-conversion>)
         endif()
         if(target MATCHES "^brisance_")
             target_compile_options(${target} PRIVATE -fno-fast-math)
