@@ -6,8 +6,16 @@ get_filename_component(root ../../.. ABSOLUTE)
 set(tests ${root}/tests)
 enable_testing()
 
-# What shapes pieces is C. It is optimised, as that is where bits would change. The rest need not be.
-add_compile_options($<IF:$<COMPILE_LANGUAGE:C>,-O2,-O0>)
+add_compile_options(-O0)
+
+# emcc takes longer to start than most C files take to compile, so it is asked once for its flags.
+if(EMSCRIPTEN)
+    execute_process(COMMAND ${CMAKE_C_COMPILER} --cflags OUTPUT_VARIABLE flags
+        OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
+    string(REGEX MATCH "^[0-9]+" version ${CMAKE_C_COMPILER_VERSION})
+    string(REPLACE "<CMAKE_C_COMPILER>" "clang-${version} ${flags}"
+        CMAKE_C_COMPILE_OBJECT "${CMAKE_C_COMPILE_OBJECT}")
+endif()
 
 # Bullet. The shim's DLL and its host must share one copy, so for those two it is a DLL as well.
 set(bullet ${SOURCES}/bullet/src)
@@ -24,6 +32,12 @@ set(BRZ_CGLM_INCLUDE_DIR ${SOURCES}/include)
 set(BRZ_BUILD_SHARED ${WIN32})
 set(BRZ_WERROR ON)
 add_subdirectory(${root} brisance)
+
+# Optimising is what would change a piece's bits, so the code that shapes pieces is optimised.
+file(GLOB_RECURSE shaping CONFIGURE_DEPENDS ${root}/src/*.c)
+list(FILTER shaping INCLUDE REGEX "/src/(base|geometry|fracture|rigid/local)/")
+list(FILTER shaping EXCLUDE REGEX "/(save|archive)[^/]*$")
+set_property(SOURCE ${shaping} TARGET_DIRECTORY brisance_core APPEND PROPERTY COMPILE_OPTIONS -O2)
 
 function(add_host name)
     add_executable(${name} ../host.cpp)
@@ -59,7 +73,7 @@ set_source_files_properties(main.c PROPERTIES COMPILE_DEFINITIONS "TESTS=${listi
 add_executable(tests main.c ${programs} ${helpers}
     ${tests}/support/check.c ${tests}/support/shapes.c ${tests}/support/solid_check.c)
 brz_configure_target(tests)
-target_compile_options(tests PRIVATE -O1)
+set_source_files_properties(${helpers} ${tests}/support/solid_check.c PROPERTIES COMPILE_OPTIONS -O1)
 target_include_directories(tests PRIVATE ${tests} ${root}/src)
 target_compile_definitions(tests PRIVATE _POSIX_C_SOURCE=200809L)
 target_link_libraries(tests PRIVATE brisance::core brz_cglm cmocka m $<$<NOT:$<BOOL:${EMSCRIPTEN}>>:pthread>)
@@ -77,7 +91,6 @@ if(WIN32)
     list(FILTER io EXCLUDE REGEX "/draco\\.cpp$")
     add_library(io STATIC ${io})
     brz_configure_target(io)
-    target_compile_options(io PRIVATE -O0)
     target_include_directories(io PRIVATE ${root}/src ${root}/bindings/gltf)
     target_link_libraries(io PRIVATE brisance::core brz_cglm)
     target_link_libraries(tests PRIVATE io)
