@@ -283,7 +283,7 @@ struct PointBlank final : btBroadphaseAabbCallback, LeafVisitor {
         const btVector3 reach(btScalar(0.02), btScalar(0.02), btScalar(0.02));
         low = to_bullet(ray.from) - reach;
         high = to_bullet(ray.from) + reach;
-        hair = (1e-5 + 4 * SIMD_EPSILON * v3_length(ray.from)) / v3_length(way);
+        hair = (1e-4 + 4 * SIMD_EPSILON * v3_length(ray.from)) / v3_length(way);
     }
     bool process(const btBroadphaseProxy *proxy) override {
         object = object_of(proxy);

@@ -282,8 +282,8 @@ void brz_engine_note_deletion(Physics *physics, Body *body) {
 void brz_lose_deleted_bodies(Physics *physics) {
     for (uint32_t i = 0; physics->has_deletions && i < physics->bodies.count; i++) {
         Body *body = physics->bodies.items[i];
-        /* A reset or a load may have put it back since. */
-        if (body->was_deleted && !body->is_gone &&
+        /* One that we keep outside is no loss, and a reset may have put it back since. */
+        if (body->was_deleted && body->seen.in_world &&
             !physics->backend->reaches(physics->engine, body, true)) {
             brz_lose_body(physics, body);
         }

@@ -98,7 +98,7 @@ brz_status brz_move_chosen_joints(Physics *physics, Body *from, Pose pose, Recip
         }
         MovedJoint *moved = entry_for(physics, joint, from);
         Pose recipient_pose = recipient ? brz_read_body_pose(physics, recipient) : pose;
-        if (!recipient ||
+        if (!recipient || recipient->is_waiting ||
             !hand_over(physics, moved, recipient, pose_mul(pose_inverse(recipient_pose), pose))) {
             (void)send_home(physics, moved, false);
             ++*dropped;

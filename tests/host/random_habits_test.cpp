@@ -143,7 +143,8 @@ struct Player : GameOf<btSoftMultiBodyDynamicsWorld, btMultiBodyConstraintSolver
         grip.reset(new btMultiBodyPoint2Point(robot, 0, body, pivot, vec(0, 0, 0)));
         grip->setMaxAppliedImpulse(10);
         dynamics.addMultiBodyConstraint(grip.get());
-        rope->appendAnchor(5, body, false, btScalar(0.01));
+        // At its centre: on a long lever, a light chip makes Bullet invert a singular matrix.
+        rope->appendAnchor(5, body, vec(0, 0, 0), false, btScalar(0.01));
     }
 
     // It keeps the handle, since we may free a piece of ours meanwhile.

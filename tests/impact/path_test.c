@@ -313,7 +313,7 @@ static void a_shot_hits_from_any_distance_and_at_any_angle(void **state) {
         def.collider = i % 2 ? BRZ_COLLIDER_BOX : BRZ_COLLIDER_MESH;
         new_rigid(world, &def);
         double distance = distances[i / 4];
-        double slant = i / 2 % 2 && distance > 0 ? 20 : 0;
+        double slant = i / 2 % 2 ? 20 : 0;
         brz_gun gun;
         brz_shot shot;
         assert_ok(world, brz_gun_create(world, NULL, &gun));

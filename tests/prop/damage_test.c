@@ -288,6 +288,31 @@ static void bad_settings_are_refused_by_name(void **state) {
     assert_ok(world, brz_model_set_property(world, good.model, 0, "a", "b"));
 }
 
+static void a_kinematic_body_kills_a_row_of_props_that_stand(void **state) {
+    brz_world *world = *state;
+    const double rates[] = {30, 60, 240};
+    brz_prop_def def = def_of(world, crate);
+    def.motion = BRZ_MOTION_STATIC;
+    def.health = 50;
+    for (int i = 0; i < 3; i++) {
+        brz_prop props[2];
+        for (int k = 0; k < 2; k++) {
+            def.pose.position = v3(1.1 * k, 0, 9.0 * i);
+            props[k] = new_prop(world, &def);
+        }
+        brz_bullet_body_def train =
+            body_def_at(box_shape(world, v3(0.1, 0.2, 0.2)), v3(-1, 0.8, 9.0 * i), 0);
+        train.motion = BRZ_MOTION_KINEMATIC;
+        brz_body body = add_body(world, &train);
+        while (train.pose.position.x < 2) {
+            train.pose.position.x += 90 / rates[i];
+            assert_ok(world, brz_body_set_pose(world, body, train.pose));
+            assert_ok(world, brz_bullet_step(world, 1 / rates[i]));
+        }
+        assert_true(prop_state(world, props[0]).is_dead && prop_state(world, props[1]).is_dead);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         PROP_TEST(it_dies_of_more_damage_than_its_health),
@@ -296,6 +321,7 @@ int main(void) {
         PROP_TEST(pieces_get_its_velocity_and_the_outward_impulse),
         PROP_TEST(a_fall_counts_once_at_any_step_rate_and_rest_is_harmless),
         PROP_TEST(what_kills_it_flies_on_and_momentum_is_kept),
+        PROP_TEST(a_kinematic_body_kills_a_row_of_props_that_stand),
         PROP_TEST(an_explosion_waits_falls_off_and_pushes),
         PROP_TEST(a_long_chain_goes_off_in_order),
         PROP_TEST(a_reset_takes_back_pieces_damage_and_fuse),

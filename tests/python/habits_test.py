@@ -153,3 +153,31 @@ class Shapes(Stage):
         wall = self.wall()
         for distance in (1e-4, 0.005, 0.02):
             self.assertEqual(self.fx.shoot((-0.05 - distance, 0, 1), (1, 0, 0)).body, wall)
+
+
+class Pieces(Stage):
+    def test_they_keep_the_friction_that_was_set(self):
+        body = self.box((0, 0, 0.25), mass=10)
+        self.sim.changeDynamics(body, -1, lateralFriction=0.2)
+        rigid = self.fx.adopt(body, amount=2)
+        rigid.demolish()
+        self.assertAlmostEqual(self.sim.getDynamicsInfo(rigid.pieces[0].body, -1)[1], 0.2)
+
+    def test_they_end_past_the_bounds(self):
+        fx = brisance.attach(self.sim, bounds_low=(-99, -99, -1), bounds_high=(99, 99, 99))
+        rigid = fx.adopt(self.box((60, 0, 0), mass=10), amount=3)
+        rigid.demolish()
+        causes = [event.cause for event in fx.step(150) if event.kind == "fade"]
+        self.assertEqual((causes, len(rigid.pieces)), (["bounds"] * 3, 0))
+
+    def test_each_seed_collapses_other_shards(self):
+        anchors = [((-9, -9, 0), (9, 9, 0.1))]
+        wall = self.fx.add_structure(self.wall(), anchors=anchors, shards={"amount": 30})
+        broken = []
+        for seed in (1, 2, 1):
+            wall.collapse(0.3, "random", seed)
+            broken.append([event.point for event in self.fx.step() if event.kind == "bond_broken"])
+            wall.reset()
+        self.assertEqual(broken[0], broken[2])
+        self.assertNotEqual(broken[0], broken[1])
+        self.assertRaisesRegex(brisance.ArgumentError, "seed is 1", wall.collapse, 1, "area", 1)

@@ -64,7 +64,7 @@ static bool is_solid_at(brz_world *world, double x, double y) {
     return shot.has_hit;
 }
 
-/* Whether it is activated where it stands, or has first given way with a body of its own. */
+/* In the first round it rides in a compound, and in the second it has a body of its own already. */
 static void a_freed_shard_has_the_collider_of_pieces(void **state) {
     brz_world *world = *state;
     turn_gravity_off(world);
