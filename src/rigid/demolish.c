@@ -5,7 +5,6 @@
 #include "impact/impacts.h"
 #include "physics/material.h"
 #include "physics/query.h"
-#include "rigid/inherit.h"
 #include "rigid/local/internal.h"
 
 typedef struct Demolition {
@@ -146,9 +145,7 @@ static brz_status swap(void *subject, Command *command) {
     for (uint32_t i = 0; i < demolition->pieces.count; i++) {
         TRY(lay_out_piece(demolition, i));
     }
-    if (demolition->body_count > 0) {
-        brz_check_footing_of_rigid(rigid);
-    }
+
     for (uint32_t i = 0; i < demolition->body_count; i++) {
         brz_add_body(stage_of(rigid)->physics, demolition->bodies[i]);
     }

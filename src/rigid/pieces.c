@@ -113,6 +113,9 @@ brz_status brz_make_pieces(Rigid *rigid, const Order *order, RigidList *pieces) 
 }
 
 brz_status brz_place_piece(Rigid *parent, Rigid *piece, Pose pose, Velocity velocity) {
+    if (piece->body && brz_count_children(parent) == 0) {
+        brz_check_footing_of_rigid(parent);
+    }
     if (piece->body) {
         /* Only now, since the host may have changed the parent after the piece was made. */
         Legacy legacy = brz_legacy_of(parent);

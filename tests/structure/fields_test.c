@@ -226,6 +226,12 @@ static void pieces_that_would_fall_through_the_floor_are_warned_of(void **state)
         assert_ok(world, brz_rigid_demolish(world, new_rigid(world, &def), NULL));
         assert_warning(world, warning);
 
+        def.pose.position.z = 9;
+        def.demolition = BRZ_DEMOLITION_LOCAL;
+        Vec3 top = v3(9.0 * mask, 1, 9);
+        assert_ok(world, brz_rigid_demolish_region(world, new_rigid(world, &def), top, 0.3F));
+        assert_warning(world, warning);
+
         Plan plan = plan_of(1, 3, 1);
         plan.shard.piece_group = 8;
         plan.shard.piece_mask = mask;
