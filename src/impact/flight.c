@@ -284,7 +284,7 @@ static Quat rotation_before(const Departure *departure, double time) {
 static brz_status drive(Flight *flight, const Departure *departure) {
     double radius = v3_length(box_extent(brz_body_bounds(flight->physics, flight->body))) / 2;
     double swing = radius * v3_length(departure->velocity.angular) * departure->duration;
-    double legs = clamp(ceil(SLACK_SHARE * swing / flight->slack), 1, MAX_LEGS);
+    double legs = clamp(ceil(SLACK_SHARE * swing / larger(flight->slack, OVERSHOOT)), 1, MAX_LEGS);
     for (int leg = 0; leg < (int)legs && !flight->is_stopped; leg++) {
         double span = departure->duration / legs;
         advance(flight, leg * span - flight->time);
