@@ -21,6 +21,14 @@ static void add_structure(Player *player) {
     def.clusterize = !one_in(player, 4);
     def.use_stress = def.kind == BRZ_STRUCTURE_CONNECTIVITY && one_in(player, 2);
     def.strength_multiplier = any_amount(player, 0.1);
+    brz_stress_def stress = brz_stress_def_default();
+    stress.sound_margin = one_in(player, 3) ? 2 : 0;
+    if (one_in(player, 2)) {
+        def.stress = &stress;
+        def.strength_multiplier /= 100;
+        shards.material = brz_material_preset(player->world, (brz_preset)(one_in(player, 2) * BRZ_PRESET_REINFORCED_CONCRETE));
+    }
+    def.ground.bits = one_in(player, 5) ? pick(player, BODIES) : 0;
     brz_structure structure = {0};
     PLAY(brz_structure_create(player->world, &def, &structure));
     keep(player, STRUCTURES, structure.bits);
