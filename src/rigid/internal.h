@@ -50,6 +50,7 @@ struct RigidExtras {
     Skin *skin;
     Adoption *adoption;
     Local *local;
+    struct Strain *strain;
     Body *parked;        /* its body, while that waits outside the world */
     Encounter encounter; /* for collecting damage once a collision */
     Fading fading;
@@ -180,6 +181,8 @@ bool brz_is_breakable(const Rigid *rigid);
 /* Whether no limit keeps it from breaking now; the second fails with the limit's name. */
 bool brz_may_break(Rigid *rigid, uint32_t pieces);
 brz_status brz_require_breakable(Rigid *rigid, uint32_t pieces);
+/* The same, with no message. */
+bool brz_can_break_now(Rigid *rigid);
 /* The same bits on every system. */
 double brz_cube_root(double value);
 /* For a solidity of 0, with a contact that the solver has seen. */

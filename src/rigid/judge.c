@@ -85,6 +85,10 @@ bool brz_may_break(Rigid *rigid, uint32_t pieces) {
     return find_obstacle(rigid, pieces).status == BRZ_OK;
 }
 
+bool brz_can_break_now(Rigid *rigid) {
+    return find_obstacle(rigid, is_local(rigid) ? 1 : brz_expected_pieces(rigid)).status == BRZ_OK;
+}
+
 brz_status brz_require_breakable(Rigid *rigid, uint32_t pieces) {
     Obstacle obstacle = find_obstacle(rigid, pieces);
     if (obstacle.status != BRZ_OK) {
@@ -254,7 +258,7 @@ brz_status brz_damage_rigid(Rigid *rigid, double amount, const Order *order, boo
 
 brz_status brz_slice_rigid(Rigid *rigid, const brz_plane *planes, uint32_t count, Order order) {
     if (is_local(rigid)) {
-        return brz_slice_locally(rigid, planes, count);
+        return brz_slice_locally(rigid, planes, count, BRZ_CAUSE_CALL);
     }
     order.expected = count + 1;
     TRY(brz_require_breakable(rigid, order.expected));

@@ -121,6 +121,7 @@ static void prune(Rigid *rigid) {
         delist(rigid);
         if (rigid->extras) {
             ARRAY_FREE(context, &rigid->extras->children);
+            brz_free(context, rigid->extras->strain);
             brz_free(context, rigid->extras);
         }
         brz_release_rigid_settings(rigid->settings);

@@ -18,6 +18,8 @@ typedef struct RigidSettings {
     Stage *stage;
     brz_rigid_def def; /* its handles and pointers are replaced by the fields below */
     brz_fracture_def fracture;
+    brz_stress_def stress;
+    bool has_stress;
     Material *material;
     Material *contact_material; /* the material itself, unless one was given */
     Mesh *mesh;

@@ -2,6 +2,7 @@
 #include "rigid/internal.h"
 #include "rigid/local/internal.h"
 #include "rigid/replay.h"
+#include "rigid/strain.h"
 #include "rigid/thrift.h"
 
 static const brz_limits_def limits_defaults = {
@@ -33,6 +34,7 @@ void brz_destroy_rigids(Stage *stage) {
     if (!rigids) {
         return;
     }
+    brz_free_lattices(stage);
     while (rigids->all.count > 0) {
         brz_destroy_rigid(rigids->all.items[rigids->all.count - 1]);
     }
@@ -41,6 +43,7 @@ void brz_destroy_rigids(Stage *stage) {
     ARRAY_FREE(stage->context, &rigids->pieces);
     ARRAY_FREE(stage->context, &rigids->queue);
     ARRAY_FREE(stage->context, &rigids->bites);
+    ARRAY_FREE(stage->context, &rigids->strained);
     ARRAY_FREE(stage->context, &rigids->found);
     ARRAY_FREE(stage->context, &rigids->lives.list);
     brz_free(stage->context, rigids);
@@ -135,6 +138,8 @@ static void run_damage_phase(void *stage, double time_step) {
 static void run_break_phase(void *stage, double time_step) {
     (void)time_step;
     brz_run_local_collisions(stage);
+    brz_judge_strains(stage);
+    brz_advance_lattices(stage);
     brz_run_orders(stage);
     brz_shed_crumbs(stage);
 }

@@ -12,6 +12,7 @@ enum { MAX_FRUSTUM_PLANES = 8 };
 
 typedef ARRAY(Rigid *) RigidList;
 typedef struct DueBite DueBite;
+typedef struct Lattice Lattice;
 
 struct Rigids {
     RigidList all;            /* those that have a handle */
@@ -21,8 +22,11 @@ struct Rigids {
     uint32_t pieces_promised; /* to the orders that will run in this substep */
     uint32_t pieces_this_step;
     Lives lives;
-    ARRAY(DueBite) bites; /* of this substep */
-    FoundList found;      /* kept for its memory */
+    ARRAY(DueBite) bites;     /* of this substep */
+    FoundList found;          /* kept for its memory */
+    ARRAY(uint64_t) strained; /* handles of those with stress that were pressed in this substep */
+    ARRAY(Lattice *) lattices;
+    bool wants_lattices; /* some local Rigid has asked for one */
     brz_limits_def limits;
     brz_counters counters;
     brz_visibility_fn *is_visible;

@@ -3,6 +3,7 @@
 #include "rigid/internal.h"
 #include "rigid/local/internal.h"
 #include "rigid/mixture.h"
+#include "rigid/strain.h"
 
 static bool breaks_at_a_touch(const Rigid *rigid) {
     return brz_is_breakable(rigid) &&
@@ -34,6 +35,17 @@ static void touched(const Contact *contact) {
     if (rigid->phase == BRZ_RIGID_WHOLE && breaks_at_a_touch(rigid)) {
         brz_break_at_touch(rigid, contact);
     }
+}
+
+static void pressed(Body *body, Body *other, uint32_t tag, Vec3 point, Vec3 impulse) {
+    (void)tag;
+    Rigid *rigid = body->owner;
+    if (!rigid->body) {
+        return; /* a wheel was on it before it broke */
+    }
+    brz_warn_about(rigid, brz_stands_locally(rigid)
+                              ? brz_press_locally(rigid, other, point, impulse)
+                              : brz_press_rigid(rigid, other, point, impulse));
 }
 
 static brz_status hit(Body *body, const Hit *given) {
@@ -100,12 +112,24 @@ static const BodyRole watchful_role = {.judge = judge,
                                        .reweigh = reweigh,
                                        .volume = volume,
                                        .is_flying_out = is_flying};
+static const BodyRole stressed_role = {.judge = judge,
+                                       .yield = yield,
+                                       .family = family,
+                                       .touched = touched,
+                                       .pressed = pressed,
+                                       .hit = hit,
+                                       .lost = lost,
+                                       .reweigh = reweigh,
+                                       .volume = volume,
+                                       .is_flying_out = is_flying};
 
 void brz_refresh_role(Rigid *rigid) {
     if (!rigid->body) {
         return;
     }
-    if (rigid->simulation == BRZ_SIMULATION_SLEEPING || breaks_at_a_touch(rigid)) {
+    if (rigid->settings->has_stress && brz_is_breakable(rigid)) {
+        rigid->body->role = &stressed_role;
+    } else if (rigid->simulation == BRZ_SIMULATION_SLEEPING || breaks_at_a_touch(rigid)) {
         rigid->body->role = &watchful_role;
     } else if (brz_is_breakable(rigid) || (def_of(rigid)->collect_damage && !rigid->is_piece)) {
         rigid->body->role = &judging_role;

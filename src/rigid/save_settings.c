@@ -1,5 +1,6 @@
 /* A Rigid's settings in snapshots. */
 #include "fracture/save.h"
+#include "impact/burden.h"
 #include "rigid/internal.h"
 #include "rigid/mixture.h"
 #include "rigid/save.h"
@@ -75,6 +76,10 @@ static void *archive_settings(Archive *archive, void *object) {
     settings->contact_material =
         archive_own_material(archive, settings->contact_material, &def->contact_material);
     archive_geometry(archive, settings);
+    settings->has_stress = archive->version >= 2 && brz_archive_flag(archive, settings->has_stress);
+    if (settings->has_stress) {
+        brz_archive_def(archive, &brz_stress_def_type, &settings->stress);
+    }
     if (is_loading(archive)) {
         check_settings(archive, settings);
     }

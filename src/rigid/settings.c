@@ -1,6 +1,7 @@
 /* The Rigid's def: defaults, ranges, and the combinations that cannot work. */
 #include "rigid/internal.h"
 
+#include "impact/burden.h"
 #include "physics/material.h"
 #include "rigid/mixture.h"
 
@@ -266,12 +267,17 @@ static brz_status fill_settings(RigidSettings *settings) {
         {fracture->scale.x != 1 || fracture->scale.y != 1 || fracture->scale.z != 1,
          "fracture has a scale: set brz_rigid_def.scale instead"},
         {!fracture->colliders, "fracture has colliders off: set piece_collider instead"},
+        {def->stress && def->demolition == BRZ_DEMOLITION_NONE,
+         "stress is set, but demolition is BRZ_DEMOLITION_NONE"},
     };
     TRY(refuse_first(context, conflicts, COUNT_OF(conflicts)));
     TRY(resolve_materials(settings, def));
     TRY(resolve_geometry(settings, def));
     TRY(brz_make_mappings(settings, def));
     def->mappings = NULL;
+    TRY(def->stress ? brz_read_stress_def(context, def->stress, &settings->stress) : BRZ_OK);
+    settings->has_stress = def->stress != NULL;
+    def->stress = NULL;
     def->fracture = NULL;
     def->references = NULL;
     return BRZ_OK;

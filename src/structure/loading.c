@@ -40,8 +40,7 @@ void brz_destroy_loading(Structure *structure, Loading *loading) {
 
 void brz_burden_shard(Structure *structure, uint32_t shard, brz_body body, Vec3 point,
                       Vec3 impulse) {
-    if (!structure->loading || !is_bonded(&structure->shards.items[shard]) ||
-        structure->graph.nodes[shard].is_anchor) {
+    if (!structure->loading || !is_bonded(&structure->shards.items[shard])) {
         return;
     }
     brz_warn_of_structure(structure,

@@ -93,6 +93,7 @@ static void join(Player *player, brz_body body) {
     def.other.bits = one_in(player, 2) ? pick(player, BODIES) : 0;
     def.pose = any_pose(player);
     def.kind = (brz_bullet_joint_kind)below(player, 6);
+    def.break_force = one_in(player, 3) ? any_amount(player, 100) : 0;
     CREATE(JOINTS, brz_bullet_joint, brz_bullet_joint_create, def);
 }
 

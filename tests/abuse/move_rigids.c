@@ -28,6 +28,9 @@ brz_rigid_def any_rigid_def(Player *player, const brz_fracture_def *fracture) {
         def.skip_first_demolition = one_in(player, 3);
     }
     def.piece_collider = (brz_collider)(one_in(player, 4) ? below(player, 4) : 0);
+    static brz_stress_def stress;
+    stress = brz_stress_def_default();
+    def.stress = one_in(player, 3) ? &stress : NULL;
     def.fade = (brz_fade)below(player, 5);
     def.lifetime = any_amount(player, 0.6);
     def.lifetime_variation = def.fade_time = any_amount(player, 0.3);

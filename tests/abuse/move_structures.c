@@ -26,7 +26,8 @@ static void add_structure(Player *player) {
     if (one_in(player, 2)) {
         def.stress = &stress;
         def.strength_multiplier /= 100;
-        shards.material = brz_material_preset(player->world, (brz_preset)(one_in(player, 2) * BRZ_PRESET_REINFORCED_CONCRETE));
+        shards.material = brz_material_preset(
+            player->world, (brz_preset)(one_in(player, 2) * BRZ_PRESET_REINFORCED_CONCRETE));
     }
     def.ground.bits = one_in(player, 5) ? pick(player, BODIES) : 0;
     brz_structure structure = {0};

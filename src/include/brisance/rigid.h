@@ -4,6 +4,7 @@
 
 #include <brisance/fracture.h>
 #include <brisance/model.h>
+#include <brisance/stress.h>
 
 typedef enum brz_initialization {
     BRZ_INITIALIZATION_AT_ONCE = 0,
@@ -158,6 +159,10 @@ typedef struct brz_rigid_def {
     const brz_material_mapping *mappings; /* other shells have `material` and `fracture` [none] */
     uint32_t mapping_count;               /* up to 256 [0] */
     uint32_t reserved;
+
+    /* It also breaks under a steady load, and if it is local under its own weight. Needs a
+     * demolition [null: no stress] */
+    const brz_stress_def *stress;
 } brz_rigid_def;
 
 BRZ_API void brz_rigid_def_init(brz_rigid_def *def, size_t size);

@@ -338,13 +338,14 @@ brz_status brz_damage_locally(Rigid *rigid, double amount, Vec3 point, bool *has
     return BRZ_OK;
 }
 
-brz_status brz_slice_locally(Rigid *rigid, const brz_plane *planes, uint32_t count) {
+brz_status brz_slice_locally(Rigid *rigid, const brz_plane *planes, uint32_t count,
+                             brz_cause cause) {
     Context *context = stage_of(rigid)->context;
     uint64_t handle = rigid->handle;
     double volume = 0;
     TRY(brz_require_breakable(rigid, 1));
     for (uint32_t i = 0; i < count && rigid && rigid->phase == BRZ_RIGID_WHOLE; i++) {
-        Aim aim = aim_at(rigid, planes[i].position, INFINITY, BRZ_CAUSE_CALL);
+        Aim aim = aim_at(rigid, planes[i].position, INFINITY, cause);
         aim.direction = planes[i].normal;
         aim.shoot = shoot_kerf;
         TRY(fire(&aim));

@@ -120,6 +120,32 @@ brz_status brz_has_neighbours(Rigid *rigid, Box box, bool *has_any) {
     return BRZ_OK;
 }
 
+brz_status brz_is_box_held(Rigid *rigid, Box box, bool *is_held) {
+    const FoundList *found;
+    TRY(feel(rigid, probe_of_box(rigid, box), NULL, &found));
+    *is_held = is_box_held_by_zone(rigid, box);
+    for (uint32_t i = 0; i < found->count; i++) {
+        const Found *part = &found->items[i];
+        const Rigid *other = brz_rigid_of_body(part->body);
+        *is_held |=
+            !(other && brz_stands_locally(other) && other->settings->has_stress) &&
+            !is_let_go_at(local_of(rigid), 0, pose_unapply(brz_pose_of_rigid(rigid), part->point));
+    }
+    return BRZ_OK;
+}
+
+brz_status brz_list_locals_near(Arena *arena, Rigid *rigid, Box box, RigidList *near) {
+    const FoundList *found;
+    TRY(feel(rigid, probe_of_box(rigid, box), NULL, &found));
+    for (uint32_t i = 0; i < found->count; i++) {
+        Rigid *other = brz_rigid_of_body(found->items[i].body);
+        if (other && brz_stands_locally(other)) {
+            SCRATCH_PUSH(arena, near, other);
+        }
+    }
+    return BRZ_OK;
+}
+
 /* Adds those chunks of a carved Rigid that touch the member. */
 static brz_status find_chunks_at(Arena *arena, Member member, Rigid *other, Suspects *suspects) {
     const Carving *carving = &local_of(other)->carving;

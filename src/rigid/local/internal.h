@@ -56,6 +56,9 @@ struct Local {
     uint32_t bites_taken, pieces_made;
     bool is_stale; /* memory ran out before its visuals and bodies had followed the carving */
 
+    Lattice *lattice; /* that finds its stress, or null */
+    bool wants_lattice;
+
     /* A hit may reach several of its bodies, and counts once. */
     uint64_t last_source, last_step;
     Vec3 last_origin;
@@ -163,7 +166,8 @@ void brz_make_tunnel(Bite *bite, double thickness, double slant);
 void brz_make_crater(Bite *bite, double depth);
 brz_status brz_hit_locally(Rigid *rigid, const Hit *hit);
 /* `planes` are in the world. */
-brz_status brz_slice_locally(Rigid *rigid, const brz_plane *planes, uint32_t count);
+brz_status brz_slice_locally(Rigid *rigid, const brz_plane *planes, uint32_t count,
+                             brz_cause cause);
 
 /* collide.c */
 
@@ -226,6 +230,10 @@ bool brz_stands_locally(const Rigid *rigid);
 bool brz_may_hold_others(const Rigid *rigid);
 /* Whether anything that holds or stands, but the Rigid itself, is near this box of its frame. */
 brz_status brz_has_neighbours(Rigid *rigid, Box box, bool *has_any);
+/* Whether a zone holds this box of its frame, or something there that has no stress of its own. */
+brz_status brz_is_box_held(Rigid *rigid, Box box, bool *is_held);
+/* Adds the other Rigids that stand locally and touch the box, some of them twice. */
+brz_status brz_list_locals_near(Arena *arena, Rigid *rigid, Box box, RigidList *near);
 /* Adds the members of other Rigids that this one touches. */
 brz_status brz_suspect_neighbours(Arena *arena, Member member, Suspects *suspects);
 
@@ -241,6 +249,16 @@ brz_status brz_remove_support(Rigid *rigid, brz_status (*remove)(Rigid *rigid, v
 
 /* The part that each slot is in becomes a body of its own. The Rigid may be freed by this. */
 brz_status brz_let_parts_fall(Rigid *rigid, const uint32_t *slots, uint32_t count);
+
+/* stressing.c; see lattice.h */
+
+/* It has lost what was in this box of its frame. */
+void brz_note_harm(Rigid *rigid, Box box);
+/* As BodyRole.pressed, for one that stands and has stress. */
+brz_status brz_press_locally(Rigid *rigid, Body *other, Vec3 point, Vec3 impulse);
+/* One substep's work. */
+void brz_advance_lattices(Stage *stage);
+void brz_free_lattices(Stage *stage);
 
 /* save.c */
 

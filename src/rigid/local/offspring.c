@@ -102,6 +102,7 @@ void brz_part_with(Rigid *rigid, const Offspring *offspring, Box removed, brz_ca
     if (rigid->simulation != BRZ_SIMULATION_DYNAMIC && removed.low.x <= removed.high.x) {
         brz_note_changed_box(stage_of(rigid), box_transform(removed, brz_pose_of_rigid(rigid)));
     }
+    brz_note_harm(rigid, removed);
     if (local->carving.chunk_count == 0) {
         brz_finish_broken(rigid, cause);
         return;

@@ -49,6 +49,9 @@ static void archive_annex(Archive *archive, Rigid *rigid, Annex *annex) {
 static void finish_annexes(Archive *archive, void *object) {
     (void)archive;
     const Rigid *rigid = object;
+    if (is_carved(rigid)) {
+        brz_note_harm(object, box_empty());
+    }
     for (uint32_t i = 0; i < local_of(rigid)->annexes.count; i++) {
         Annex *annex = local_of(rigid)->annexes.items[i];
         if (annex) {
