@@ -186,7 +186,9 @@ void brz_destroy_pieces(Rigid *rigid) {
         Rigid *leaf = rigid;
         is_last = true;
         while (brz_count_children(leaf) > 0) {
-            is_last = is_last && brz_count_children(leaf) == 1;
+            /* A part that fell from a local Rigid may have pieces and still be whole. */
+            bool stays = leaf != rigid && leaf->handle != 0 && leaf->phase != BRZ_RIGID_BROKEN;
+            is_last = is_last && brz_count_children(leaf) == 1 && !stays;
             leaf = brz_child_of(leaf, brz_count_children(leaf) - 1);
         }
         brz_destroy_rigid(leaf);

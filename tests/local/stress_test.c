@@ -107,6 +107,7 @@ static void a_snapshot_from_before_the_fall_falls_too_and_a_reset_stands(void **
     for (int i = 0; i < POSTS; i++) {
         assert_ok(porch.world, brz_rigid_reset(porch.world, porch.posts[i], 0));
     }
+    assert_int_equal(brz_world_rigid_count(porch.world), 1 + POSTS);
     nick(porch.world, porch.roof, v3(0, 3.1, 0), 0.4);
     run_for(porch.world, 1);
     assert_true(standing_volume(porch.world, porch.roof) > 7);

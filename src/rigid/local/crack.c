@@ -6,6 +6,10 @@
 /* Half a crack's width, as a share of a cube's edge. Its ragged edges go further. */
 static const double HALF_WIDTH = 0.07;
 
+/* So many cubes that a hole has cut off are a shred on its rim, which the lattice is too coarse
+ * for. */
+enum { SHRED = 3 };
+
 /* m/s at which its chips leave. */
 static const double SPALLING = 2;
 
@@ -22,7 +26,7 @@ static Crack crack_at(const Lattice *lattice, const Cube *lower, const Cube *upp
 /* Faces that follow each other in a row have keys that do. */
 static uint64_t key_of_face(const Cube *cube, const Crack *crack) {
     int across = 3 - crack->normal - crack->along;
-    uint64_t key = (uint64_t)(3 * crack->normal + crack->along);
+    uint64_t key = 3 * (uint64_t)crack->normal + (uint64_t)crack->along;
     key = key << 18 | cube->place[crack->normal];
     key = key << 18 | cube->place[across];
     return key << 18 | cube->place[crack->along];
@@ -70,13 +74,21 @@ brz_status brz_crack_lattice(Lattice *lattice) {
     Context *context = lattice->stage->context;
     Graph *graph = &lattice->graph;
     TRY(brz_split_islands(context, graph));
-    bool has_freed = false;
+    bool has_parted = lattice->has_parted;
+    bool has_freed = lattice->has_parted = false;
     for (; graph->changed_count > 0; pop_changed_island(graph)) {
         const Island *island = &graph->islands[graph->changed[graph->changed_count - 1]];
         has_freed |= island->node_count > 0 && island->anchor_count == 0;
     }
     if (!has_freed) {
         return BRZ_OK;
+    }
+    for (uint32_t i = 0; !has_parted && i < graph->node_count; i++) {
+        uint32_t island = graph->nodes[i].island;
+        if (island != NO_INDEX && !is_supported(graph, i) &&
+            graph->islands[island].node_count <= SHRED) {
+            brz_remove_node(graph, i);
+        }
     }
     TRY(brz_arena_run(&context->scratch, list_cracks, lattice));
     for (uint32_t i = 0; i < graph->node_count; i++) {

@@ -61,6 +61,7 @@ struct Lattice {
     Statics statics;
     LatticePhase phase;
     double sound_margin; /* of the Rigid that asked for it */
+    bool has_parted;     /* a load has broken bonds since the last cracks were listed */
     bool has_failed;     /* for want of memory, and is to be made anew */
 };
 

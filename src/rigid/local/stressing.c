@@ -270,7 +270,7 @@ static brz_status advance(Lattice *lattice, int64_t *budget, bool *has_more) {
     TRY(brz_advance_statics(context, statics, field_of(lattice), budget, has_more));
     for (uint32_t i = 0; *has_more && i < statics->failure.parting.count; i++) {
         brz_break_bond(&lattice->graph, statics->failure.parting.items[i]);
-        statics->has_new_graph = true;
+        statics->has_new_graph = lattice->has_parted = true;
     }
     return BRZ_OK;
 }
