@@ -180,9 +180,11 @@ static void roughen(Arena *arena, Drawer *drawer) {
     Noise noise = {look->seed, substance.roughness, number > 0 ? 0 : look->rough_depth,
                    v3_widen(drawer->chunk->grain),
                    substance.breaks_like == BRZ_BREAKAGE_SPLINTERS ? GRAIN_STRETCH : 1};
-    drawer->rough = brz_roughen_chunk(arena, drawer->chunk, noise,
-                                      substance.breaks_like == BRZ_BREAKAGE_COURSES ? BRICK_FINENESS
-                                                                                    : FINENESS);
+    /* The sides of a loose piece come in patches, one from each chunk that it was part of. Those
+     * that are small beside the piece would cost the most and show the least. */
+    Detail detail = {substance.breaks_like == BRZ_BREAKAGE_COURSES ? BRICK_FINENESS : FINENESS,
+                     drawer->is_loose ? diagonal_of(drawer->chunk->bounds) : 0};
+    drawer->rough = brz_roughen_chunk(arena, drawer->chunk, noise, detail);
 }
 
 /* Leaves the mesh null if nothing can be seen. */

@@ -6,6 +6,8 @@
 #define EDGE_GAIN 1.5
 /* A point comes at most this share of the way to an outer face. */
 #define MOST_RISE 0.8
+/* In spacings. A face with a shorter outline stays flat. */
+#define SHORTEST_OUTLINE 4
 
 static bool is_rough(const Chunk *chunk, uint32_t face) {
     return face < chunk->cut_count && chunk->faces[face].link == NO_INDEX &&
@@ -31,15 +33,28 @@ static ReliefFace fan_of(const Relief *relief, const Chunk *chunk, uint32_t inde
                         .normal = v3_normalize(normal)};
 }
 
-static void add_bare_face(Relief *relief, ReliefFace *face, Vec3 eye, double fineness) {
+/* 0 if the face is too small to be worth it. */
+static double spacing_of(const Relief *relief, const Chunk *chunk, uint32_t index, Detail detail) {
+    const uint32_t *points = &chunk->corners[chunk->faces[index].first];
+    uint32_t count = corner_count_of_face(&chunk->faces[index]);
     double perimeter = 0;
-    for (uint32_t k = 0, before = face->point_count - 1; k < face->point_count; before = k++) {
-        perimeter +=
-            v3_distance(rest_at(relief, face->points, before), rest_at(relief, face->points, k));
+    for (uint32_t k = 0, before = count - 1; k < count; before = k++) {
+        perimeter += v3_distance(rest_at(relief, points, before), rest_at(relief, points, k));
     }
-    face->spacing = larger(sqrt(fineness * perimeter), perimeter / 100);
-    face->eyes[face->eye_count++] = eye;
-    brz_add_rough_face(relief, face);
+    double spacing = larger(sqrt(detail.fineness * perimeter), perimeter / 100);
+    return perimeter > larger(SHORTEST_OUTLINE * spacing, detail.least_perimeter) ? spacing : 0;
+}
+
+static ReliefFace add_bare_face(Relief *relief, const Chunk *chunk, uint32_t index, Detail detail,
+                                Vec3 eye) {
+    double spacing = is_rough(chunk, index) ? spacing_of(relief, chunk, index, detail) : 0;
+    ReliefFace face = spacing > 0 ? fan_of(relief, chunk, index) : (ReliefFace){0};
+    if (face.triangle_count > 0) {
+        face.spacing = spacing;
+        face.eyes[face.eye_count++] = eye;
+        brz_add_rough_face(relief, &face);
+    }
+    return face;
 }
 
 /* Returns whether it has any. */
@@ -158,7 +173,7 @@ static void keep_under_surface(const Relief *relief, const Chunk *chunk, const R
     }
 }
 
-RoughChunk brz_roughen_chunk(Arena *arena, const Chunk *chunk, Noise noise, double fineness) {
+RoughChunk brz_roughen_chunk(Arena *arena, const Chunk *chunk, Noise noise, Detail detail) {
     bool has_any = false;
     for (uint32_t f = 0; f < chunk->cut_count; f++) {
         has_any |= is_rough(chunk, f);
@@ -177,10 +192,7 @@ RoughChunk brz_roughen_chunk(Arena *arena, const Chunk *chunk, Noise noise, doub
     Vec3 eye = into_noise_space(&noise, chunk->mass.centre);
     ReliefFace *faces = SCRATCH_ZEROED(arena, ReliefFace, chunk->face_count);
     for (uint32_t f = 0; f < chunk->cut_count; f++) {
-        faces[f] = is_rough(chunk, f) ? fan_of(&relief, chunk, f) : faces[f];
-        if (faces[f].triangle_count > 0) {
-            add_bare_face(&relief, &faces[f], eye, fineness);
-        }
+        faces[f] = add_bare_face(&relief, chunk, f, detail, eye);
     }
     if (relief.seams.count == 0) {
         return flat;

@@ -17,9 +17,15 @@ typedef struct RoughChunk {
     const ReliefFace *faces; /* for each of the chunk's; one with no triangles is as it was */
 } RoughChunk;
 
-/* In the arena. It has no faces if nothing changes. The spacing on a face is the geometric mean of
- * its perimeter and `fineness`, m: it follows from the face alone, and is the same on both sides.
- */
-RoughChunk brz_roughen_chunk(Arena *arena, const Chunk *chunk, Noise noise, double fineness);
+/* In metres. */
+typedef struct Detail {
+    /* The spacing on a face is the geometric mean of this and its perimeter: it follows from the
+     * face alone, and is the same on both sides. */
+    double fineness;
+    double least_perimeter; /* a face with less stays flat */
+} Detail;
+
+/* In the arena. It has no faces if nothing changes. */
+RoughChunk brz_roughen_chunk(Arena *arena, const Chunk *chunk, Noise noise, Detail detail);
 
 #endif
