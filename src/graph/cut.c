@@ -146,10 +146,11 @@ static void find_load(Cut *cut, const Stress *stress) {
         beyond += own->is_beyond ? stress->graph->bonds[own->bond].area : 0;
         can_give |= own->limits.behaviour != BEHAVIOUR_SNAPS;
     }
+    cut->needs_answer = beyond > HELD_BEYOND * area && (!can_give || cut->doubt > 0);
     if (beyond <= HELD_BEYOND * area) {
         cut->load =
             screw_add_scaled((Screw){0}, load_by_statics(cut, stress), 1 + SUDDENNESS * cut->doubt);
-    } else if (!can_give || cut->doubt > 0) {
+    } else if (cut->needs_answer && cut->may_use_answer) {
         cut->load = load_by_answer(cut, stress, can_give ? RELIEF : 0);
     } else {
         cut->bonds.count = 0;

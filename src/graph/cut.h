@@ -28,6 +28,8 @@ typedef enum CutVerdict { CUT_UNDECIDED, CUT_HOLDS, CUT_FAILS } CutVerdict;
 typedef struct Cut {
     Plane plane;
     double doubt;
+    bool may_use_answer;   /* set it for a cut that statics alone cannot judge */
+    bool needs_answer;     /* the last was such a one */
     ARRAY(uint32_t) nodes; /* of the body, as they are found */
     ARRAY(bool) is_inside; /* for each node; only the capacity is kept */
     ARRAY(CutBond) bonds;

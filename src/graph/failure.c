@@ -14,7 +14,10 @@ static const double MOST_ROUNDS = 100;
 
 /* Planes through the worst bond and through the focus, each across three axes and tried from both
  * sides; and first the worst bond's own plane. */
-enum { CUT_ATTEMPTS = 2 * (1 + 2 * 3) };
+enum { PLANES = 2 * (1 + 2 * 3) };
+
+/* A cut that statics decides sets something free, so all of those are tried before the others. */
+enum { CUT_ATTEMPTS = 2 * PLANES };
 
 static Vec3 middle_of(const Stress *stress, const Bond *bond) {
     return v3_lerp(v3_widen(stress->nodes[bond->first].centre),
@@ -45,7 +48,7 @@ static Vec3 axis_of_cut(const Stress *stress, uint32_t axis) {
 
 static Plane plane_of_attempt(const Failure *failure, const Stress *stress) {
     const Bond *worst = &stress->graph->bonds[stress->worst_bond];
-    uint32_t choice = failure->attempt / 2;
+    uint32_t choice = failure->attempt % PLANES / 2;
     Vec3 normal = choice == 0 ? v3_widen(worst->normal) : axis_of_cut(stress, (choice - 1) / 2);
     Vec3 point = choice > 0 && choice % 2 == 0 ? failure->focus : middle_of(stress, worst);
     normal = v3_scale(normal, failure->attempt % 2 == 0 ? 1 : -1);
@@ -91,8 +94,11 @@ static brz_status try_cuts(Context *context, Failure *failure, Stress *stress, i
         if (!failure->is_cutting) {
             failure->focus = failure->attempt == 0 ? find_focus(stress) : failure->focus;
             Plane plane = plane_of_attempt(failure, stress);
-            uint32_t start = find_start(stress, plane);
-            *budget -= 1 + stress->overloaded.count;
+            failure->cut.may_use_answer = failure->attempt >= PLANES;
+            bool is_due =
+                failure->attempt < PLANES || (failure->put_off >> (failure->attempt - PLANES) & 1);
+            uint32_t start = is_due ? find_start(stress, plane) : NO_INDEX;
+            *budget -= is_due ? 1 + stress->overloaded.count : 0;
             if (start == NO_INDEX) {
                 failure->attempt++;
                 continue;
@@ -107,6 +113,8 @@ static brz_status try_cuts(Context *context, Failure *failure, Stress *stress, i
             failure->attempt = CUT_ATTEMPTS;
             return part_cut(context, failure, stress);
         }
+        failure->put_off |= (uint32_t)(verdict == CUT_HOLDS && failure->cut.needs_answer)
+                            << failure->attempt;
         failure->attempt += verdict == CUT_HOLDS;
         failure->is_cutting = verdict == CUT_UNDECIDED;
     }
@@ -170,6 +178,7 @@ brz_status brz_advance_failure(Context *context, Failure *failure, Stress *stres
                                bool *has_ended) {
     int64_t given = *budget;
     stress->clear_overload = failure->round == 0 ? CLEAR_OVERLOAD : 1.05F;
+    stress->has_given = failure->round > 0;
     failure->parting.count = 0;
     failure->has_softened = *has_ended = false;
     brz_status status = advance(context, failure, stress, budget, has_ended);

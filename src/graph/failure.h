@@ -18,6 +18,7 @@ typedef struct Failure {
     Cut cut;
     Vec3 focus;       /* the middle of the overload */
     uint32_t attempt; /* which cut is being tried */
+    uint32_t put_off; /* a bit for each attempt that needs the answer's loads */
     bool is_cutting;
     uint32_t round; /* since all last held */
     int64_t work;   /* the same, in visits */
@@ -25,7 +26,7 @@ typedef struct Failure {
 
 /* Call it after each brz_begin_stress(). */
 static inline void begin_round(Failure *failure) {
-    failure->attempt = 0;
+    failure->attempt = failure->put_off = 0;
     failure->is_cutting = false;
 }
 

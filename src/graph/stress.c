@@ -11,8 +11,10 @@ static const double TOLERANCE = 1e-3;
 static const double ROUGH_TOLERANCE = 2e-3;
 
 /* A part that is about to come free has nearly all of that energy, and could hide any error in the
- * rest. So the residual also has to be under so many times the load. */
-static const double ROUGH_RESIDUAL = 1;
+ * rest. So the residual also has to be under so many times the load, and less where that is likely.
+ */
+static const double ROUGH_RESIDUAL = 100;
+static const double WARY_RESIDUAL = 1;
 
 /* A crack does not notice this share of the weight of its lighter node. */
 static const double UNNOTICED = 0.01;
@@ -249,8 +251,9 @@ static bool is_roughly_right(Stress *stress) {
         stress->energy += gain;
         stress->calm_steps = gain < ROUGH_TOLERANCE * stress->energy ? stress->calm_steps + 1 : 0;
     }
+    double most = stress->has_given ? WARY_RESIDUAL : ROUGH_RESIDUAL;
     return stress->calm_steps >= 2 && stress->iterations >= 3 &&
-           stress->residual_norm < ROUGH_RESIDUAL * ROUGH_RESIDUAL * stress->load_norm;
+           stress->residual_norm < most * most * stress->load_norm;
 }
 
 static void judge(Stress *stress) {

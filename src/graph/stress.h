@@ -45,6 +45,7 @@ typedef struct Stress {
     StressNode *nodes;         /* for the owner to fill, before a solve begins */
     BondCondition *conditions; /* a change of a bond's stiffness counts as one of the graph */
     float clear_overload;      /* a rough answer will do if a share is over this; 0 if none will */
+    bool has_given;            /* bonds have just given way, and a part may be about to come free */
 
     /* The last answer, which stays until the next one has converged. */
     BondLoad *bond_loads;
