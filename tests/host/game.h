@@ -52,6 +52,7 @@ struct GameOf {
     ~GameOf() {
         delete_all();
         brz_world_destroy(world);
+        delete_all(); // those that stood in a structure are back
         for (btRigidBody *body : adopted) {
             delete body->getMotionState();
             delete body;
