@@ -149,12 +149,40 @@ static void bad_mappings_are_refused(void **state) {
     brz_world_destroy(world);
 }
 
+static brz_status hollow_and_break(brz_world *world, Front *front) {
+    brz_rigid rigid;
+    brz_status status = brz_mesh_hollow(world, front->def.mesh, 0.03F, WALL, &front->def.mesh);
+    status = status == BRZ_OK ? brz_rigid_create(world, &front->def, &rigid) : status;
+    return status == BRZ_OK ? brz_rigid_demolish(world, rigid, NULL) : status;
+}
+
+static void any_allocation_may_fail(void **state) {
+    (void)state;
+    bool has_failed = true;
+    for (size_t failing = 1; has_failed; failing += 1 + failing / 16) {
+        Ledger ledger = {0};
+        brz_world_def world_def = world_def_with_ledger(&ledger);
+        brz_world *world = new_bullet_world(&world_def);
+        Front front;
+        describe_front(world, &front);
+        front.fracture.roughness = 0.7F;
+        front.fracture.amount = 12;
+        ledger.failing_call = ledger.calls + failing;
+        brz_status status = hollow_and_break(world, &front);
+        has_failed = ledger.calls >= ledger.failing_call;
+        assert_true(status == BRZ_OK || (has_failed && status == BRZ_ERROR_MEMORY));
+        brz_world_destroy(world);
+        assert_int_equal(ledger.live_blocks, 0);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(it_weighs_and_breaks_as_its_shells_do),
         cmocka_unit_test(an_edited_density_reaches_it),
         cmocka_unit_test(the_halves_of_a_slice_are_mixed_too),
         cmocka_unit_test(a_snapshot_keeps_the_mappings_and_the_work_under_way),
-        cmocka_unit_test(bad_mappings_are_refused)};
+        cmocka_unit_test(bad_mappings_are_refused),
+        cmocka_unit_test(any_allocation_may_fail)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
