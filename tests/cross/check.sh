@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # The work of `./run cross PLATFORM...`, once that has installed the tools and built cross_host.
 # Builds target/ for each platform and runs its tests. Then each host, and that of this machine,
-# reads what all the others wrote.
+# reads what all the others wrote. `check.sh --build PLATFORM TARGET` only builds that target.
 set -euo pipefail
 cd "$(dirname "$0")/../.."
 root=$PWD
@@ -58,6 +58,11 @@ host() {
     wasm) node wasm/host.js "$@" ;;
     esac | sed "s/^/$name: /"
 }
+
+if [[ $1 == --build ]]; then
+    configure "$2"
+    exec cmake --build "$2" --parallel "$jobs" --target "$3"
+fi
 
 hosts=(native)
 for platform in "$@"; do

@@ -39,6 +39,14 @@ list(FILTER shaping INCLUDE REGEX "/src/(base|geometry|fracture|rigid/local)/")
 list(FILTER shaping EXCLUDE REGEX "/(save|archive)[^/]*$")
 set_property(SOURCE ${shaping} TARGET_DIRECTORY brisance_core APPEND PROPERTY COMPILE_OPTIONS -O2)
 
+# The playground links these libraries too, so there they are optimised throughout.
+if(EMSCRIPTEN)
+    foreach(library bullet_static brisance_core brisance_bullet)
+        target_compile_options(${library} PRIVATE -O2)
+    endforeach()
+    add_subdirectory(${root}/bindings/web web)
+endif()
+
 function(add_host name)
     add_executable(${name} ../host.cpp)
     target_include_directories(${name} PRIVATE ${tests})
