@@ -23,11 +23,11 @@ configure() {
     case $1 in
     windows)
         options=(-DCMAKE_SYSTEM_NAME=Windows -DCMAKE_CROSSCOMPILING_EMULATOR=wine
-            -DCMAKE_C_COMPILER=x86_64-w64-mingw32-gcc-win32
-            -DCMAKE_CXX_COMPILER=x86_64-w64-mingw32-g++-win32)
+            -DCMAKE_C_COMPILER=x86_64-w64-mingw32-gcc-posix
+            -DCMAKE_CXX_COMPILER=x86_64-w64-mingw32-g++-posix)
         local library
         for library in libstdc++-6.dll libwinpthread-1.dll; do
-            WINEPATH+="$(dirname "$(x86_64-w64-mingw32-g++-win32 -print-file-name=$library)");"
+            WINEPATH+="$(dirname "$(x86_64-w64-mingw32-g++-posix -print-file-name=$library)");"
         done
         export WINEPATH
         ;;
