@@ -135,6 +135,13 @@ bool is_multithreaded(btCollisionDispatcher &dispatcher) {
            count_shared(&dispatcher, &plain, dispatcher_functions);
 }
 
+// A function has another address inside its DLL than outside, so we also ask a new dispatcher.
+bool is_default_callback(btNearCallback callback, btCollisionDispatcher &dispatcher) {
+    static const btNearCallback inside =
+        btCollisionDispatcher(dispatcher.getCollisionConfiguration()).getNearCallback();
+    return callback == inside || callback == btCollisionDispatcher::defaultNearCallback;
+}
+
 bool may_pair(btOverlappingPairCache &pairs, btBroadphaseProxy *first, btBroadphaseProxy *second) {
 #if BT_BULLET_VERSION >= 305
     return pairs.needsBroadphaseCollision(first, second);

@@ -18,6 +18,7 @@ btCompoundCompoundCollisionAlgorithm *as_compound_pair(btCollisionAlgorithm &alg
                                                        btDispatcher &dispatcher);
 
 bool is_multithreaded(btCollisionDispatcher &dispatcher);
+bool is_default_callback(btNearCallback callback, btCollisionDispatcher &dispatcher);
 
 // The pair cache's test of two proxies, which includes the host's overlap filter.
 bool may_pair(btOverlappingPairCache &pairs, btBroadphaseProxy *first, btBroadphaseProxy *second);

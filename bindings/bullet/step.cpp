@@ -3,6 +3,7 @@
 #include "access.h"
 #include "debris.h"
 #include "host_joints.h"
+#include "kinds.h"
 #include "touches.h"
 
 #include <atomic>
@@ -185,7 +186,7 @@ void chain_callback(Engine &engine) {
     int earlier = engine.callbacks.findLinearSearch(current);
     engine.callbacks.resize(earlier);
     engine.callbacks.push_back(current);
-    engine.has_hosts_callback = current != btCollisionDispatcher::defaultNearCallback;
+    engine.has_hosts_callback = !is_default_callback(current, *engine.dispatcher);
     engine.dispatcher->setNearCallback(near_callback);
 }
 
