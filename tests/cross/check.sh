@@ -26,6 +26,7 @@ configure() {
             -DCMAKE_C_COMPILER=x86_64-w64-mingw32-gcc-posix
             -DCMAKE_CXX_COMPILER=x86_64-w64-mingw32-g++-posix)
         local library
+        WINEPATH=""
         for library in libstdc++-6.dll libwinpthread-1.dll; do
             WINEPATH+="$(dirname "$(x86_64-w64-mingw32-g++-posix -print-file-name=$library)");"
         done
@@ -85,6 +86,8 @@ for name in "${hosts[@]}"; do
     host "$name" write "$name.bin"
     reads+=(read "$name.bin")
 done
+# The DLLs are the same build as the static libraries, so even the simulation must agree.
+[[ ${hosts[*]} != *windows* ]] || cmp windows.bin windows-dll.bin
 for name in "${hosts[@]}"; do
     host "$name" "${reads[@]}"
 done
