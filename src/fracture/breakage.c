@@ -29,6 +29,7 @@ void brz_suit_def_to_breakage(brz_fracture_def *def, brz_breakage breakage, floa
     suited.mapping_scale = def->mapping_scale;
     suited.cut_faces = def->cut_faces;
     suited.colliders = def->colliders;
+    suited.coarse_colliders = def->coarse_colliders;
 
     suited.pattern = style->pattern;
     suited.contact_bias = style->contact_bias;

@@ -31,6 +31,14 @@ static const Effort piece_effort = {.max_hulls = 6,
                                     .face_planes = 1,
                                     .samples = 128,
                                     .follows_curves = true};
+static const Effort coarse_effort = {.max_hulls = 4,
+                                     .excess = 0.25,
+                                     .shallow = 0.005,
+                                     .hull_price = 0.04,
+                                     .gauge_points = HULL_MAX_VERTICES / 2,
+                                     .trial_points = HULL_MAX_VERTICES / 2,
+                                     .face_planes = 1,
+                                     .samples = 64};
 static const Effort mesh_effort = {.max_hulls = 32,
                                    .excess = 0.05,
                                    .hull_price = 0.006,
@@ -214,7 +222,8 @@ static double wrap_chunk(Arena *arena, const Effort *effort, HullChunk *chunk) {
         chunk->hull = brz_hull_of_points(arena, fine.points, fine.point_count);
         return brz_mass_of_triangles(fine.points, fine.triangles, fine.triangle_count).mass;
     }
-    chunk->hull = brz_hull_of_points(arena, chunk->points.items, chunk->points.count);
+    uint32_t most = (uint32_t)smaller(effort->gauge_points, HULL_MAX_VERTICES);
+    chunk->hull = brz_hull_of_fewer(arena, chunk->points.items, chunk->points.count, most);
     return brz_mass_of_hull(&chunk->hull).mass;
 }
 
@@ -405,8 +414,8 @@ static HullList fit_hulls(Arena *arena, const ClosedSurface *surface, const Effo
     return list;
 }
 
-HullList brz_fit_piece_hulls(Arena *arena, const ClosedSurface *surface) {
-    return fit_hulls(arena, surface, &piece_effort);
+HullList brz_fit_piece_hulls(Arena *arena, const ClosedSurface *surface, bool is_coarse) {
+    return fit_hulls(arena, surface, is_coarse ? &coarse_effort : &piece_effort);
 }
 
 typedef struct FitJob {

@@ -21,6 +21,6 @@ typedef struct HullList {
 /* The hulls lie within the surface's convex hull, and so within the cell that it was cut from:
  * those of neighbouring pieces cannot overlap. They are in the arena, so this is safe on a worker;
  * brz_collider_from_hulls() keeps them. */
-HullList brz_fit_piece_hulls(Arena *arena, const ClosedSurface *surface);
+HullList brz_fit_piece_hulls(Arena *arena, const ClosedSurface *surface, bool is_coarse);
 
 #endif

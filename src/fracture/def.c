@@ -57,7 +57,9 @@ static const DefField FIELDS[] = {FIELD_ANY(brz_fracture_def, seed, UINT64),
                                   FIELD(brz_fracture_def, chips, FLOAT, 0, 4),
                                   FIELD(brz_fracture_def, crumb_size, FLOAT, 0, HUGE_VALUE),
                                   FIELD(brz_fracture_def, crumb_share, FLOAT, 0, 1),
-                                  FIELD_ANY(brz_fracture_def, each_shell, BOOL)};
+                                  FIELD_ANY(brz_fracture_def, each_shell, BOOL),
+                                  FIELD_ANY(brz_fracture_def, coarse_colliders, BOOL),
+                                  FIELD(brz_fracture_def, reserved, UINT, 0, 0)};
 
 const DefType brz_fracture_def_type = DEF_TYPE(brz_fracture_def, DEFAULTS, FIELDS);
 

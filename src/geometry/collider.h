@@ -32,6 +32,8 @@ typedef struct Collider {
 /* One hull on up to 32 of the points, the ones that matter most, so it never leaves the points'
  * true hull. Flat or collinear points get some thickness. `count` is 1 or more. */
 Hull brz_hull_of_points(Arena *arena, const brz_vec3 *points, uint32_t count);
+/* The same, on up to `most` of them, from 8 to 32. */
+Hull brz_hull_of_fewer(Arena *arena, const brz_vec3 *points, uint32_t count, uint32_t most);
 /* At density 1. */
 MassProperties brz_mass_of_hull(const Hull *hull);
 

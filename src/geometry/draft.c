@@ -16,18 +16,25 @@ DraftVertex brz_flat_vertex(Vec3 position, Vec3 normal, Vec3 origin) {
     return vertex;
 }
 
-DraftVertex brz_vertex_of_mesh(const Mesh *mesh, size_t index) {
-    DraftVertex vertex =
-        plain_vertex(v3_widen(mesh->positions[index]), v3_widen(mesh->normals[index]));
+/* All but its position and its normal. */
+static inline void copy_attributes(const Mesh *mesh, size_t index, DraftVertex *vertex) {
+    *vertex = (DraftVertex){.color = {255, 255, 255, 255}};
     if (mesh->uvs) {
-        memcpy(vertex.uv, &mesh->uvs[2 * index], sizeof vertex.uv);
+        memcpy(vertex->uv, &mesh->uvs[2 * index], sizeof vertex->uv);
     }
     if (mesh->colors) {
-        memcpy(vertex.color, &mesh->colors[4 * index], sizeof vertex.color);
+        memcpy(vertex->color, &mesh->colors[4 * index], sizeof vertex->color);
     }
     if (mesh->extras) {
-        vertex.extras = brz_vertex_extras(mesh, index);
+        vertex->extras = brz_vertex_extras(mesh, index);
     }
+}
+
+DraftVertex brz_vertex_of_mesh(const Mesh *mesh, size_t index) {
+    DraftVertex vertex;
+    copy_attributes(mesh, index, &vertex);
+    vertex.position = mesh->positions[index];
+    vertex.normal = mesh->normals[index];
     return vertex;
 }
 
@@ -89,17 +96,19 @@ static Placer start_placing(Draft *draft, const MeshInstance *instance) {
                     .mirrored = scale.x * scale.y * scale.z < 0};
 }
 
-static inline DraftVertex placed_vertex(const Placer *placer, uint32_t index) {
-    const MeshInstance *instance = placer->instance;
-    DraftVertex vertex = brz_vertex_of_mesh(instance->mesh, index);
-    Vec3 position = mat3_apply(&placer->turn, v3_mul(v3_widen(vertex.position), instance->scale));
-    Vec3 normal = mat3_apply(&placer->turn, v3_mul(v3_widen(vertex.normal), placer->normal_scale));
-    vertex.position = v3_narrow(v3_add(position, instance->pose.position));
-    vertex.normal = v3_narrow(placer->is_stretched ? v3_normalize(normal) : normal);
-    if (instance->mesh->tangents) {
-        brz_transform_tangent(vertex.extras.tangent, &placer->transform);
+/* There must be room for it. */
+static inline void add_placed_vertex(Draft *draft, const Placer *placer, uint32_t index,
+                                     brz_vec3 position) {
+    const Mesh *mesh = placer->instance->mesh;
+    DraftVertex *vertex = &draft->vertices.items[draft->vertices.count++];
+    copy_attributes(mesh, index, vertex);
+    Vec3 normal =
+        mat3_apply(&placer->turn, v3_mul(v3_widen(mesh->normals[index]), placer->normal_scale));
+    vertex->position = position;
+    vertex->normal = v3_narrow(placer->is_stretched ? v3_normalize(normal) : normal);
+    if (mesh->tangents) {
+        brz_transform_tangent(vertex->extras.tangent, &placer->transform);
     }
-    return vertex;
 }
 
 /* With the mesh's own numbers for its corners. */
@@ -116,7 +125,8 @@ void brz_draft_add_mesh(Draft *draft, const MeshInstance *instance) {
     uint32_t base = draft->vertices.count;
     Placer placer = start_placing(draft, instance);
     for (uint32_t i = 0; i < mesh->vertex_count; i++) {
-        ARRAY_APPEND(&draft->vertices, placed_vertex(&placer, i));
+        Vec3 arm = mat3_apply(&placer.turn, v3_mul(v3_widen(mesh->positions[i]), instance->scale));
+        add_placed_vertex(draft, &placer, i, v3_narrow(v3_add(arm, instance->pose.position)));
     }
     for (uint32_t r = 0; r < mesh->range_count; r++) {
         brz_mesh_range range = mesh->ranges[r];
@@ -147,8 +157,7 @@ void brz_draft_add_visible(Draft *draft, const MeshInstance *instance, const boo
                 uint32_t own = triangle.corners[k];
                 if (numbers[own] == NO_INDEX) {
                     numbers[own] = draft->vertices.count;
-                    ARRAY_APPEND(&draft->vertices, placed_vertex(&placer, own));
-                    draft->vertices.items[numbers[own]].position = positions[own];
+                    add_placed_vertex(draft, &placer, own, positions[own]);
                 }
                 triangle.corners[k] = numbers[own];
             }

@@ -248,8 +248,12 @@ static brz_vec3 *thicken_points(Arena *arena, const brz_vec3 *points, uint32_t *
 }
 
 Hull brz_hull_of_points(Arena *arena, const brz_vec3 *points, uint32_t count) {
+    return brz_hull_of_fewer(arena, points, count, HULL_MAX_VERTICES);
+}
+
+Hull brz_hull_of_fewer(Arena *arena, const brz_vec3 *points, uint32_t count, uint32_t most) {
     HullMesh mesh;
-    while (!brz_quickhull(arena, points, count, HULL_MAX_VERTICES, &mesh)) {
+    while (!brz_quickhull(arena, points, count, most, &mesh)) {
         points = thicken_points(arena, points, &count);
     }
     Hull hull;

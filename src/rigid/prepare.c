@@ -238,8 +238,9 @@ brz_status brz_prepare_rigid(Rigid *rigid) {
     return status;
 }
 
-brz_status brz_start_cutting(Rigid *rigid, const Order *order) {
+brz_status brz_start_cutting(Rigid *rigid, const Order *order, bool is_coarse) {
     brz_fracture_def def = fracture_def_of(rigid, order);
+    def.coarse_colliders |= is_coarse;
     rigid->extras->steps_left = def_of(rigid)->caching_count;
     return brz_mixed_job_start(stage_of(rigid)->context, rigid->visual.mesh, &def,
                                brz_substances_in(rigid), &rigid->extras->job);
@@ -263,7 +264,7 @@ brz_status brz_start_caching(Rigid *rigid, const Order *order) {
         return brz_fracture_mixed(context, rigid->visual.mesh, &def, brz_substances_in(rigid),
                                   &extras->prepared);
     }
-    TRY(brz_start_cutting(rigid, order));
+    TRY(brz_start_cutting(rigid, order, false));
     brz_status status = brz_watch_rigid(rigid);
     if (status != BRZ_OK) {
         drop_job(extras);

@@ -169,6 +169,9 @@ void brz_run_orders(Stage *stage) {
             continue;
         }
         is_blocked = is_blocked || !fits(rigids, rigids->pieces_this_step, waiting->expected);
+        if (is_short && !is_blocked) {
+            (void)brz_cut_in_instalments(rigid, waiting); /* with what the first could not use */
+        }
         if (is_blocked || is_short || !gets_ready(rigid, waiting)) {
             is_short = is_short || !is_blocked;
             put_off_work(&stage->budget, is_short);

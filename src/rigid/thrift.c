@@ -5,6 +5,9 @@
 #include "rigid/internal.h"
 #include "rigid/replay.h"
 
+/* Of the work of a fracture, if its colliders are coarse. */
+#define COARSE_SHARE 0.7
+
 static bool is_cut_now(const Rigid *rigid, const Order *order) {
     const RigidExtras *extras = rigid->extras;
     return order->plane_count > 0 || (rigid->demolition != BRZ_DEMOLITION_REFERENCE &&
@@ -16,6 +19,7 @@ double brz_work_to_cut(const Rigid *rigid, const Order *order) {
     const FractureJob *job = order->plane_count == 0 ? rigid->extras->job : NULL;
     double share = job ? smaller((double)brz_fracture_job_cells_left(job) / order->expected, 1) : 1;
     double effort = order->plane_count > 0 ? 1 : brz_effort_of_def(&rigid->settings->fracture);
+    effort *= job && brz_fracture_job_def(job)->coarse_colliders ? COARSE_SHARE : 1;
     return is_cut_now(rigid, order)
                ? share * effort * work_to_cut(rigid->visual.mesh->index_count / 3, order->expected)
                : 0;
@@ -23,6 +27,15 @@ double brz_work_to_cut(const Rigid *rigid, const Order *order) {
 
 double brz_work_to_break(const Rigid *rigid, const Order *order) {
     return brz_work_to_cut(rigid, order) + order->expected * WORK_PER_NEW_BODY;
+}
+
+/* Whether its pieces will be among more debris than the budget can move. Those that are kept for
+ * another time must not depend on this one. */
+static bool is_crowded(const Rigid *rigid) {
+    const Stage *stage = stage_of(rigid);
+    return !brz_keeps_piece_meshes(rigid) &&
+           stage->physics->debris.awake.count + stage->rigids->pieces_promised >
+               awake_limit_of(&stage->budget);
 }
 
 /* No command is issued: a follower comes to the same pieces when it is told of the demolition. */
@@ -36,7 +49,7 @@ bool brz_cut_in_instalments(Rigid *rigid, const Order *order) {
         return true;
     }
     /* A failure comes again when the order is carried out, and is reported then. */
-    if (!extras->job && brz_start_cutting(rigid, order) != BRZ_OK) {
+    if (!extras->job && brz_start_cutting(rigid, order, is_crowded(rigid)) != BRZ_OK) {
         return false;
     }
     double work = brz_work_to_cut(rigid, order), cells = brz_fracture_job_cells_left(extras->job);

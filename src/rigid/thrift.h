@@ -5,7 +5,7 @@
 #include "rigid/judge.h"
 
 /* prepare.c: the fracture job that both caching and the budget use. */
-brz_status brz_start_cutting(Rigid *rigid, const Order *order);
+brz_status brz_start_cutting(Rigid *rigid, const Order *order, bool is_coarse);
 brz_status brz_go_on_cutting(Rigid *rigid, uint32_t cells);
 
 /* What is still to be done for the order: the cutting alone, and all of it. */

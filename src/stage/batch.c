@@ -1,4 +1,5 @@
 /* Batches: one visual that draws many. */
+#include "base/lanes.h"
 #include "stage/drawing.h"
 
 brz_status brz_create_batch(Stage *stage, const VisualBatch *model, uint32_t room,
@@ -79,10 +80,35 @@ void brz_join_batch(Stage *stage, VisualBatch *batch, BatchMember member) {
     brz_mark_batch_stale(stage, batch);
 }
 
+/* The members' meshes lie all over memory, and waiting for them is most of a rebuild. */
+static void fetch_ahead(const VisualBatch *batch, uint32_t at) {
+    enum { LINE = 64, MOST_BYTES = 4096 };
+    if (at + 3 >= batch->members.count) {
+        return;
+    }
+    const BatchMember *next = &batch->members.items[at + 1];
+    const Mesh *mesh = next[0].visual->mesh;
+    size_t size = (size_t)smaller(32.0 * mesh->vertex_count + 4.0 * mesh->index_count, MOST_BYTES);
+    for (size_t offset = 0; offset < size; offset += LINE) {
+        prefetch((const char *)mesh->positions + offset);
+    }
+    for (size_t offset = 0; offset < sizeof(Mesh); offset += LINE) {
+        prefetch((const char *)next[1].visual->mesh + offset);
+    }
+    prefetch(&next[2].visual->mesh);
+    prefetch(&next[2].visual->scale);
+}
+
 static brz_status rebuild(Arena *arena, void *data) {
     VisualBatch *batch = data;
     Draft draft = {.arena = arena};
+    const Mesh *old = batch->visual.mesh;
+    if (old) {
+        SCRATCH_RESERVE(arena, &draft.vertices, old->vertex_count + old->vertex_count / 4);
+        SCRATCH_RESERVE(arena, &draft.triangles, old->index_count / 2);
+    }
     for (uint32_t i = 0; i < batch->members.count; i++) {
+        fetch_ahead(batch, i);
         batch->kind->add_member(&draft, batch, batch->members.items[i]);
     }
     Mesh *mesh;

@@ -10,13 +10,18 @@
 /* What things cost, measured by the `-worst` benchmarks. */
 #define WORK_PER_CELL 25.0        /* of a fracture, with its mesh and collider */
 #define WORK_PER_CUT_TRIANGLE 0.5 /* of the mesh that is fractured */
-#define WORK_PER_NEW_BODY 25.0    /* its shape, and its first pairs */
+#define WORK_PER_NEW_BODY 40.0    /* its shape, and its first pairs */
+#define WORK_PER_FREED_SHARD 40.0 /* besides that: its bonds, its compound and its batch */
 #define WORK_PER_PART 3.0         /* of a compound that is built */
 #define WORK_PER_KEPT_PART 0.1    /* of one that is only weighed again */
 #define WORK_PER_FOUND_PART 1.0   /* that a blast reaches */
 #define WORK_PER_TARGET 3.0       /* a body that it reaches */
 #define WORK_PER_VISIT 0.015      /* of the stress solver, to a shard or a bond */
-#define WORK_PER_MOVING_PIECE 6.0 /* in each substep */
+/* In each substep. */
+#define WORK_PER_AWAKE_PIECE 1.5
+#define WORK_PER_NEAR_PAIR 1.5
+#define WORK_PER_MANIFOLD 0.8
+#define WORK_PER_MOVING_PIECE 10.0 /* all three, in a loose heap */
 
 typedef struct Budget {
     brz_budget_def def;
@@ -46,11 +51,11 @@ static inline double work_to_cut(uint32_t triangles, uint32_t cells) {
     return triangles * WORK_PER_CUT_TRIANGLE + cells * WORK_PER_CELL;
 }
 
-/* 0 or more, and infinite with no budget. Debris cannot take more than its share, so each substep
- * starts with some. */
+/* 0 or more, and infinite with no budget. Debris that cannot keep to its share takes no more than
+ * half of the rest, so each substep starts with some. */
 static inline double work_left(const Budget *budget) {
-    double taken =
-        budget->spent + budget->promised + smaller(budget->debris, work_for_debris(budget));
+    double debris = smaller(budget->debris, (budget->def.work + work_for_debris(budget)) / 2);
+    double taken = budget->spent + budget->promised + debris;
     return has_budget(budget) ? larger(budget->def.work - taken, 0) : INFINITY;
 }
 
@@ -70,7 +75,7 @@ static inline void put_off_work(Budget *budget, uint32_t count) {
     budget->put_off += count;
 }
 
-/* Ends a substep, after which `moving` pieces are awake. */
-void brz_renew_work(Budget *budget, uint32_t moving);
+/* Ends a substep. Debris is expected to cost in the next what it did in this one. */
+void brz_renew_work(Budget *budget, uint32_t pieces, uint32_t pairs, uint32_t manifolds);
 
 #endif

@@ -47,10 +47,11 @@ static void add_shard(Draft *draft, const VisualBatch *batch, BatchMember member
     bool is_buried = true;
     for (uint32_t t = 0; t < mesh->index_count / 3; t++) {
         IndexList coverers = bucket_at(&covers->coverers, covers->first_triangles[member.tag] + t);
-        is_hidden[t] = coverers.count > 0;
-        for (uint32_t i = 0; i < coverers.count; i++) {
-            is_hidden[t] &= plan->shards[coverers.items[i]].group == shard->group;
+        uint32_t with = 0;
+        while (with < coverers.count && plan->shards[coverers.items[with]].group == shard->group) {
+            with++;
         }
+        is_hidden[t] = with > 0 && with == coverers.count;
         is_buried &= is_hidden[t];
     }
     if (!is_buried) {

@@ -45,7 +45,8 @@ static void end_substep(void *user, double time_step) {
     brz_tend_heaps(stage);
     brz_requeue_moving_visuals(stage);
     brz_send_reports(stage);
-    brz_renew_work(&stage->budget, stage->physics->debris.awake.count);
+    DebrisEffort effort = brz_debris_effort(stage->physics);
+    brz_renew_work(&stage->budget, effort.pieces, effort.pairs, effort.manifolds);
     stage->physics->debris.awake_limit = awake_limit_of(&stage->budget);
     stage->step++;
 }

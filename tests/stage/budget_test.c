@@ -70,13 +70,13 @@ static void a_breach_opens_from_the_middle_and_ends_as_large(void **state) {
     assert_saves_as(worlds[1], saved);
     free(saved.bytes);
     uint32_t steps = steps_to_catch_up(worlds[1]);
-    assert_in_range(steps, 2, 10);
-    run_for(worlds[0], steps / 60.0);
+    assert_in_range(steps, 6, 30);
+    run_for(worlds[0], (steps + 2) / 60.0);
+    run_for(worlds[1], 2.0 / 60);
     assert_int_equal(SHARDS - wall_state(worlds[1], walls[1]).standing_count, wanted);
     double momenta[2] = {totals_of(worlds[0], (brz_body){0}).momentum.z,
                          totals_of(worlds[1], (brz_body){0}).momentum.z};
-    /* Each has had its push, and has lost some of it to neighbours that still stood. */
-    assert_between(momenta[1] / momenta[0], 1.0 / 3, 1);
+    assert_between(momenta[1] / momenta[0], 0.7, 1.2);
     brz_world_destroy(worlds[0]);
     brz_world_destroy(worlds[1]);
 }
@@ -149,7 +149,7 @@ static void a_group_stays_whole_for_longer(void **state) {
     run_for(world, 1.0 / 60);
     assert_true(wall_state(world, wall).clustered_count > 250);
     assert_int_equal(budget_of(world).groups_kept_whole, 1);
-    assert_in_range(steps_to_catch_up(world), 4, 30);
+    assert_in_range(steps_to_catch_up(world), 12, 64);
     assert_int_equal(wall_state(world, wall).clustered_count, 0);
     assert_near(totals_of(world, (brz_body){0}).top_speed, 0, 0.5);
     brz_world_destroy(world);
@@ -179,6 +179,32 @@ static void bombs_wait_their_turn_and_crumbs_become_effects(void **state) {
     assert_true(effects > 0 && effect.mass > 0);
     assert_int_equal(budget_of(world).crumbs_removed, effects);
     assert_int_equal(rigid_state(world, cube).child_count + effects, 15);
+    brz_world_destroy(world);
+}
+
+static void coarse_colliders_have_fewer_corners_and_the_same_pieces(void **state) {
+    (void)state;
+    brz_world *world = new_bare_world(NULL);
+    brz_mesh blob = shape_blob(world, 1, 6000, 1);
+    uint32_t corners[2] = {0, 0};
+    double volumes[2];
+    brz_fracture_def def = brz_fracture_def_default();
+    for (def.coarse_colliders = 0; def.coarse_colliders < 2; def.coarse_colliders++) {
+        brz_pieces pieces;
+        brz_piece piece;
+        assert_ok(world, brz_mesh_fracture(world, blob, &def, &pieces));
+        for (uint32_t i = 0; i < def.amount; i++) {
+            assert_ok(world, brz_pieces_get_piece(world, pieces, i, &piece));
+            for (uint32_t k = 0; k < piece.hull_count; k++) {
+                brz_piece_hull hull;
+                assert_ok(world, brz_pieces_get_hull(world, pieces, i, k, &hull));
+                corners[def.coarse_colliders] += hull.vertex_count;
+            }
+        }
+        volumes[def.coarse_colliders] = piece.volume;
+    }
+    assert_in_range(corners[1], 8 * def.amount, corners[0] / 2);
+    assert_near(volumes[1], volumes[0], 0);
     brz_world_destroy(world);
 }
 
@@ -224,6 +250,7 @@ int main(void) {
         cmocka_unit_test(a_hitter_goes_on_through_a_wall_that_has_to_wait),
         cmocka_unit_test(a_group_stays_whole_for_longer),
         cmocka_unit_test(bombs_wait_their_turn_and_crumbs_become_effects),
+        cmocka_unit_test(coarse_colliders_have_fewer_corners_and_the_same_pieces),
         cmocka_unit_test(struck_shards_break_into_their_own_amount),
         cmocka_unit_test(bad_budgets_are_refused_and_the_rate_is_measured),
     };

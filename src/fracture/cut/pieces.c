@@ -20,11 +20,11 @@ static MassProperties weigh(const Cut *cut, Arena *arena, PieceDraft *draft) {
     return brz_mass_of_triangles(draft->points, draft->triangle_points, draft->triangle_count);
 }
 
-static HullList fit_hulls(Arena *arena, const PieceDraft *draft, double volume) {
+static HullList fit_hulls(const Cut *cut, Arena *arena, const PieceDraft *draft, double volume) {
     ClosedSurface surface = {
         draft->points, draft->triangle_points, draft->point_count, draft->triangle_count, volume,
         NULL};
-    return brz_fit_piece_hulls(arena, &surface);
+    return brz_fit_piece_hulls(arena, &surface, cut->def->coarse_colliders);
 }
 
 /* A chunk has the hulls of each of its cells, and a rough piece those of its flat self. So the
@@ -46,7 +46,7 @@ static HullList fit_cells(const Cut *cut, Worker *worker, IndexList components, 
             }
         }
         PieceDraft draft = brz_draft_components(cut, worker, run, cut->component_hulls, origin);
-        HullList own = fit_hulls(worker->scratch, &draft, volume);
+        HullList own = fit_hulls(cut, worker->scratch, &draft, volume);
         for (uint32_t k = 0; k < own.count; k++) {
             SCRATCH_PUSH(worker->scratch, &hulls, own.hulls[k]);
         }
@@ -97,7 +97,7 @@ void brz_build_piece(Cut *cut, Worker *worker, uint32_t index) {
     if (cut->def->colliders) {
         HullList hulls = components.count > 1 || cut->rough
                              ? fit_cells(cut, worker, components, origin)
-                             : fit_hulls(arena, &draft, piece->mass.mass);
+                             : fit_hulls(cut, arena, &draft, piece->mass.mass);
         worker->status =
             brz_collider_from_hulls(&worker->heap, hulls.hulls, hulls.count, &piece->collider);
     }

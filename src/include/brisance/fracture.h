@@ -65,6 +65,9 @@ typedef struct brz_fracture_def {
     float crumb_size;    /* a piece smaller than a cube with this edge joins a neighbour, m [0] */
     float crumb_share;   /* and so does one under this share of the mean volume, 0 to 1 [0] */
     brz_bool each_shell; /* each shell, such as a plank, has its own pattern and axis [0] */
+
+    brz_bool coarse_colliders; /* have half the corners: cheaper, and a looser fit [0] */
+    uint32_t reserved;
 } brz_fracture_def;
 
 BRZ_API void brz_fracture_def_init(brz_fracture_def *def, size_t size);

@@ -67,11 +67,14 @@ static void play_props(uint32_t work, Run *run) {
     def.demolition = BRZ_DEMOLITION_RUNTIME;
     def.simulation = BRZ_SIMULATION_SLEEPING;
     def.fracture = &fracture;
+    brz_mesh_view mesh;
+    bench_require_ok(world, brz_mesh_get_view(world, def.mesh, &mesh));
+    double height = -mesh.low.y; /* they stand on the floor */
     for (int i = 0; i < PROPS; i++) {
         fracture.seed = (uint64_t)i;
-        def.pose.position = v3(5 * i, 0.9, 0);
+        def.pose.position = v3(5 * i, height, 0);
         (void)new_rigid(world, &def);
-        add_ball(world, v3(5 * i, 1, -3), 0.25, 500, v3(0, 0, 20));
+        add_ball(world, v3(5 * i, height + 0.1, -3), 0.25, 500, v3(0, 0, 20));
     }
     /* The frames before the hit are not counted. */
     for (brz_counters counters = {0}; run->frame_count < FRAMES;) {

@@ -10,7 +10,7 @@
 #include <stdlib.h>
 
 /* The same on every machine, as the yardstick's work is. */
-enum { WORK = 10000, LATEST_ANSWER = 3 };
+enum { WORK = 11000, LATEST_ANSWER = 3 };
 
 void finish_frame(brz_world *world) {
     static brz_visual_change changes[4096];
