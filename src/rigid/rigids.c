@@ -138,6 +138,7 @@ static void run_damage_phase(void *stage, double time_step) {
 static void run_break_phase(void *stage, double time_step) {
     (void)time_step;
     brz_run_local_collisions(stage);
+    brz_take_waiting_hits(stage);
     brz_judge_strains(stage);
     brz_advance_lattices(stage);
     brz_run_orders(stage);

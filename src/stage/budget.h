@@ -12,6 +12,8 @@
 #define WORK_PER_CUT_TRIANGLE 0.5 /* of the mesh that is fractured */
 #define WORK_PER_NEW_BODY 40.0    /* its shape, and its first pairs */
 #define WORK_PER_FREED_SHARD 40.0 /* besides that: its bonds, its compound and its batch */
+#define WORK_PER_HOLE 300.0       /* of local damage, with the new mesh and shape of what stays */
+#define WORK_PER_CHIP 50.0        /* that is cut out of one */
 #define WORK_PER_PART 3.0         /* of a compound that is built */
 #define WORK_PER_KEPT_PART 0.1    /* of one that is only weighed again */
 #define WORK_PER_FOUND_PART 1.0   /* that a blast reaches */

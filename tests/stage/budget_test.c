@@ -182,6 +182,51 @@ static void bombs_wait_their_turn_and_crumbs_become_effects(void **state) {
     brz_world_destroy(world);
 }
 
+/* Six concrete walls round a rocket, each further away than the last. */
+static void blast_local_walls(brz_world *world, brz_rigid walls[6]) {
+    for (int i = 0; i < 6; i++) {
+        Vec3 way = v3_scale(v3_axis(i % 3), i < 3 ? 1 : -1);
+        Vec3 size = v3_add_scaled(v3(1, 1, 1), v3_axis(i % 3), -0.9);
+        brz_rigid_def def = box_def(world, v3_scale(way, 0.6 + 0.005 * i), size);
+        def.simulation = BRZ_SIMULATION_STATIC;
+        def.demolition = BRZ_DEMOLITION_LOCAL;
+        def.material = brz_material_preset(world, BRZ_PRESET_CONCRETE);
+        walls[i] = new_rigid(world, &def);
+    }
+    run_for(world, 1.0 / 60);
+    brz_bomb_def def = brz_bomb_def_default();
+    def.range = 0.73F;
+    def.damage = 400;
+    brz_bomb bomb;
+    assert_ok(world, brz_bomb_create(world, &def, &bomb));
+    assert_ok(world, brz_bomb_explode(world, bomb));
+}
+
+static void holes_wait_nearest_first_and_have_fewer_pieces(void **state) {
+    (void)state;
+    brz_world *worlds[2] = {new_world_with_budget(0), new_world_with_budget(WORK)};
+    brz_rigid walls[2][6];
+    blast_local_walls(worlds[0], walls[0]);
+    blast_local_walls(worlds[1], walls[1]);
+    const double whole = 0.1;
+    assert_true(rigid_state(worlds[0], walls[0][5]).volume < 0.9 * whole);
+    assert_true(rigid_state(worlds[1], walls[1][0]).volume < 0.9 * whole);
+    assert_near(rigid_state(worlds[1], walls[1][5]).volume, whole, 1e-6);
+
+    Saved saved = save_world(worlds[1]);
+    load_world(worlds[1], saved);
+    assert_saves_as(worlds[1], saved);
+    free(saved.bytes);
+    assert_in_range(steps_to_catch_up(worlds[1]), 2, 6);
+    for (int i = 0; i < 6; i++) {
+        assert_near(rigid_state(worlds[1], walls[1][i]).volume,
+                    rigid_state(worlds[0], walls[0][i]).volume, 0.2 * whole);
+    }
+    assert_true(2 * counters_of(worlds[1]).live_pieces < counters_of(worlds[0]).live_pieces);
+    brz_world_destroy(worlds[0]);
+    brz_world_destroy(worlds[1]);
+}
+
 static void coarse_colliders_have_fewer_corners_and_the_same_pieces(void **state) {
     (void)state;
     brz_world *world = new_bare_world(NULL);
@@ -191,7 +236,7 @@ static void coarse_colliders_have_fewer_corners_and_the_same_pieces(void **state
     brz_fracture_def def = brz_fracture_def_default();
     for (def.coarse_colliders = 0; def.coarse_colliders < 2; def.coarse_colliders++) {
         brz_pieces pieces;
-        brz_piece piece;
+        brz_piece piece = {.volume = 0};
         assert_ok(world, brz_mesh_fracture(world, blob, &def, &pieces));
         for (uint32_t i = 0; i < def.amount; i++) {
             assert_ok(world, brz_pieces_get_piece(world, pieces, i, &piece));
@@ -250,6 +295,7 @@ int main(void) {
         cmocka_unit_test(a_hitter_goes_on_through_a_wall_that_has_to_wait),
         cmocka_unit_test(a_group_stays_whole_for_longer),
         cmocka_unit_test(bombs_wait_their_turn_and_crumbs_become_effects),
+        cmocka_unit_test(holes_wait_nearest_first_and_have_fewer_pieces),
         cmocka_unit_test(coarse_colliders_have_fewer_corners_and_the_same_pieces),
         cmocka_unit_test(struck_shards_break_into_their_own_amount),
         cmocka_unit_test(bad_budgets_are_refused_and_the_rate_is_measured),

@@ -410,5 +410,7 @@ brz_status brz_hit_locally(Rigid *rigid, const Hit *hit) {
     local->last_source = hit->source;
     local->last_step = stage_of(rigid)->step;
     local->last_origin = hit->origin;
-    return fire(&aim);
+    bool waits;
+    TRY(brz_put_off_hole(rigid, hit, &waits));
+    return waits ? BRZ_OK : fire(&aim);
 }

@@ -250,6 +250,9 @@ brz_status brz_take_bite(Rigid *rigid, Biting *biting) {
     if (!brz_is_sound_bite(&biting->bite)) {
         return BRZ_OK; /* it is too small for floats */
     }
+    if (!biting->command && has_budget(&stage->budget)) {
+        brz_fit_bite_to_budget(stage, &biting->bite);
+    }
     TRY(brz_start_carving(rigid));
     Mouthful mouthful = {.rigid = rigid, .biting = biting};
     brz_begin_batch(stage->physics);
@@ -261,6 +264,7 @@ brz_status brz_take_bite(Rigid *rigid, Biting *biting) {
         brz_withdraw_offspring(rigid, &mouthful.offspring, was_carved);
     }
     brz_end_batch(stage->physics);
+    brz_pay_for_bite(stage, &mouthful.job.carved);
     brz_free_carved(stage->context, &mouthful.job.carved);
     return mouthful.is_taken ? BRZ_OK : status;
 }

@@ -53,6 +53,7 @@ struct Local {
     uint32_t worn;          /* the batch of the Rigid's own visual and body */
     ARRAY(Annex *) annexes; /* for each batch, or null */
     ARRAY(Clearing) clearings;
+    ARRAY(Hit) waiting_hits; /* of blasts, for the budget; in the mesh's frame */
     uint32_t bites_taken, pieces_made;
     bool is_stale; /* memory ran out before its visuals and bodies had followed the carving */
 
@@ -259,6 +260,16 @@ brz_status brz_press_locally(Rigid *rigid, Body *other, Vec3 point, Vec3 impulse
 /* One substep's work. */
 void brz_advance_lattices(Stage *stage);
 void brz_free_lattices(Stage *stage);
+
+/* thrift.c */
+
+void brz_fit_bite_to_budget(Stage *stage, Bite *bite);
+void brz_pay_for_bite(Stage *stage, const Carved *carved);
+/* Sets *waits, and keeps the hit for later, if it is a blast's and there is no work left. */
+brz_status brz_put_off_hole(Rigid *rigid, const Hit *hit, bool *waits);
+/* Once a substep. */
+void brz_take_waiting_hits(Stage *stage);
+void brz_archive_waiting_hits(struct Archive *archive, Local *local);
 
 /* save.c */
 

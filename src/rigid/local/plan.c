@@ -131,6 +131,9 @@ void brz_drop_carving(Rigid *rigid) {
 }
 
 brz_status brz_mend_local(Rigid *rigid) {
+    if (local_of(rigid)) {
+        local_of(rigid)->waiting_hits.count = 0;
+    }
     if (!is_carved(rigid)) {
         return BRZ_OK;
     }
@@ -147,6 +150,7 @@ void brz_free_local(Rigid *rigid) {
         ARRAY_FREE(context, &local->zones);
         ARRAY_FREE(context, &local->annexes);
         ARRAY_FREE(context, &local->clearings);
+        ARRAY_FREE(context, &local->waiting_hits);
         brz_free(context, local);
         rigid->extras->local = NULL;
     }

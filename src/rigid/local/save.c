@@ -101,6 +101,7 @@ void brz_archive_local(Archive *archive, Rigid *rigid) {
             archive_annex(archive, rigid, local->annexes.items[i]);
         }
     }
+    brz_archive_waiting_hits(archive, local);
     brz_archive_duty(archive, ON_SUCCESS, finish_annexes, rigid);
     /* The world's own plan is found again if the mesh has a key. */
     ARCHIVE_BOOL(archive, local->is_prepared);

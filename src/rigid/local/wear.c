@@ -201,7 +201,7 @@ void brz_bring_annexes(Rigid *rigid) {
 bool brz_needs_local_watch(const Rigid *rigid) {
     const Local *local = local_of(rigid);
     return local && is_whole(rigid) &&
-           (local->is_stale || local->clearings.count > 0 ||
+           (local->is_stale || local->clearings.count > 0 || local->waiting_hits.count > 0 ||
             (adoption_of(rigid) && local->annexes.count > 1));
 }
 
