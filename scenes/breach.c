@@ -56,6 +56,7 @@ static void set_up(brz_scene *scene, void *user) {
         def.pose.position.y = -mesh.low.y;
         run->size = (brz_vec3){2 * mesh.high.x, 2 * mesh.high.y, 2 * mesh.high.z};
         BRZ_MUST(scene, brz_rigid_create(world, &def, &run->wall));
+        BRZ_MUST(scene, brz_rigid_prepare(world, run->wall));
     } else {
         run->size = (brz_vec3){SIZE, SIZE / 2, 0.22F};
         run->wall = add_block(scene, (brz_dvec3){0, SIZE / 4, 0}, run->size,

@@ -119,6 +119,21 @@ static void a_small_bomb_opens_a_metre_of_concrete(void **state) {
     }
 }
 
+static void a_bomb_on_a_thin_ledge_craters_the_block_behind(void **state) {
+    (void)state;
+    brz_world *world = new_level();
+    brz_rigid_def def = wall_def(world, v3(0, 2, 2), v3(4, 4, 4), BRZ_PRESET_CONCRETE);
+    const brz_mesh meshes[] = {def.mesh, shape_box(world, 0.5F, 0.02F, 0.1F)};
+    const brz_pose poses[] = {pose_narrow(pose_identity()), pose_narrow(pose_at(v3(0, 0, -2.1)))};
+    assert_ok(world, brz_mesh_merge(world, meshes, poses, NULL, 2, &def.mesh));
+    new_rigid(world, &def);
+    blow_up(world, v3(0, 2.03, -0.15), 1.2);
+    run_for(world, 2);
+    assert_between(depth_at(world, 0, 2, 4), 0.5, 1.2);
+    assert_near(depth_at(world, 0, 3.5, 4), 0, RAY_ERROR);
+    brz_world_destroy(world);
+}
+
 static void a_ball_leaves_its_own_hole_and_carries_on(void **state) {
     (void)state;
     const double rates[] = {30, 60, 240};
@@ -284,6 +299,7 @@ int main(void) {
         cmocka_unit_test(a_burst_is_not_stopped_by_its_own_chips),
         cmocka_unit_test(a_round_at_a_seam_holes_both_walls),
         cmocka_unit_test(a_small_bomb_opens_a_metre_of_concrete),
+        cmocka_unit_test(a_bomb_on_a_thin_ledge_craters_the_block_behind),
         cmocka_unit_test(a_ball_leaves_its_own_hole_and_carries_on),
         cmocka_unit_test(a_truck_goes_through_a_wall),
         cmocka_unit_test(a_light_ball_chips_a_thick_wall_and_a_slow_one_does_nothing),

@@ -140,6 +140,37 @@ static Vec3 shortest_way_through(const Aim *aim, const Carving *carving, uint32_
     return best;
 }
 
+/* Whether most of what lies about a tunnel is far thicker than its middle, as behind a ledge. */
+static bool is_bulky(const Aim *aim, const Carving *carving, const Bite *bite, double thickness) {
+    Vec3 axis = v3_widen(bite->axis);
+    uint32_t thick = 0, thin = 0;
+    for (uint32_t i = 0; i < 2 * BITE_SIDES; i++) {
+        double out = (i < BITE_SIDES ? 0.4 : 0.8) * bite->reach[0];
+        Vec3 from = v3_add_scaled(v3_widen(bite->origin), brz_bite_side(bite, i % BITE_SIDES), out);
+        Stretch run;
+        if (brz_find_stretch(aim->arena, carving, from, axis, 0, &run) &&
+            run.enter < aim->radius / 2) {
+            *(run.leave - run.enter > larger(aim->radius / 2, 2 * thickness) ? &thick : &thin) += 1;
+        }
+    }
+    return thick > thin;
+}
+
+/* From the middle of the ball toward most of the material in it. */
+static Vec3 toward_bulk(const Aim *aim, const Carving *carving, Vec3 otherwise) {
+    Vec3 sum = v3_scale(otherwise, 1e-3 * aim->radius);
+    for (int i = 0; i < 27; i++) {
+        const int cell[] = {i % 3, i / 3 % 3, i / 9};
+        Vec3 way = v3_normalize(v3(cell[0] - 1, cell[1] - 1, cell[2] - 1));
+        Stretch run;
+        if (i != 13 && brz_find_stretch(aim->arena, carving, aim->point, way, 0, &run)) {
+            sum = v3_add_scaled(sum, way,
+                                larger(smaller(run.leave, aim->radius) - larger(run.enter, 0), 0));
+        }
+    }
+    return v3_normalize(sum);
+}
+
 /* The bite that takes the part of the ball that is behind its nearest surface. */
 static bool aim_ball(const Aim *aim, const Carving *carving, double reach, Bite *bite) {
     Vec3 nearest;
@@ -158,8 +189,15 @@ static bool aim_ball(const Aim *aim, const Carving *carving, double reach, Bite 
     double middle = goes_through ? (near + far) / 2 : larger(near, 0);
     *bite = brz_round_bite(aim->rigid, carving, v3_add_scaled(aim->point, axis, near), axis,
                            sqrt(larger(radius * radius - middle * middle, 0)));
-    if (goes_through) {
+    if (goes_through && is_bulky(aim, carving, bite, far - near)) {
+        *bite = brz_round_bite(aim->rigid, carving, aim->point, toward_bulk(aim, carving, axis),
+                               radius);
+        brz_make_crater(bite, radius);
+    } else if (goes_through) {
         brz_make_tunnel(bite, far - near, fabs(v3_dot(run.normal, axis)));
+        double beyond = smaller(-bite->start, radius);
+        bite->start = (float)-beyond;
+        bite->end = (float)(far - near + beyond);
     } else {
         brz_make_crater(bite, smaller(radius - near, far - near + radius));
     }
