@@ -34,6 +34,11 @@ brz_rigid_def any_rigid_def(Player *player, const brz_fracture_def *fracture) {
     def.fade = (brz_fade)below(player, 5);
     def.lifetime = any_amount(player, 0.6);
     def.lifetime_variation = def.fade_time = any_amount(player, 0.3);
+    if (one_in(player, 4)) {
+        def.demolition = BRZ_DEMOLITION_LOCAL;
+        def.caching = BRZ_CACHING_OFF;
+        def.reuse_pieces = def.skip_first_demolition = 0;
+    }
     return def;
 }
 
@@ -95,6 +100,21 @@ static void find_rigid(Player *player) {
     }
 }
 
+static void damage_locally(Player *player, brz_rigid rigid, Vec3 centre) {
+    brz_zone_def zone = brz_zone_def_default();
+    zone.pose = any_pose(player);
+    zone.unyielding = one_in(player, 2);
+    if (one_in(player, 4)) {
+        PLAY(brz_rigid_prepare(player->world, rigid));
+    } else if (one_in(player, 4)) {
+        PLAY(brz_rigid_add_zone(player->world, rigid, &zone));
+    } else {
+        PLAY(brz_rigid_demolish_region(player->world, rigid,
+                                       v3_add(centre, any_vector(player, 0.5)),
+                                       any_amount(player, 0.5)));
+    }
+}
+
 void move_rigids(Player *player) {
     brz_world *world = player->world;
     brz_rigid rigid = {pick(player, RIGIDS)};
@@ -102,7 +122,7 @@ void move_rigids(Player *player) {
     brz_rigid_state state = {0};
     brz_rigid_get_state(world, rigid, &state);
     brz_plane plane = {state.centre, any_vector(player, 1)};
-    switch (below(player, 17)) {
+    switch (below(player, 20)) {
     case 0:
         PLAY(brz_rigid_initialize(world, rigid));
         break;
@@ -135,6 +155,11 @@ void move_rigids(Player *player) {
     case 11:
     case 12:
         find_rigid(player);
+        break;
+    case 13:
+    case 14:
+    case 15:
+        damage_locally(player, rigid, state.centre);
         break;
     default:
         add_rigid(player, (brz_rigid){0});

@@ -148,7 +148,7 @@ void brz_drop_annexes(Rigid *rigid);
 bool brz_needs_local_watch(const Rigid *rigid);
 void brz_watch_local(Rigid *rigid);
 
-/* aim.c */
+/* shape.c and aim.c */
 
 /* J for each cubic metre that is broken out, and for each square metre of crack. */
 typedef struct Resistance {
