@@ -38,6 +38,7 @@ brz_rigid_def any_rigid_def(Player *player, const brz_fracture_def *fracture) {
         def.demolition = BRZ_DEMOLITION_LOCAL;
         def.caching = BRZ_CACHING_OFF;
         def.reuse_pieces = def.skip_first_demolition = 0;
+        def.solidity += 0.3F; /* or a heap of them grinds itself into thousands of pieces */
     }
     return def;
 }

@@ -3,10 +3,9 @@
 
 #include "base/random.h"
 
-/* s after which a piece that has come to rest in its hole is crushed, and for which one is in
- * flight, so that neither rounds nor blasts heed it. */
+/* s after which a piece that has come to rest in its hole is crushed. */
 #define CLEARING_TIME 0.5
-#define FLIGHT_TIME 1.5
+
 /* m/s. A slower piece is at rest, and one that is thrown is no slower than the second. */
 #define STUCK_SPEED 0.5
 #define LEAST_SPEED 1.0

@@ -13,6 +13,8 @@
 /* The share of the energy beyond the threshold that goes into a crater, and the least radius, m. */
 #define CRATER_SHARE 0.3
 #define LEAST_CRATER 0.03
+/* m/s. However weak a thing is, what only lies on it takes no bite. */
+#define LEAST_SPEED 0.5
 
 /* Lines through a hitter's outline, by which the material in its way is measured: on each side of
  * the outline, at these shares of the way out. Each ring stands for a third of the area. */
@@ -220,14 +222,20 @@ static DueBite *find_due(const Rigid *rigid, const Contact *contact) {
     return NULL;
 }
 
+/* Each of its holes would set more of it flying, without end. */
+static bool is_fresh_rubble(const Rigid *rigid) {
+    return rigid->is_piece && def_of(rigid)->demolition == BRZ_DEMOLITION_LOCAL &&
+           stage_of(rigid)->time - rigid->born < FLIGHT_TIME && !is_local(rigid);
+}
+
 bool brz_judge_locally(Rigid *rigid, const Contact *contact) {
     Stage *stage = stage_of(rigid);
     const Rigid *hitter = brz_rigid_of_body(contact->other);
     const brz_material_def *material = brz_material_near(rigid, contact->point);
     Collision collision = {
         .rigid = rigid, .contact = contact, .resistance = brz_resistance_of(rigid, material)};
-    if (contact->speed < collision.resistance.speed || !material->breakable ||
-        contact->other->is_one_way || (hitter && brz_is_flying_chip(hitter)) ||
+    if (contact->speed < larger(collision.resistance.speed, LEAST_SPEED) || !material->breakable ||
+        contact->other->is_one_way || (hitter && is_fresh_rubble(hitter)) ||
         !brz_may_break(rigid, 1)) {
         return false;
     }

@@ -216,6 +216,9 @@ void brz_announce_crumbs(const Rigid *rigid, brz_cause cause, double volume, Vec
 
 /* chips.c: the pieces of a hole */
 
+/* s for which one is in flight: it makes no holes, and neither rounds nor blasts heed it. */
+#define FLIGHT_TIME 1.5
+
 void brz_throw_chips(Rigid *rigid, Offspring *offspring, const Biting *biting);
 void brz_take_recoil(Rigid *rigid, Recoil recoil);
 /* Whether it is a piece out of a hole that is still on its way. */
