@@ -38,6 +38,10 @@ void brz_hide_visual(Stage *stage, Visual *visual) {
 }
 
 void brz_mark_visual_changed(Stage *stage, Visual *visual, uint32_t first, uint32_t count) {
+    if (batch_of(stage, visual)) { /* which was made of its last mesh */
+        brz_leave_batch(stage, visual);
+        brz_draw_visual(stage, visual);
+    }
     brz_touch_visual(stage, visual);
     visual->version++;
     visual->first_changed = first;

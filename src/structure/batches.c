@@ -22,6 +22,7 @@ typedef struct PlannedShard {
     Pose pose;     /* of its mesh, in the plan's frame */
     uint32_t cell; /* or NO_INDEX, if the plan has no place for it */
     uint32_t group;
+    uint64_t version; /* of the mesh that the covers were found for */
 } PlannedShard;
 
 struct BatchPlan {
@@ -106,7 +107,8 @@ static void divide_into_cells(Arena *arena, BatchPlan *plan, const MeshInstance 
     Box *places = SCRATCH(arena, Box, plan->shard_count);
     uint32_t *indices = SCRATCH(arena, uint32_t, plan->shard_count), count = 0;
     for (uint32_t i = 0; i < plan->shard_count; i++) {
-        plan->shards[i] = (PlannedShard){parts[i].pose, NO_INDEX, NO_GROUP};
+        plan->shards[i] =
+            (PlannedShard){.pose = parts[i].pose, .cell = NO_INDEX, .group = NO_GROUP};
         if (parts[i].mesh) {
             Vec3 middle = v3_mul(box_centre(parts[i].mesh->bounds), parts[i].scale);
             places[count].low = places[count].high = pose_apply(parts[i].pose, middle);
@@ -151,6 +153,9 @@ static brz_status make_plan(Structure *structure, Arena *arena) {
         }
     }
     divide_into_cells(arena, plan, parts);
+    for (uint32_t i = 0; i < count; i++) {
+        plan->shards[i].version = parts[i].mesh ? visual_at(structure, i)->version : 0;
+    }
     return brz_find_covers(arena, parts, count, &plan->covers);
 }
 
@@ -174,12 +179,14 @@ static Pose frame_of(const Move *move) {
                                              pose_inverse(plan->shards[move->shards[0]].pose));
 }
 
-/* False after shards have been added, moved or reset. */
+/* False after shards have been added, moved, holed or reset. */
 static bool suits_plan(const Move *move) {
     const BatchPlan *plan = move->structure->batch_plan;
     for (uint32_t i = 0; i < move->count; i++) {
         if (!plan || move->shards[i] >= plan->shard_count ||
-            plan->shards[move->shards[i]].cell == NO_INDEX) {
+            plan->shards[move->shards[i]].cell == NO_INDEX ||
+            plan->shards[move->shards[i]].version !=
+                visual_at(move->structure, move->shards[i])->version) {
             return false;
         }
     }

@@ -137,10 +137,45 @@ static void a_heap_is_batched_while_it_rests(void **state) {
     brz_world_destroy(worlds[1]);
 }
 
+static void a_shard_with_a_hole_is_drawn_with_it(void **state) {
+    (void)state;
+    brz_world *worlds[2];
+    brz_structure walls[2];
+    for (int i = 0; i < 2; i++) {
+        add_floor(worlds[i] = new_bullet_world(NULL));
+        brz_fracture_def fracture = brz_fracture_def_default();
+        brz_rigid_def shards = box_def(worlds[i], v3(0, 1.5, 0), WALL);
+        shards.fracture = &fracture;
+        shards.demolition = BRZ_DEMOLITION_LOCAL;
+        brz_structure_def def = brz_structure_def_default();
+        def.shards = &shards;
+        def.batch_visuals = i == 1;
+        assert_ok(worlds[i], brz_structure_create(worlds[i], &def, &walls[i]));
+        brz_zone_def foot = brz_zone_def_default();
+        foot.half_extents = (brz_vec3){4, 0.02F, 1};
+        assert_ok(worlds[i], brz_structure_add_zone(worlds[i], walls[i], &foot));
+    }
+    Mirror mirror = {0};
+    run_both(worlds, &mirror, 1);
+    for (int i = 0; i < 2 * 3; i++) {
+        set_off_rocket(worlds[i % 2], v3(2 * floor(i / 2.0) - 2, 1.5, 0.2), 0.5);
+    }
+    run_both(worlds, &mirror, 2);
+    for (int i = 0; i < 2; i++) {
+        assert_ok(worlds[i], brz_structure_reset(worlds[i], walls[i], BRZ_RESET_ALL));
+    }
+    run_both(worlds, &mirror, 1);
+    assert_int_equal(brz_world_visual_count(worlds[1]), 1);
+    free_mirror(&mirror);
+    brz_world_destroy(worlds[0]);
+    brz_world_destroy(worlds[1]);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_wall_of_5000_is_a_few_ranges_of_its_surface_alone),
         cmocka_unit_test(it_looks_the_same_as_it_breaks_falls_and_comes_back),
+        cmocka_unit_test(a_shard_with_a_hole_is_drawn_with_it),
         cmocka_unit_test(a_heap_is_batched_while_it_rests),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
