@@ -89,9 +89,8 @@ static Pose frame_of_contact(const Vehicle *vehicle, const Part *part, const Con
 }
 
 void brz_note_contact(Vehicle *vehicle, Part *part, const Contact *contact) {
-    double needed = vehicle->impact_count > 0 ? smaller(APPROACHING, vehicle->damage.min_speed)
-                                              : vehicle->damage.min_speed;
-    if (!vehicle->damage.use_damage || contact->speed < needed) {
+    if (!vehicle->damage.use_damage ||
+        (vehicle->impact_count == 0 && contact->speed < vehicle->damage.min_speed)) {
         return;
     }
     Pose frame = frame_of_contact(vehicle, part, contact);
@@ -99,8 +98,12 @@ void brz_note_contact(Vehicle *vehicle, Part *part, const Contact *contact) {
     if (!impact) {
         return;
     }
+    impact->substep.impulse =
+        v3_add(impact->substep.impulse, quat_rotate(frame.rotation, contact->impulse));
+    if (contact->speed < smaller(APPROACHING, vehicle->damage.min_speed)) {
+        return;
+    }
     double weight = v3_length(contact->impulse);
-    impact->impulse = v3_add(impact->impulse, quat_rotate(frame.rotation, contact->impulse));
     impact->point_sum = v3_add_scaled(impact->point_sum, pose_apply(frame, contact->point), weight);
     impact->weight += weight;
     impact->substep.deepest = impact->substep.weight > 0
@@ -120,6 +123,10 @@ void brz_note_contact(Vehicle *vehicle, Part *part, const Contact *contact) {
 /* In a long substep a wall passes right through a bumper, and the chassis behind it takes the
  * impulse. It would have come through whatever is deepest in, so that is where it counts. */
 static void finish_substep(Impact *impact) {
+    /* Wedged parts push both ways, so a substep's contacts count all together or not at all. */
+    if (impact->substep.weight > 0) {
+        impact->impulse = v3_add(impact->impulse, impact->substep.impulse);
+    }
     double behind = impact->substep.deepest * impact->substep.weight - impact->substep.depth_sum;
     impact->point_sum = v3_add_scaled(impact->point_sum, impact->opponent.normal, -behind);
     memset(&impact->substep, 0, sizeof impact->substep);

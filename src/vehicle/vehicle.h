@@ -126,6 +126,7 @@ typedef struct Impact {
     Vec3 point_sum; /* weighted by impulse */
     double weight;
     struct {
+        Vec3 impulse;
         double weight, depth_sum, deepest;
     } substep; /* of the contacts of the substep in hand */
     double speed, restitution, mass_factor;
