@@ -19,6 +19,9 @@ if(BRZ_SANITIZE MATCHES address)
     set_property(SOURCE ${sources} APPEND PROPERTY COMPILE_OPTIONS -O1)
 endif()
 
+# It asks for POSIX before its first header, so a host's precompiled one may not come earlier.
+set_property(SOURCE base/platform.c PROPERTY SKIP_PRECOMPILE_HEADERS ON)
+
 # The shim and the file library call inner functions, so the compiler may not hide them.
 set_target_properties(brisance_core PROPERTIES C_VISIBILITY_PRESET default)
 if(CMAKE_C_COMPILER_ID MATCHES "GNU|Clang" AND CMAKE_EXECUTABLE_FORMAT STREQUAL ELF)
