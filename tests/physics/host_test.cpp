@@ -211,6 +211,9 @@ void a_frozen_piece_takes_the_hosts_rays_impulses_and_joints(void **) {
     rubble.settle();
     assert_near(rubble.pieces[0]->getMass(), mass, 0);
     btVector3 start = position_of(rubble.pieces[0]);
+    for (const btRigidBody *body : rubble.pieces) { // a lower one may have others lying on it
+        start = position_of(body).y() > start.y() ? position_of(body) : start;
+    }
     btCollisionWorld::ClosestRayResultCallback ray(start + vec(0, 5, 0), start);
     rubble.dynamics.rayTest(ray.m_rayFromWorld, ray.m_rayToWorld, ray);
     assert_true(ray.hasHit());

@@ -28,7 +28,7 @@ class Routes(unittest.TestCase):
         self.addCleanup(folder.cleanup)
         self.work = Path(folder.name).resolve()
         self.checkout = self.work / "my checkout"
-        for name in ("src", "bindings/python"):
+        for name in ("src", "bindings/python", "third_party"):
             shutil.copytree(
                 ROOT / name, self.checkout / name, ignore=shutil.ignore_patterns("build")
             )

@@ -46,6 +46,7 @@ uint32_t erect(brz_world *world, const brz_structure_def &def) {
     assert_int_equal(state.standing_count, shard_count);
     while (brz_world_poll_event(world)) {
     }
+    free_scratch(world);
     return state.bond_count;
 }
 
@@ -55,7 +56,7 @@ struct Share {
 };
 
 // In a solid block of 20 x 10 x 20 m, where shards have the most neighbours. A second structure is
-// measured, since the first also fills the scratch memory and the queue that a world keeps.
+// measured, since the first also fills the queue of events that a world keeps.
 Share share_of_a_shard(bool is_fractured) {
     BulletLedger counter;
     brz_world *world = nullptr;

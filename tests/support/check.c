@@ -1,5 +1,6 @@
 #include "support/check.h"
 
+#include "base/context.h"
 #include "base/platform.h"
 #include "base/vector.h"
 
@@ -114,6 +115,10 @@ static void run_on_threads(void *user, brz_task_fn *task, void *data, uint32_t c
 }
 
 #endif
+
+void free_scratch(brz_world *world) {
+    brz_arena_free(&context_of(world)->scratch);
+}
 
 brz_world_def world_def_with_threads(uint32_t workers) {
     brz_world_def def = brz_world_def_default();

@@ -44,6 +44,8 @@ typedef struct Ledger {
 } Ledger;
 
 brz_world_def world_def_with_ledger(Ledger *ledger);
+/* Frees the scratch memory that a world keeps between calls, of which the amount varies. */
+void free_scratch(brz_world *world);
 /* With a parallel-for hook that starts a thread for each worker. */
 brz_world_def world_def_with_threads(uint32_t workers);
 

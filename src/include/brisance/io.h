@@ -9,8 +9,7 @@ typedef struct brz_import_def {
     brz_stamp stamp;
     uint32_t first_material; /* see brz_model_def [0] */
     float scale;             /* multiplies all lengths, more than 0: 0.001 for millimetres [1] */
-    brz_axis
-        up; /* the axis that is turned to y, after any turn that the file asks for [BRZ_AXIS_Y] */
+    brz_axis up; /* is turned to y, after any turn that the file asks for [BRZ_AXIS_Y] */
     uint32_t reserved;
 } brz_import_def;
 

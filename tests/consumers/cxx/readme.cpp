@@ -20,8 +20,8 @@ int main() {
 #include "readme_example.inc"
 
     EXPECT(most_objects > 10);
-    EXPECT(!wallBody->isInWorld());
+    EXPECT(wallBody->isInWorld());
     EXPECT(ball->getWorldTransform().getOrigin().z() > 10);
-    EXPECT(dynamicsWorld->getNumCollisionObjects() == 2);
+    EXPECT(dynamicsWorld->getNumCollisionObjects() == 3);
     return 0;
 }

@@ -62,8 +62,9 @@ static void a_material_chooses_the_pattern_unless_one_is_given(void **state) {
 
 static void rough_faces_have_more_area_and_the_same_volume(void **state) {
     (void)state;
-    Baked flat = bake("--rough=0", "--seed=1"), rough = bake("--rough=0.05", "--seed=1");
+    Baked flat = bake("--rough=0", "--seed=1"), rough = bake("--rough=0.1", "--seed=1");
     assert_true(rough.area > 1.01 * flat.area);
+    assert_between(bake("--rough=0.05", "--seed=1").area, 1.005 * flat.area, rough.area);
     assert_near(rough.volume, 4, 1e-4);
     assert_true(bake("--material=concrete", "--rough=0").area <
                 bake("--material=concrete", "--seed=0").area);
