@@ -184,7 +184,8 @@ static void assign_slots(Carver *carver, IndexArray *freed) {
         cell->slot = NO_INDEX;
     }
     carved->slot_count = carver->job->carving->chunks.count;
-    for (Cell *cell = cells->cells.items; cell < cells->cells.items + cells->cells.count; cell++) {
+    for (uint32_t at = 0; at < cells->cells.count; at++) {
+        Cell *cell = &cells->cells.items[at];
         if (cell->slot == NO_INDEX && cell->piece == NO_INDEX) {
             cell->slot = freed->count > 0 ? freed->items[--freed->count] : carved->slot_count++;
         }

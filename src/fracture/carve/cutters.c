@@ -37,8 +37,8 @@ ShellCutter brz_cutter_for(Arena *arena, Cutters *cutters, const CarveJob *job,
         made.across =
             v3_length(grain) > LEAST_ACROSS ? v3_narrow(v3_normalize(grain)) : made.across;
     }
-    for (const ShellCutter *known = cutters->items; known < cutters->items + cutters->count;
-         known++) {
+    for (uint32_t at = 0; at < cutters->count; at++) {
+        const ShellCutter *known = &cutters->items[at];
         if (known->substance == made.substance && are_parallel(known->across, made.across)) {
             return *known;
         }

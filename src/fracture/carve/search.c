@@ -54,7 +54,8 @@ bool brz_find_stretch(Arena *arena, const Carving *carving, Vec3 origin, Vec3 di
     double seam = SEAM * carving->size;
     for (bool has_grown = isfinite(stretch->enter); has_grown;) {
         has_grown = false;
-        for (const Stretch *own = met.items; own < met.items + met.count; own++) {
+        for (uint32_t at = 0; at < met.count; at++) {
+            const Stretch *own = &met.items[at];
             if (own->enter > stretch->leave + seam || own->leave < stretch->enter - seam) {
                 continue;
             }

@@ -229,8 +229,8 @@ uint32_t brz_plan_rough_faces(Cut *cut) {
         }
     }
     /* Such an edge may be one of a triangle that was not split. */
-    for (Seam *seam = relief->seams.items; seam < relief->seams.items + relief->seams.count;
-         seam++) {
+    for (uint32_t at = 0; at < relief->seams.count; at++) {
+        Seam *seam = &relief->seams.items[at];
         seam->spacing = seam->high < cut->solid->point_count ? 0 : seam->spacing;
     }
     brz_divide_seams(relief);

@@ -228,9 +228,9 @@ void brz_divide_face(const Relief *relief, Arena *keep, Arena *scratch, ReliefFa
 }
 
 void brz_number_inner_points(Relief *relief, ReliefFace *face) {
-    uint32_t *points = (uint32_t *)face->points + face->point_count - face->inner_count;
+    uint32_t *points = (uint32_t *)face->points, first = face->point_count - face->inner_count;
     for (uint32_t i = 0; i < face->inner_count; i++) {
-        points[i] = relief->points.count;
+        points[first + i] = relief->points.count;
         SCRATCH_PUSH(relief->arena, &relief->points, face->inner[i]);
     }
     face->inner_count = 0;

@@ -157,7 +157,8 @@ static brz_status make_mesh(Arena *arena, const Hollowing *hollowing, const Shel
     bool is_kept = hollowing->inner_material == BRZ_MATERIAL_KEEP;
     Draft draft = {.arena = arena, .has_uvs = true};
     brz_draft_add_mesh(&draft, &(MeshInstance){solid->surface, pose_identity(), {1, 1, 1}});
-    for (const Shell *shell = shells->items; shell < shells->items + shells->count; shell++) {
+    for (uint32_t at = 0; at < shells->count; at++) {
+        const Shell *shell = &shells->items[at];
         add_cavity(&draft, &shell->cavity,
                    is_kept ? materials[shell->part] : hollowing->inner_material);
     }
