@@ -163,7 +163,8 @@ static brz_status adopt(Refinement *refinement, uint32_t parent, PieceSet *brood
         child.parent = parent;
         ARRAY_APPEND(&refinement->children, child);
     }
-    for (const PieceBond *bond = brood->bonds; bond < brood->bonds + brood->bond_count; bond++) {
+    for (uint32_t at = 0; at < brood->bond_count; at++) {
+        const PieceBond *bond = &brood->bonds[at];
         ARRAY_APPEND(&refinement->contacts,
                      (Contact){first + bond->first, first + bond->second, bond->area,
                                v3_add(bond->centre, origin), v3_widen(bond->normal)});

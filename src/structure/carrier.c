@@ -358,7 +358,7 @@ brz_status brz_house_cluster(Structure *structure, Arena *arena, const uint32_t 
     setup.layer = clusters_are_pieces(structure) ? brz_layer_of_pieces(leader->rigid) : setup.layer;
     Legacy legacy = brz_legacy_of(leader->rigid);
     TRY(make_carrier(structure, arena, shards, count, setup, model));
-    brz_inherit(structure->stage->physics, leader->carrier->body, &legacy);
+    brz_inherit(structure->stage->physics, structure->shards.items[first].carrier->body, &legacy);
     brz_batch_shards(structure, shards, count);
     return BRZ_OK;
 }

@@ -2,6 +2,9 @@
 
 #include <stdlib.h>
 
+/* Enough for heaps and holes, and few enough to check them all after each call. */
+enum { MOST_PIECES = 600 };
+
 /* Of the world before the call under way. Calls nest only in a dispatch, which is never judged. */
 static _Thread_local uint64_t digest_before;
 
@@ -156,6 +159,9 @@ bool start_playing(Player *player, uint64_t seed, const brz_world_def *def) {
         return false;
     }
     subscribe(player, 0);
+    brz_limits_def limits = brz_limits_def_default();
+    limits.max_pieces = MOST_PIECES;
+    PLAY(brz_world_set_limits(player->world, &limits));
     brz_bullet_body_def floor = brz_bullet_body_def_default();
     floor.motion = BRZ_MOTION_STATIC;
     floor.pose.position.y = -1;

@@ -161,6 +161,9 @@ struct Player : GameOf<btSoftMultiBodyDynamicsWorld, btMultiBodyConstraintSolver
         btRigidBody *body = hosts_outside ? hosts_outside : brz::native(world, outside);
         if (body && !body->isInWorld() && dynamics.getNumCollisionObjects() < 47) {
             dynamics.addRigidBody(body);
+        } else if (body && body == train) { // the broadphase is full
+            train = nullptr;
+            discard(body);
         }
         outside = brz_body();
         hosts_outside = nullptr;

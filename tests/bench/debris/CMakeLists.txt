@@ -7,7 +7,7 @@ target_sources(bench_debris PRIVATE ${PROJECT_SOURCE_DIR}/src/app/scene/workers.
 # A library of its own, so that Jolt's compiler flags reach nothing else.
 if(TARGET brz_jolt)
     add_library(bench_jolt SHARED jolt/peer.cpp)
-    target_compile_features(bench_jolt PRIVATE cxx_std_17)
+    set_target_properties(bench_jolt PROPERTIES CXX_STANDARD 17 CXX_EXTENSIONS OFF)
     target_compile_options(bench_jolt PRIVATE -fno-rtti)
     target_include_directories(bench_jolt PRIVATE ${PROJECT_SOURCE_DIR}/tests)
     target_link_libraries(bench_jolt PRIVATE brz_jolt)
