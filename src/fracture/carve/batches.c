@@ -4,7 +4,7 @@
 #include "base/sort.h"
 
 /* What making a batch anew may cost, counted in chunks. So many faces cost as much as a chunk. */
-enum { BATCH_COST = 96, FACES_PER_CHUNK = 64 };
+enum { BATCH_COST = 64, FACES_PER_CHUNK = 64 };
 
 brz_status brz_gather_batches(Context *context, Carving *carving) {
     IndexArray all = {0};

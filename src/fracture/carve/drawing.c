@@ -17,6 +17,8 @@ typedef struct VertexOrigin {
 /* m; see rough_chunk.h. */
 #define FINENESS 0.004
 #define BRICK_FINENESS 0.006
+/* m round the side of a brick. Beside the flat joints, a smaller face shows no bumps. */
+#define BRICK_PERIMETER 0.6
 
 enum { MOST_SAMPLES = 128 };
 
@@ -182,8 +184,10 @@ static void roughen(Arena *arena, Drawer *drawer) {
                    substance.breaks_like == BRZ_BREAKAGE_SPLINTERS ? GRAIN_STRETCH : 1};
     /* The sides of a loose piece come in patches, one from each chunk that it was part of. Those
      * that are small beside the piece would cost the most and show the least. */
-    Detail detail = {substance.breaks_like == BRZ_BREAKAGE_COURSES ? BRICK_FINENESS : FINENESS,
-                     drawer->is_loose ? diagonal_of(drawer->chunk->bounds) : 0};
+    Detail detail = {FINENESS, drawer->is_loose ? diagonal_of(drawer->chunk->bounds) : 0};
+    if (substance.breaks_like == BRZ_BREAKAGE_COURSES) {
+        detail = (Detail){BRICK_FINENESS, larger(detail.least_perimeter, BRICK_PERIMETER)};
+    }
     drawer->rough = brz_roughen_chunk(arena, drawer->chunk, noise, detail);
 }
 

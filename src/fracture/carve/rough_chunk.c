@@ -9,9 +9,18 @@
 /* In spacings. A face with a shorter outline stays flat. */
 #define SHORTEST_OUTLINE 4
 
-static bool is_rough(const Chunk *chunk, uint32_t face) {
-    return face < chunk->cut_count && chunk->faces[face].link == NO_INDEX &&
-           !chunk->faces[face].is_flat;
+/* No outline is shorter in the mesh than in the noise's space, so this is a quick first test. */
+static bool may_be_rough(const Chunk *chunk, uint32_t index, Detail detail) {
+    const ChunkFace *face = &chunk->faces[index];
+    if (face->link != NO_INDEX || face->is_flat) {
+        return false;
+    }
+    double perimeter = 0;
+    for (uint32_t k = face->first, before = face[1].first - 1; k < face[1].first; before = k++) {
+        perimeter +=
+            v3_distance(chunk->points[chunk->corners[before]], chunk->points[chunk->corners[k]]);
+    }
+    return perimeter > detail.least_perimeter;
 }
 
 static Vec3 rest_at(const Relief *relief, const uint32_t *points, uint32_t corner) {
@@ -47,7 +56,8 @@ static double spacing_of(const Relief *relief, const Chunk *chunk, uint32_t inde
 
 static ReliefFace add_bare_face(Relief *relief, const Chunk *chunk, uint32_t index, Detail detail,
                                 Vec3 eye) {
-    double spacing = is_rough(chunk, index) ? spacing_of(relief, chunk, index, detail) : 0;
+    double spacing =
+        may_be_rough(chunk, index, detail) ? spacing_of(relief, chunk, index, detail) : 0;
     ReliefFace face = spacing > 0 ? fan_of(relief, chunk, index) : (ReliefFace){0};
     if (face.triangle_count > 0) {
         face.spacing = spacing;
@@ -175,8 +185,8 @@ static void keep_under_surface(const Relief *relief, const Chunk *chunk, const R
 
 RoughChunk brz_roughen_chunk(Arena *arena, const Chunk *chunk, Noise noise, Detail detail) {
     bool has_any = false;
-    for (uint32_t f = 0; f < chunk->cut_count; f++) {
-        has_any |= is_rough(chunk, f);
+    for (uint32_t f = 0; f < chunk->cut_count && !has_any; f++) {
+        has_any = may_be_rough(chunk, f, detail);
     }
     RoughChunk flat = {.points = chunk->points, .point_count = chunk->point_count};
     if (!has_any || !(noise.roughness > 0 || noise.depth > 0)) {

@@ -132,16 +132,16 @@ Shot shoot_wall(double *peer_ms) {
     def.material = brz_material_preset(world, BRZ_PRESET_BRICK);
     Shot shot = shoot_all(host, world, def, rounds, 0.06F);
     if (peer_ms) {
-        *peer_ms = time_peer(view_of(world, def.mesh), shot, 0.1);
+        *peer_ms = std::min(*peer_ms, time_peer(view_of(world, def.mesh), shot, 0.1));
     }
     return shot;
 }
 
-// Each round's least time in three runs.
+// Each round's least time in three runs, and the least of the peer's three.
 std::vector<double> time_wall(double *peer_ms) {
     std::vector<double> least = shoot_wall(peer_ms).times;
     for (int run = 1; run < 3; run++) {
-        std::vector<double> times = shoot_wall(nullptr).times;
+        std::vector<double> times = shoot_wall(peer_ms).times;
         std::transform(least.begin(), least.end(), times.begin(), least.begin(),
                        [](double a, double b) { return std::min(a, b); });
     }
@@ -149,7 +149,7 @@ std::vector<double> time_wall(double *peer_ms) {
 }
 
 Comparison holes_200() {
-    Comparison result = {0, "manifold-3d", 0};
+    Comparison result = {0, "manifold-3d", INFINITY};
     result.ours_ms = sum_of(time_wall(&result.peer_ms), 0, 200);
     return result;
 }
