@@ -109,7 +109,7 @@ static void take_hit(Rubble *rubble, const NearPair *pair, int side) {
     Reach reach = {rubble, brz_touch_of_pair(rubble, pair).points[side],
                    smaller(radius, MAX_THAW_RADIUS)};
     wake(rubble, pair->actors[side]);
-    if (radius > 0 && debris->frozen.count > 0) {
+    if (radius > 0 && debris->frozen.count > 0 && !(other->is_piece && is_over_budget(debris))) {
         Box point = {reach.centre, reach.centre};
         physics->backend->find_in_box(physics->engine, box_expand(point, reach.radius), thaw_within,
                                       &reach);
