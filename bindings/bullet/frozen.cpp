@@ -8,21 +8,6 @@ namespace shim {
 
 namespace {
 
-// Of the lines of an object that is about to be read, from `offset` bytes on.
-void prefetch(const void *object, size_t offset, size_t lines) {
-#if defined(__GNUC__)
-    for (size_t i = 0; i < lines; i++) {
-        __builtin_prefetch(static_cast<const char *>(object) + offset + 64 * i);
-    }
-#else
-    (void)object;
-    (void)offset;
-    (void)lines;
-#endif
-}
-
-const int prefetch_lead = 8;
-
 bool was_stirred(const FrozenPiece &frozen) {
     const OwnBody &body = *frozen.body;
     btVector3 any = body.getLinearVelocity().absolute() + body.getAngularVelocity().absolute() +

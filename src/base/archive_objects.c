@@ -49,7 +49,7 @@ static void *archive_link(Archive *archive, const ArchiveKind *kind, void *objec
                           bool may_be_new) {
     uint32_t link = LINK_NULL;
     if (object && !is_loading(archive)) {
-        uint32_t number = brz_map_get(&archive->numbers, (uintptr_t)object);
+        uint32_t number = map_get(&archive->numbers, (uintptr_t)object);
         link = number > 0 ? number - 1 + FIRST_LINK : may_be_new ? LINK_NEW : LINK_NULL;
     }
     brz_archive_uint(archive, kind->name, &link, sizeof link, archive->entries.count + LINK_NEW);
@@ -88,7 +88,7 @@ void brz_archive_offer(Archive *archive, const void *group, uint64_t name, void 
         return;
     }
     uint64_t key = mix_seeds((uintptr_t)group, name);
-    uint32_t head = brz_map_get(&archive->names, key);
+    uint32_t head = map_get(&archive->names, key);
     if (head == 0) {
         head = archive->namesakes.count + 1;
         SCRATCH_PUSH(&archive->arena, &archive->namesakes, (Namesake){.last = head});
@@ -102,7 +102,7 @@ void brz_archive_offer(Archive *archive, const void *group, uint64_t name, void 
 }
 
 const Namesake *brz_archive_find(Archive *archive, const void *group, uint64_t name, bool claims) {
-    uint32_t head = brz_map_get(&archive->names, mix_seeds((uintptr_t)group, name));
+    uint32_t head = map_get(&archive->names, mix_seeds((uintptr_t)group, name));
     Namesake *all = archive->namesakes.items;
     if (!is_loading(archive) || head == 0 || all[head - 1].next == 0) {
         return NULL;
@@ -158,7 +158,7 @@ static void write_handles(Archive *archive) {
     }
     for (uint32_t i = 0; i < archive->handle_uses.count && !archive->writer.has_failed; i++) {
         const HandleUse *use = &archive->handle_uses.items[i];
-        uint32_t number = brz_map_get(&numbers, use->value);
+        uint32_t number = map_get(&numbers, use->value);
         store_uint(archive->writer.data + use->offset, number > 0 ? number : STALE_HANDLE,
                    HANDLE_BYTES);
     }

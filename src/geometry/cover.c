@@ -49,7 +49,7 @@ static uint32_t weld(Search *search, Vec3 position) {
             cell[axis] = corner >> axis & 1 ? beside[axis] : own[axis];
             is_new &= !(corner >> axis & 1) || beside[axis] != own[axis];
         }
-        uint32_t found = is_new ? brz_map_get(&search->cells, key_of_cell(cell)) : 0;
+        uint32_t found = is_new ? map_get(&search->cells, key_of_cell(cell)) : 0;
         if (found > 0) {
             return found - 1;
         }
@@ -96,7 +96,7 @@ static void pair_twins(Search *search) {
     for (uint32_t i = 0; i < search->faces.count; i++) {
         Face *face = &search->faces.items[i];
         const uint32_t *p = face->points;
-        uint32_t found = brz_map_get(&waiting, key_of_face(p[2], p[1], p[0], face->material));
+        uint32_t found = map_get(&waiting, key_of_face(p[2], p[1], p[0], face->material));
         if (found > 0 && search->faces.items[found - 1].part != face->part) {
             face->twin = found - 1;
             search->faces.items[found - 1].twin = i;
@@ -279,7 +279,7 @@ static Buckets list_neighbours(const Search *search, uint32_t part_count) {
         for (uint32_t k = search->starts.items[i]; k < search->starts.items[i + 1]; k++) {
             uint32_t other = search->coverers.items[k];
             uint64_t key = (uint64_t)(part < other ? part : other) << 32 | (part ^ other);
-            if (brz_map_get(&known, key) == 0) {
+            if (map_get(&known, key) == 0) {
                 brz_map_set(arena, &known, key, 1);
                 SCRATCH_PUSH(arena, &ends, part);
                 SCRATCH_PUSH(arena, &ends, other);

@@ -12,12 +12,12 @@ static const char by_content;
 bool brz_bears_key(Archive *archive, const HandleKind *kind, uint64_t key, void *object) {
     uint64_t name = mix_seeds((uintptr_t)kind, key);
     uint64_t bearer = mix_seeds(name, (uintptr_t)object);
-    if (key != 0 && brz_map_get(&archive->numbers, name) == 0) {
+    if (key != 0 && map_get(&archive->numbers, name) == 0) {
         brz_map_set(&archive->arena, &archive->numbers, name, 1);
         brz_map_set(&archive->arena, &archive->numbers, bearer, 1);
         brz_archive_offer(archive, kind, key, object, 0);
     }
-    return key != 0 && brz_map_get(&archive->numbers, bearer) != 0;
+    return key != 0 && map_get(&archive->numbers, bearer) != 0;
 }
 
 void *brz_archive_key(Archive *archive, const HandleKind *kind, uint64_t key, void *object) {

@@ -142,7 +142,7 @@ static Shape *archive_worn_shape(Archive *archive, Shape *shape) {
     Map *uses = &archive->physics->shape_uses;
     shape = brz_archive_shape(archive, shape);
     if (shape) {
-        uint32_t count = brz_map_get(uses, (uintptr_t)shape);
+        uint32_t count = map_get(uses, (uintptr_t)shape);
         ARCHIVE_CHECK(archive, count < UINT32_MAX, "a compound shares its shape");
         brz_map_set(&archive->arena, uses, (uintptr_t)shape, count + (count < UINT32_MAX));
         brz_archive_hold(archive, &shape->references);
@@ -276,7 +276,7 @@ void brz_archive_body_handle(Archive *archive, brz_body *handle) {
 }
 
 BodyPlan *brz_plan_of_body(const Archive *archive, const Body *body) {
-    uint32_t number = brz_map_get(&archive->physics->plans, (uintptr_t)body);
+    uint32_t number = map_get(&archive->physics->plans, (uintptr_t)body);
     return number > 0 ? archive->physics->bodies.items[number - 1] : NULL;
 }
 
@@ -304,8 +304,7 @@ void brz_claim_shape(Archive *archive, const Body *body) {
     Map *uses = &archive->physics->shape_uses;
     const Shape *shape = brz_plan_of_body(archive, body)->shape;
     if (shape) {
-        ARCHIVE_CHECK(archive, brz_map_get(uses, (uintptr_t)shape) == 1,
-                      "a compound shares its shape");
+        ARCHIVE_CHECK(archive, map_get(uses, (uintptr_t)shape) == 1, "a compound shares its shape");
         brz_map_set(&archive->arena, uses, (uintptr_t)shape, UINT32_MAX);
     }
 }

@@ -82,7 +82,7 @@ static brz_status grow_a_heap(Arena *arena, void *data) {
         if (can_join(visual)) {
             Vec3 own = cell_at(brz_pose_of_visual(stage, visual).position);
             uint64_t key = key_of_cell(own);
-            uint32_t count = brz_map_get(&counts, key) + 1;
+            uint32_t count = map_get(&counts, key) + 1;
             brz_map_set(arena, &counts, key, count);
             SCRATCH_PUSH(arena, &candidates, (Candidate){visual, key});
             cell = count > most ? own : cell;

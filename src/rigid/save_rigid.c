@@ -246,7 +246,7 @@ static RigidList list_tops(Archive *archive, const RigidList *all) {
         while (top->parent) {
             top = top->parent;
         }
-        if (brz_map_get(&seen, (uintptr_t)top) == 0) {
+        if (map_get(&seen, (uintptr_t)top) == 0) {
             brz_map_set(&archive->arena, &seen, (uintptr_t)top, 1);
             SCRATCH_PUSH(&archive->arena, &tops, top);
         }

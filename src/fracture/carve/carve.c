@@ -149,7 +149,7 @@ static void mend_neighbours(Cells *cells) {
             if (mended->is_loaded ? is_first : mended->is_changed) {
                 has_loaded = true;
                 brz_load_cell(cells, cell);
-                brz_list_cell_points(cells, cell);
+                brz_refresh_cell(cells, cell);
             }
         }
     }
@@ -227,7 +227,7 @@ static brz_status list_origins(const Carver *carver) {
     Map listed = {0};
     for (uint32_t i = 0; i < carver->loose.count; i++) {
         uint32_t origin = cell_at(cells, carver->loose.items[i])->origin;
-        if (brz_map_get(&listed, origin) == 0 &&
+        if (map_get(&listed, origin) == 0 &&
             !ARRAY_PUSH(cells->arena->context, &carver->job->carved.origins, origin)) {
             return BRZ_ERROR_MEMORY;
         }

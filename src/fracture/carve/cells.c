@@ -28,7 +28,7 @@ uint32_t brz_add_polygon(Cells *cells, Polygon polygon) {
 }
 
 uint32_t brz_cell_of_slot(Cells *cells, uint32_t slot) {
-    uint32_t found = brz_map_get(&cells->cell_of_slot, slot);
+    uint32_t found = map_get(&cells->cell_of_slot, slot);
     if (found == 0) {
         const Chunk *chunk = cells->carving->chunks.items[slot];
         Cell cell = {.chunk = chunk, .origin = slot, .slot = slot, .piece = NO_INDEX};
@@ -56,7 +56,7 @@ static uint32_t *load_points(Cells *cells, const Chunk *chunk) {
     uint32_t *indices = SCRATCH(cells->arena, uint32_t, chunk->point_count);
     for (uint32_t i = 0; i < chunk->point_count; i++) {
         uint32_t id = chunk->point_ids[i];
-        uint32_t found = brz_map_get(&cells->point_of_id, id);
+        uint32_t found = map_get(&cells->point_of_id, id);
         if (found == 0) {
             found = brz_add_cell_point(cells, chunk->points[i], id) + 1;
             brz_map_set(cells->arena, &cells->point_of_id, id, found);
@@ -106,32 +106,38 @@ void brz_note_polygon_changed(Cells *cells, const Polygon *polygon) {
     }
 }
 
-/* The point on an edge, if it is no older than `since`. */
-static inline uint32_t middle_of(const Cells *cells, uint32_t a, uint32_t b, uint32_t since) {
-    bool may_be_split =
-        cells->points.items[a].split_at >= since && cells->points.items[b].split_at >= since;
-    return may_be_split ? brz_map_get(&cells->middle_of_edge, key_of_edge(a, b)) - 1 : NO_INDEX;
+/* The point on an edge, or NO_INDEX. */
+static inline uint32_t middle_of(const Cells *cells, uint32_t a, uint32_t b) {
+    bool may_be_split = cells->points.items[a].split_at > 0 && cells->points.items[b].split_at > 0;
+    return may_be_split ? map_get(&cells->middle_of_edge, key_of_edge(a, b)) - 1 : NO_INDEX;
 }
 
 void brz_follow_edge(Cells *cells, uint32_t a, uint32_t b, IndexArray *corners) {
-    for (uint32_t middle; (middle = middle_of(cells, a, b, 1)) != NO_INDEX; a = middle) {
+    for (uint32_t middle; (middle = middle_of(cells, a, b)) != NO_INDEX; a = middle) {
         brz_follow_edge(cells, a, middle, corners);
     }
     SCRATCH_PUSH(cells->arena, corners, a);
 }
 
-static void refresh_polygon(Cells *cells, Polygon *polygon) {
+/* Whether a point has been put on one of its edges since it was last fresh. */
+static inline bool is_stale(const Cells *cells, const Polygon *polygon) {
+    const CellPoint *points = cells->points.items;
+    uint32_t since = polygon->fresh_at > 0 ? polygon->fresh_at : 1;
+    uint32_t before = polygon->corners[polygon->count - 1];
+    bool was_split = points[before].split_at >= since;
+    for (uint32_t k = 0; k < polygon->count; before = polygon->corners[k++]) {
+        bool is_split = points[polygon->corners[k]].split_at >= since;
+        if (is_split & was_split && middle_of(cells, before, polygon->corners[k]) != NO_INDEX) {
+            return true;
+        }
+        was_split = is_split;
+    }
+    return false;
+}
+
+static void follow_edges(Cells *cells, Polygon *polygon) {
     const uint32_t *old = polygon->corners;
     uint32_t count = polygon->count;
-    uint32_t since = polygon->fresh_at > 0 ? polygon->fresh_at : 1;
-    bool is_stale = false;
-    polygon->fresh_at = cells->points.count;
-    for (uint32_t k = 0, before = count - 1; k < count && !is_stale; before = k++) {
-        is_stale = middle_of(cells, old[before], old[k], since) != NO_INDEX;
-    }
-    if (!is_stale) {
-        return;
-    }
     IndexArray corners = {SCRATCH(cells->arena, uint32_t, count + 4), 0, count + 4};
     for (uint32_t k = 0; k < count; k++) {
         brz_follow_edge(cells, old[k], old[k + 1 < count ? k + 1 : 0], &corners);
@@ -141,24 +147,38 @@ static void refresh_polygon(Cells *cells, Polygon *polygon) {
     brz_note_polygon_changed(cells, polygon);
 }
 
-void brz_list_cell_points(Cells *cells, uint32_t cell) {
-    uint32_t mark = ++cells->mark;
-    cells->listed.count = 0;
-    for (uint32_t i = 0; i < cell_at(cells, cell)->polygons.count; i++) {
-        Polygon *polygon = polygon_of(cells, cell, i);
-        if (polygon->fresh_at < cells->points.count) {
-            refresh_polygon(cells, polygon);
+void brz_refresh_cell(Cells *cells, uint32_t cell) {
+    const IndexArray own = cell_at(cells, cell)->polygons;
+    for (uint32_t i = 0; i < own.count; i++) {
+        Polygon *polygon = &cells->polygons.items[own.items[i]];
+        if (polygon->fresh_at < cells->points.count && is_stale(cells, polygon)) {
+            follow_edges(cells, polygon);
         }
-        SCRATCH_RESERVE(cells->arena, &cells->listed, polygon->count);
-        for (uint32_t k = 0; k < polygon->count; k++) {
-            CellPoint *point = &cells->points.items[polygon->corners[k]];
-            if (point->mark != mark) {
-                point->mark = mark;
-                point->number = cells->listed.count;
-                ARRAY_APPEND(&cells->listed, polygon->corners[k]);
-            }
+        polygon->fresh_at = cells->points.count;
+    }
+}
+
+/* About one corner in three is new, which no branch predicts. */
+void brz_list_cell_points(Cells *cells, uint32_t cell) {
+    brz_refresh_cell(cells, cell);
+    const IndexArray own = cell_at(cells, cell)->polygons;
+    uint32_t mark = ++cells->mark, count = 0;
+    cells->listed.count = 0;
+    SCRATCH_RESERVE(cells->arena, &cells->listed, cells->points.count + 1);
+    uint32_t *listed = cells->listed.items;
+    CellPoint *points = cells->points.items;
+    for (uint32_t i = 0; i < own.count; i++) {
+        const Polygon *polygon = &cells->polygons.items[own.items[i]];
+        for (uint32_t k = 0, end = polygon->count; k < end; k++) {
+            uint32_t index = listed[count] = polygon->corners[k];
+            count += points[index].mark != mark;
+            points[index].mark = mark;
         }
     }
+    for (uint32_t i = 0; i < count; i++) {
+        points[listed[i]].number = i;
+    }
+    cells->listed.count = count;
 }
 
 Box brz_bounds_of_listed(const Cells *cells) {

@@ -63,8 +63,9 @@ uint32_t brz_cell_of_slot(Cells *cells, uint32_t slot);
 void brz_load_cell(Cells *cells, uint32_t cell);
 
 void brz_note_polygon_changed(Cells *cells, const Polygon *polygon);
-/* Gives the cell's polygons the points that splits of its neighbours have put on their edges, and
- * fills cells->listed. Each point's `number` is then its place in that list. */
+/* Gives the cell's polygons the points that splits of its neighbours have put on their edges. */
+void brz_refresh_cell(Cells *cells, uint32_t cell);
+/* Does that, and fills cells->listed. Each point's `number` is then its place in that list. */
 void brz_list_cell_points(Cells *cells, uint32_t cell);
 Box brz_bounds_of_listed(const Cells *cells);
 Hull brz_hull_of_listed(Cells *cells, Vec3 origin);

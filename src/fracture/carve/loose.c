@@ -50,7 +50,7 @@ static uint32_t glue_cells(Cells *cells, IndexList members) {
     uint32_t glued = brz_add_sibling(cells, members.items[0]);
     for (uint32_t i = 0; i < members.count; i++) {
         uint32_t cell = members.items[i];
-        brz_list_cell_points(cells, cell);
+        brz_refresh_cell(cells, cell);
         for (uint32_t k = 0; k < cell_at(cells, cell)->polygons.count; k++) {
             Polygon polygon = *polygon_of(cells, cell, k);
             uint32_t other = cell_beyond(&polygon, cell);

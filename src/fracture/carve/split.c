@@ -32,7 +32,7 @@ void brz_move_plane_clear(Cells *cells, const uint32_t *points, uint32_t count) 
 
 uint32_t brz_split_edge(Cells *cells, uint32_t back, uint32_t front) {
     uint64_t key = key_of_edge(back, front);
-    uint32_t found = brz_map_get(&cells->middle_of_edge, key);
+    uint32_t found = map_get(&cells->middle_of_edge, key);
     if (found == 0) {
         CellPoint *a = &cells->points.items[back], *b = &cells->points.items[front];
         a->split_at = b->split_at = cells->points.count;

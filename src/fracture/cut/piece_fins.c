@@ -182,7 +182,7 @@ void brz_trim_fins(const Cut *cut, Arena *arena, IndexList components, Vec3 orig
                 uint32_t face = fragment->corners[k].face;
                 Plane plane;
                 if (face == NONE || !lies_in_wall(cut, fragment, face, &plane) ||
-                    brz_map_get(&tried, face) > 0) {
+                    map_get(&tried, face) > 0) {
                     continue;
                 }
                 brz_map_set(arena, &tried, face, 1);

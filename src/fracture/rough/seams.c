@@ -18,7 +18,7 @@ Seam *brz_find_seam(const Relief *relief, uint32_t from, uint32_t to) {
     if (!is_long(relief, from, to, smaller(points[from].spacing, points[to].spacing))) {
         return NULL;
     }
-    uint32_t found = brz_map_get(&relief->seam_of_edge, key_of(from, to));
+    uint32_t found = map_get(&relief->seam_of_edge, key_of(from, to));
     return found > 0 ? &relief->seams.items[found - 1] : NULL;
 }
 

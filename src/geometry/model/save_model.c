@@ -12,7 +12,7 @@ static uint64_t name_of_mesh(const Mesh *mesh) {
 
 /* These entries are the saver's alone, so they hang on the namesakes and take no numbers. */
 static void note_mesh(Archive *archive, Model *model, uint32_t slot, const Mesh *mesh) {
-    if (mesh && brz_map_get(&archive->numbers, name_of_mesh(mesh)) == 0) {
+    if (mesh && map_get(&archive->numbers, name_of_mesh(mesh)) == 0) {
         SCRATCH_PUSH(&archive->arena, &archive->namesakes,
                      (Namesake){.object = model, .handle = slot});
         brz_map_set(&archive->arena, &archive->numbers, name_of_mesh(mesh),
@@ -77,7 +77,7 @@ static Mesh *mesh_in_slot(Archive *archive, Model *model, uint32_t slot) {
 }
 
 Mesh *brz_archive_mesh_of_model(Archive *archive, Mesh *mesh) {
-    uint32_t noted = mesh ? brz_map_get(&archive->numbers, name_of_mesh(mesh)) : 0;
+    uint32_t noted = mesh ? map_get(&archive->numbers, name_of_mesh(mesh)) : 0;
     Namesake note = noted > 0 ? archive->namesakes.items[noted - 1] : (Namesake){0};
     Model *model = note.object;
     model = brz_archive_key(archive, &brz_model_kind, model ? model->key : 0, model);

@@ -62,7 +62,7 @@ static uint64_t key_of(Member member) {
 }
 
 static void reach(Search *search, Front *front, Member member) {
-    uint32_t found = brz_map_get(&search->node_of, key_of(member));
+    uint32_t found = map_get(&search->node_of, key_of(member));
     if (found == 0) {
         uint32_t node = search->nodes.count;
         SCRATCH_PUSH(search->arena, &search->nodes, (Node){member, front->joined, NO_INDEX});
@@ -191,7 +191,7 @@ brz_status brz_check_support(Arena *arena, const Suspects *suspects) {
     SCRATCH_RESERVE(arena, &search.fronts, suspects->members.count);
     for (uint32_t i = 0; i < suspects->members.count; i++) {
         Member member = suspects->members.items[i];
-        if (brz_map_get(&search.node_of, key_of(member)) == 0) {
+        if (map_get(&search.node_of, key_of(member)) == 0) {
             Front *front = &search.fronts.items[search.fronts.count];
             *front = (Front){
                 search.fronts.count++, {{NO_INDEX, NO_INDEX}, {NO_INDEX, NO_INDEX}}, 0, false};
