@@ -10,7 +10,7 @@ brz_configure_target(fuzz_replay)
 target_link_libraries(fuzz_replay PRIVATE brz_test_support)
 
 set(libraries_of_baseline brz_app)
-set(libraries_of_mesh brisance::core)
+set(libraries_of_mesh brisance::bullet)
 set(libraries_of_model brisance::io)
 
 file(GLOB sources CONFIGURE_DEPENDS *_fuzzer.c)

@@ -1,12 +1,16 @@
-/* Arrays, through repair and fracture. The input is settings, then edits to a soup of triangles
- * on a coarse lattice, where faces meet, cross and coincide far more often than by chance. */
+/* Arrays, through repair, hollowing, fracture and holes. The input is settings, then edits to a
+ * soup of triangles on a coarse lattice, where faces meet, cross and coincide far more often than
+ * by chance. */
 #include "base/vector.h"
 #include "fuzz/fuzz.h"
+#include "support/rigids.h"
 #include "support/solid_check.h"
 
 #include <brisance/fracture.h>
 
 enum { MOST_CORNERS = 3 * 120 };
+
+typedef enum Treatment { PLAIN, ROUGH, HOLLOW, HOLED, TREATMENTS } Treatment;
 
 typedef struct Soup {
     brz_vec3 corners[MOST_CORNERS + 36];
@@ -25,7 +29,7 @@ static void add_triangle(Soup *soup, brz_vec3 a, brz_vec3 b, brz_vec3 c) {
     soup->corners[soup->count++] = c;
 }
 
-static void add_box(Soup *soup, Input *input) {
+static void add_cuboid(Soup *soup, Input *input) {
     static const int faces[6][4] = {{0, 4, 6, 2}, {1, 3, 7, 5}, {0, 1, 5, 4},
                                     {2, 6, 7, 3}, {0, 2, 3, 1}, {4, 5, 7, 6}};
     brz_vec3 ends[2];
@@ -52,7 +56,7 @@ static void move_vertex(Soup *soup, brz_vec3 from, brz_vec3 to) {
 static void edit(Soup *soup, Input *input) {
     uint32_t kind = take_byte(input);
     if (kind % 8 == 0 || soup->count == 0) {
-        add_box(soup, input);
+        add_cuboid(soup, input);
         return;
     }
     brz_vec3 *triangle = &soup->corners[3 * (take_byte(input) % (soup->count / 3))];
@@ -104,8 +108,29 @@ static void assert_closed(brz_world *world, brz_mesh mesh) {
     assert_int_equal(check_solid(&view).open_edges, 0);
 }
 
+/* At some of its corners. It moves, so that what is left is one mesh. */
+static void hole_mesh(brz_world *world, brz_mesh mesh, const Soup *soup, uint64_t seed) {
+    brz_rigid_def def = brz_rigid_def_default();
+    def.mesh = mesh;
+    def.demolition = BRZ_DEMOLITION_LOCAL;
+    def.material = brz_material_preset(world, (brz_preset)(BRZ_PRESET_CONCRETE + seed % 5));
+    brz_rigid rigid;
+    if (brz_rigid_create(world, &def, &rigid) != BRZ_OK) {
+        return;
+    }
+    for (uint32_t i = 0; i < 2; i++) {
+        Vec3 corner = v3_widen(soup->corners[(seed + 7 * i) % soup->count]);
+        (void)brz_rigid_demolish_region(world, rigid, corner, 0.3F);
+    }
+    for (uint32_t i = 0; i < brz_world_visual_count(world); i++) {
+        brz_visual_state visual;
+        assert_ok(world, brz_visual_get_state(world, brz_world_visual_at(world, i), &visual));
+        assert_closed(world, visual.mesh);
+    }
+}
+
 static void break_soup(brz_world *world, const Soup *soup, const brz_repair_def *repair,
-                       const brz_fracture_def *fracture) {
+                       const brz_fracture_def *fracture, Treatment treatment) {
     brz_mesh_def def = brz_mesh_def_default();
     def.positions = soup->corners;
     def.vertex_count = soup->count;
@@ -119,6 +144,16 @@ static void break_soup(brz_world *world, const Soup *soup, const brz_repair_def 
     assert_closed(world, mesh);
     assert_ok(world, brz_mesh_get_report(world, mesh, &report));
     assert_true(report.volume > 0 && v3_is_finite(report.centre));
+    if (treatment == HOLED) {
+        hole_mesh(world, mesh, soup, fracture->seed);
+        return;
+    }
+    brz_mesh_view view = view_of(world, mesh);
+    float thickness = (float)(v3_distance(v3_widen(view.low), v3_widen(view.high)) / 12);
+    if (treatment == HOLLOW &&
+        !succeeded(world, brz_mesh_hollow(world, mesh, thickness, BRZ_MATERIAL_KEEP, &mesh))) {
+        return;
+    }
     if (!succeeded(world, brz_mesh_fracture(world, mesh, fracture, &pieces))) {
         return;
     }
@@ -133,7 +168,9 @@ static void break_soup(brz_world *world, const Soup *soup, const brz_repair_def 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     Input input = {data, size};
     brz_repair_def repair = brz_repair_def_default();
-    repair.open_shells = (brz_open_shells)(take_byte(&input) % 3);
+    uint32_t choice = take_byte(&input);
+    Treatment treatment = (Treatment)(choice / 3 % TREATMENTS);
+    repair.open_shells = (brz_open_shells)(choice % 3);
     brz_fracture_def fracture = brz_fracture_def_default();
     fracture.pattern = (brz_pattern)(take_byte(&input) % BRZ_PATTERN_POINTS);
     fracture.amount = 1 + take_byte(&input) % 8;
@@ -142,12 +179,16 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     fracture.remove_collinear = flags >> 1 & 1;
     fracture.colliders = flags >> 2 & 1;
     fracture.seed = flags >> 3;
+    if (treatment == ROUGH) {
+        fracture.roughness = fracture.chips = 1;
+        fracture.crumb_share = 0.05F;
+    }
     Soup soup = {.count = 0};
     while (input.size > 0 && soup.count < MOST_CORNERS) {
         edit(&soup, &input);
     }
-    brz_world *world = new_bare_world(NULL);
-    break_soup(world, &soup, &repair, &fracture);
+    brz_world *world = treatment == HOLED ? new_bullet_world(NULL) : new_bare_world(NULL);
+    break_soup(world, &soup, &repair, &fracture, treatment);
     brz_world_destroy(world);
     return 0;
 }
