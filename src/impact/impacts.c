@@ -153,6 +153,13 @@ static void follow_hitters(void *state, double time_step) {
     (void)time_step;
     Impacts *impacts = state;
     Physics *physics = impacts->stage->physics;
+    if (physics->has_lost_passage) {
+        physics->has_lost_passage = false;
+        brz_warn(impacts->stage,
+                 FAIL(physics->context, BRZ_ERROR_MEMORY,
+                      "out of memory to follow a hitter, so it was stopped"),
+                 (brz_event){0});
+    }
     for (uint32_t i = 0; i < physics->passages.count; i++) {
         if (physics->passages.items[i].hitter.bits != 0) {
             brz_warn(impacts->stage, follow_passages(impacts, i), (brz_event){0});

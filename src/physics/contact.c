@@ -55,7 +55,9 @@ bool brz_engine_meet(Physics *physics, Touch *touch, PairMemory *memory) {
         if (role && role->judge && see_from(physics, touch, side, &contact) &&
             role->judge(&contact)) {
             Passage passage = {contact, {contact.body->handle}, {contact.other->handle}};
-            passes |= ARRAY_PUSH(physics->context, &physics->passages, passage);
+            bool is_kept = ARRAY_PUSH(physics->context, &physics->passages, passage);
+            passes |= is_kept;
+            physics->has_lost_passage |= !is_kept;
         }
     }
     if (passes) {

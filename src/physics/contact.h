@@ -71,6 +71,14 @@ typedef struct Hit {
         velocity; /* that an Activator gives; of other tools, its length is the most they add */
 } Hit;
 
+/* A copy that may outlast the hit's delivery. */
+static inline Hit lasting_hit(Hit hit) {
+    hit.tags = NULL;
+    hit.blast = NULL;
+    hit.piercing = NULL;
+    return hit;
+}
+
 /* Any of these may be null. */
 struct BodyRole {
     /* For a pair that approaches faster than resting ones do: in the narrow phase, or on the path

@@ -109,6 +109,7 @@ struct Physics {
     WheelSets wheel_sets;
     ARRAY(MovedJoint) moved_joints;
     ARRAY(Passage) passages;                /* of this substep */
+    bool has_lost_passage;                  /* for lack of memory */
     ARRAY(brz_bullet_contact) found_points; /* for the flat API to read by index */
 
     Body *first_pending, *last_pending; /* the batch */

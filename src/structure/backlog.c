@@ -59,10 +59,8 @@ brz_status brz_put_off_hit(Structure *structure, const Hit *hit, bool *waits) {
         return BRZ_ERROR_MEMORY;
     }
     Backlog *backlog = structure->backlog;
-    WaitingHit kept = {*hit, is_bomb ? *hit->blast : (Blast){0}};
-    kept.hit.tags = NULL;
-    kept.hit.blast = NULL;
-    ARRAY_APPEND(&backlog->hits, kept);
+    ARRAY_APPEND(&backlog->hits,
+                 (WaitingHit){lasting_hit(*hit), is_bomb ? *hit->blast : (Blast){0}});
     for (uint32_t i = 0; i < hit->tag_count; i++) {
         uint32_t index = hit->tags[i];
         if (index < structure->shards.count && structure->shards.items[index].carrier) {

@@ -4,6 +4,8 @@
 #include "support/drawn.h"
 #include "world/world.h"
 
+#include <inttypes.h>
+
 /* Each visual is drawn once, and a batch has each of its members where that is. */
 static void validate_batches(Stage *stage) {
     uint32_t shown = 0;
@@ -52,7 +54,10 @@ static void play(uint64_t seed) {
 
 static void what_is_drawn_stays_true(void **state) {
     (void)state;
-    for (uint64_t seed = 0; seed < number_from_environment("BRZ_TEST_SEEDS", 12); seed++) {
+    uint64_t first = number_from_environment("BRZ_TEST_FIRST_SEED", 0);
+    for (uint64_t seed = first; seed < first + number_from_environment("BRZ_TEST_SEEDS", 12);
+         seed++) {
+        print_message("seed %" PRIu64 "\n", seed);
         play(seed);
     }
 }

@@ -7,6 +7,8 @@
 #include "geometry/solid.h"
 
 enum { MOST_FACES = 200 };
+/* No hull ever fits a shell that passes through itself, so the points have a limit too. */
+enum { POINTS_FOR_ANY = 200000, POINTS_PER_TRIANGLE = 16 };
 /* How far a hull may be from the surface: a share of the mesh's size, and at most so many metres.
  * The last, a share again, keeps a landscape from being divided without end. */
 #define TOLERANCE 0.004
@@ -182,7 +184,9 @@ static bool divide(Decomposer *job, uint32_t cell, Hull *hull) {
         return true;
     }
     *hull = brz_hull_of_listed(cells, v3(0, 0, 0));
-    if (diagonal_of(bounds) < 4 * job->tolerance) {
+    if (diagonal_of(bounds) < 4 * job->tolerance ||
+        cells->points.count >
+            POINTS_FOR_ANY + POINTS_PER_TRIANGLE * (uint64_t)job->solid->triangle_count) {
         return false;
     }
     Plane hollow = {{0, 0, 0}, 0};

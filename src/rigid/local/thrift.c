@@ -49,10 +49,8 @@ brz_status brz_put_off_hole(Rigid *rigid, const Hit *hit, bool *waits) {
     if (!*waits) {
         return BRZ_OK;
     }
-    Hit kept = hit_in_frame(*hit, pose_inverse(brz_pose_of_rigid(rigid)));
-    kept.tags = NULL;
+    Hit kept = hit_in_frame(lasting_hit(*hit), pose_inverse(brz_pose_of_rigid(rigid)));
     kept.tag_count = 0;
-    kept.blast = NULL;
     return ARRAY_PUSH(stage->context, &local_of(rigid)->waiting_hits, kept) ? brz_watch_rigid(rigid)
                                                                             : BRZ_ERROR_MEMORY;
 }
