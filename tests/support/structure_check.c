@@ -95,7 +95,9 @@ static const char *check_shard(const Structure *structure, uint32_t index) {
         return NULL;
     }
     HOLDS(rigid->holder == &structure->holder && rigid->holder_index == index);
-    HOLDS(rigid->visual.body == (shard->carrier ? shard->carrier->body : rigid->body));
+    const Body *own =
+        rigid->phase == BRZ_RIGID_INERT ? NULL : rigid->body; /* it has no visual yet */
+    HOLDS(rigid->visual.body == (shard->carrier ? shard->carrier->body : own));
     HOLDS(!shard->carrier || (!rigid->body && shard->phase != BRZ_SHARD_LOOSE));
     HOLDS(!is_bonded(shard) || index < structure->graph.node_count);
     if (is_settled(structure) && shard->phase == BRZ_SHARD_STANDING) {
