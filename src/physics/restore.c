@@ -298,7 +298,7 @@ void brz_restore_physics(PhysicsPlan *plan) {
     /* The host may have joined something to them since the save. */
     for (uint32_t i = 0; i < plan->bodies.count; i++) {
         const BodyPlan *wanted = plan->bodies.items[i];
-        if (!wanted->is_absent && !wanted->body->seen.in_world) {
+        if (wanted->is_absent ? wanted->body->is_held_out : !wanted->body->seen.in_world) {
             brz_suspend_joints(plan->physics, wanted->body);
         }
     }

@@ -227,6 +227,10 @@ static brz_status take_bite(Arena *arena, void *data) {
     float numbers[MOST_NUMBERS];
     mouthful->arena = arena;
     TRY(cut(mouthful));
+    if (biting->bite.shape == BITE_KERF && !biting->command &&
+        mouthful->job.carved.changes.count == 0) {
+        return BRZ_OK; /* it has missed */
+    }
     TRY(brz_issue_command(stage, command_of_biting(rigid, biting, numbers), swap, mouthful));
     if (biting->yield) {
         brz_warn(stage,
