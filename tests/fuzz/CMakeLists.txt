@@ -41,7 +41,7 @@ foreach(source ${sources})
     target_link_options(${name}_fuzzer PRIVATE -fsanitize=fuzzer)
     file(MAKE_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/${name})
     add_test(NAME fuzz_${name}_search
-        COMMAND ${name}_fuzzer -seed=1 -max_total_time=${BRZ_FUZZ_SECONDS} -timeout=120
+        COMMAND ${name}_fuzzer -seed=1 -max_total_time=${BRZ_FUZZ_SECONDS} -timeout=120 -rss_limit_mb=6000
             -verbosity=0 -artifact_prefix=${name}- ${name} ${seeds})
     set_tests_properties(fuzz_${name}_search PROPERTIES LABELS search ENVIRONMENT CMOCKA_TEST_ABORT=1)
 endforeach()

@@ -217,10 +217,32 @@ static void real_models_stay_sound(void **state) {
 #endif
 }
 
+static void a_shell_that_passes_through_itself_takes_bounded_memory(void **state) {
+    (void)state;
+    Ledger ledger = {0};
+    brz_world_def world_def = world_def_with_ledger(&ledger);
+    brz_world *world = new_bullet_world(&world_def);
+    brz_mesh_view box = view_of(world, shape_box(world, 20, 20, 20));
+    brz_vec3 corners[36];
+    for (uint32_t i = 0; i < COUNT_OF(corners); i++) {
+        brz_vec3 corner = box.positions[box.indices[i]];
+        corners[i] = corner.x > 0 && corner.y > 0 && corner.z > 0 ? (brz_vec3){-60, -5, 7} : corner;
+    }
+    brz_mesh_def mesh = brz_mesh_def_default();
+    mesh.positions = corners;
+    mesh.vertex_count = COUNT_OF(corners);
+    brz_rigid_def def = wall_def(world, v3(0, 0, 0), v3(1, 1, 1), BRZ_PRESET_CONCRETE);
+    assert_ok(world, brz_mesh_create(world, &mesh, &def.mesh));
+    assert_ok(world, brz_rigid_prepare(world, new_rigid(world, &def)));
+    assert_in_range(ledger.peak_bytes >> 20, 0, 300);
+    brz_world_destroy(world);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(made_shapes_stay_sound),
         cmocka_unit_test(real_models_stay_sound),
+        cmocka_unit_test(a_shell_that_passes_through_itself_takes_bounded_memory),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -215,7 +215,7 @@ static brz_status store_standing(Carver *carver) {
                                     .is_bared = index < marked_count && is_bared[index],
                                     .is_reshaped = cell->is_reshaped,
                                     .looks_changed = cell->looks_changed};
-            TRY(brz_store_cell(cells, index, NULL, &change->chunk));
+            TRY(brz_store_cell(cells, index, &change->chunk));
         }
     }
     carved->ids_taken = cells->ids_taken;

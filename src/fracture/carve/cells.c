@@ -307,7 +307,7 @@ Chunk brz_view_cell(Cells *cells, uint32_t cell) {
     return chunk;
 }
 
-brz_status brz_store_cell(Cells *cells, uint32_t cell, const Hull *hull, Chunk **chunk) {
+brz_status brz_store_cell(Cells *cells, uint32_t cell, Chunk **chunk) {
     Context *context = cells->arena->context;
     brz_list_cell_points(cells, cell);
     const Cell *stored = cell_at(cells, cell);
@@ -329,7 +329,7 @@ brz_status brz_store_cell(Cells *cells, uint32_t cell, const Hull *hull, Chunk *
     }
     brz_measure_chunk(made);
     ArenaMark mark = arena_mark(cells->arena);
-    Hull fitted = hull ? *hull : brz_hull_of_listed(cells, v3(0, 0, 0));
+    Hull fitted = brz_hull_of_listed(cells, v3(0, 0, 0));
     brz_status status = brz_collider_from_hulls(context, &fitted, 1, &made->collider);
     brz_arena_rewind(cells->arena, mark);
     return status;

@@ -23,7 +23,6 @@ typedef struct Decomposer {
     Carving *carving;
     bool is_mirrored;
     double tolerance;
-    ARRAY(Hull) hulls; /* for each cell that is finished */
 } Decomposer;
 
 static void choose_materials(Cells *cells, const Mesh *surface, const uint32_t *shells) {
@@ -172,7 +171,7 @@ static uint32_t count_outer_faces(const Cells *cells, uint32_t cell) {
 }
 
 /* False if it is good as it is. */
-static bool divide(Decomposer *job, uint32_t cell, Hull *hull) {
+static bool divide(Decomposer *job, uint32_t cell) {
     Cells *cells = &job->cells;
     bool is_large = count_outer_faces(cells, cell) > MOST_FACES;
     if (!is_large) {
@@ -183,15 +182,18 @@ static bool divide(Decomposer *job, uint32_t cell, Hull *hull) {
     if (is_large && splits(cells, cell, halving_plane(bounds))) {
         return true;
     }
-    *hull = brz_hull_of_listed(cells, v3(0, 0, 0));
     if (diagonal_of(bounds) < 4 * job->tolerance ||
         cells->points.count >
             POINTS_FOR_ANY + POINTS_PER_TRIANGLE * (uint64_t)job->solid->triangle_count) {
         return false;
     }
+    ArenaMark mark = arena_mark(cells->arena);
+    Hull hull = brz_hull_of_listed(cells, v3(0, 0, 0));
     Plane hollow = {{0, 0, 0}, 0};
-    bool is_hollow = find_hollow(job, cell, hull, &hollow);
-    if (!is_hollow && !bulges(job, hull)) {
+    bool is_hollow = find_hollow(job, cell, &hull, &hollow);
+    bool fits = !is_hollow && !bulges(job, &hull);
+    brz_arena_rewind(cells->arena, mark);
+    if (fits) {
         return false;
     }
     if (is_hollow && is_flat_in(cells, cell, hollow)) {
@@ -226,10 +228,8 @@ static brz_status decompose(Arena *arena, void *data) {
     *cells = brz_start_cells(arena, carving);
     load_solid(job);
     for (uint32_t cell = 0; cell < cells->cells.count; cell++) {
-        Hull hull;
-        while (divide(job, cell, &hull)) {
+        while (divide(job, cell)) {
         }
-        SCRATCH_PUSH(arena, &job->hulls, hull);
         cell_at(cells, cell)->slot = cell;
     }
     if (!ARRAY_RESERVE(arena->context, &carving->chunks, cells->cells.count)) {
@@ -237,7 +237,7 @@ static brz_status decompose(Arena *arena, void *data) {
     }
     for (uint32_t cell = 0; cell < cells->cells.count; cell++) {
         ARRAY_APPEND(&carving->chunks, NULL);
-        TRY(brz_store_cell(cells, cell, &job->hulls.items[cell], &carving->chunks.items[cell]));
+        TRY(brz_store_cell(cells, cell, &carving->chunks.items[cell]));
     }
     find_grains(arena, carving);
     carving->ids_taken = cells->ids_taken;
