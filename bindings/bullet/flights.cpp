@@ -72,8 +72,8 @@ void list_flights(void *state, void (*found)(void *user, const EngineFlight *fli
     int cursor = 0;
     for (int i = 0; i < objects.size(); i++) {
         btCollisionObject &object = *objects[i];
-        if (i + 2 * prefetch_lead < objects.size()) { // its flags and its activation state
-            prefetch(&objects[i + 2 * prefetch_lead]->getAnisotropicFriction(), 64, 1);
+        if (i + 2 * prefetch_lead < objects.size()) { // its activation state
+            prefetch(&objects[i + 2 * prefetch_lead]->getAnisotropicFriction(), 72, 1);
         }
         if (!object.isActive() || !object.hasContactResponse()) {
             continue;

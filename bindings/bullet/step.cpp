@@ -140,6 +140,13 @@ void give_islands_back(Engine &engine) {
     }
 }
 
+// Most of a host's pairs are of two such bodies, and should cost it next to nothing.
+bool is_stranger(const Engine &engine, const btBroadphaseProxy *proxy) {
+    const HostTable &hosts = engine.physics->hosts;
+    return !hosts.slots[home_of_host(&hosts, object_of(proxy))] &&
+           !own_body(engine, object_of(proxy));
+}
+
 void near_callback(btBroadphasePair &pair, btCollisionDispatcher &dispatcher,
                    const btDispatcherInfo &info) {
     static thread_local Seat *seat = nullptr;
@@ -171,7 +178,13 @@ void near_callback(btBroadphasePair &pair, btCollisionDispatcher &dispatcher,
             await_islands(engine);
             begin_substep(engine);
         }
-        if (!(engine.skips_direct_pairs && is_direct(pair))) {
+        if (engine.skips_direct_pairs && is_direct(pair)) {
+            return;
+        }
+        if (!engine.has_hosts_callback && is_stranger(engine, pair.m_pProxy0) &&
+            is_stranger(engine, pair.m_pProxy1)) {
+            btCollisionDispatcher::defaultNearCallback(pair, dispatcher, info);
+        } else {
             handle_pair(engine, pair);
         }
     }

@@ -20,6 +20,12 @@ typedef struct HostTable {
     uint32_t count, capacity; /* the capacity is 0 or a power of two */
 } HostTable;
 
+/* The slot at which the search for its record starts. */
+static inline uint32_t home_of_host(const HostTable *table, const void *native) {
+    return (uint32_t)(((uint64_t)(uintptr_t)native * 0x9e3779b97f4a7c15U) >> 32) &
+           (table->capacity - 1);
+}
+
 /* A host's joint that was moved to a piece, or dropped. */
 typedef struct MovedJoint {
     EngineJoint joint;

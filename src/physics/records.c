@@ -10,14 +10,9 @@ enum { SPARE_RECORDS = 16 };
 
 const HandleKind brz_body_kind = {"body", NULL};
 
-static uint32_t home_of(const HostTable *table, const void *native) {
-    return (uint32_t)(((uint64_t)(uintptr_t)native * 0x9e3779b97f4a7c15U) >> 32) &
-           (table->capacity - 1);
-}
-
 /* Where the object is, or else the gap where it would be. */
 static uint32_t slot_of(const HostTable *table, const void *native) {
-    uint32_t slot = home_of(table, native);
+    uint32_t slot = home_of_host(table, native);
     while (table->slots[slot] && table->slots[slot]->native != native) {
         slot = (slot + 1) & (table->capacity - 1);
     }
