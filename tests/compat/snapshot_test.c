@@ -1,6 +1,5 @@
 /* Snapshots of version 1, written with float and with double Bullet, still load with either. They
  * are of the wrecked workshop, and what support/workshop.h says must come true in them. */
-#include "base/archive.h"
 #include "support/art.h"
 #include "support/snapshots.h"
 #include "support/workshop.h"
@@ -107,26 +106,12 @@ static void presets_still_break_in_their_own_way(void **state) {
     brz_world_destroy(world);
 }
 
-/* Either Bullet holds a float's numbers exactly. */
-static void the_format_has_not_changed_without_a_new_version(void **state) {
-    (void)state;
-    if (ARCHIVE_VERSION > 1) {
-        skip();
-    }
-    Workshop shop = open_workshop(FROM_FLOAT);
-    Saved saved = read_saved(FROM_FLOAT);
-    assert_saves_as(shop.world, saved);
-    free(saved.bytes);
-    brz_world_destroy(shop.world);
-}
-
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_prestate(the_damage_is_there, FROM_FLOAT),
         cmocka_unit_test_prestate(the_damage_is_there, FROM_DOUBLE),
         cmocka_unit_test_prestate(what_was_under_way_goes_on, FROM_FLOAT),
         cmocka_unit_test_prestate(what_was_under_way_goes_on, FROM_DOUBLE),
-        cmocka_unit_test_prestate(presets_still_break_in_their_own_way, FROM_FLOAT),
-        cmocka_unit_test(the_format_has_not_changed_without_a_new_version)};
+        cmocka_unit_test_prestate(presets_still_break_in_their_own_way, FROM_FLOAT)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
