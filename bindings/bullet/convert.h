@@ -52,6 +52,8 @@ inline void prefetch(const void *object, size_t offset, size_t lines) {
     for (size_t i = 0; i < lines; i++) {
         __builtin_prefetch(static_cast<const char *>(object) + offset + 64 * i);
     }
+    // Without it GCC takes the callers for functions with no effect, and drops them.
+    __asm__ volatile("");
 #else
     (void)object;
     (void)offset;

@@ -140,6 +140,7 @@ struct Engine {
     btAlignedObjectArray<HandedBody> handed;
     btAlignedObjectArray<OwnBody *> enlisted;
     btAlignedObjectArray<OwnBody *> paired_pieces; // with private debris: those in Bullet's pairs
+    const btBroadphasePairArray *pairs = nullptr;  // the world's, in a substep
     btAlignedObjectArray<btBroadphaseProxy *> taken_pairs; // two each; see take_private_pair()
 
     // Scratch.

@@ -59,6 +59,7 @@ void leave_seat(const Engine &engine) {
 }
 
 void begin_substep(Engine &engine) {
+    engine.pairs = &engine.world->getPairCache()->getOverlappingPairArray();
     if (engine.in_substep) {
         return;
     }
@@ -140,6 +141,33 @@ void give_islands_back(Engine &engine) {
     }
 }
 
+// Bullet walks its array of pairs in order, and in a large heap each one's data is far from the
+// cache. Fetching it ahead more than pays for what we ask of a host's pairs.
+void look_ahead(const btBroadphasePairArray &pairs, const btBroadphasePair &pair) {
+    if (pairs.size() <= prefetch_lead) {
+        return;
+    }
+    size_t index = (uintptr_t(&pair) - uintptr_t(&pairs[0])) / sizeof pair;
+    if (index >= size_t(pairs.size() - prefetch_lead)) {
+        return;
+    }
+    const btBroadphasePair &later = pairs[int(index) + prefetch_lead];
+    const btBroadphasePair &next = pairs[int(index) + prefetch_lead / 2];
+    for (const btBroadphaseProxy *proxy : {later.m_pProxy0, later.m_pProxy1}) {
+        if (proxy) {
+            prefetch(proxy, 0, 1);
+        }
+    }
+    if (later.m_algorithm) {
+        prefetch(later.m_algorithm, 0, 2);
+    }
+    for (const btBroadphaseProxy *proxy : {next.m_pProxy0, next.m_pProxy1}) {
+        if (proxy) {
+            prefetch(proxy->m_clientObject, 0, 5);
+        }
+    }
+}
+
 // Most of a host's pairs are of two such bodies, and should cost it next to nothing.
 bool is_stranger(const Engine &engine, const btBroadphaseProxy *proxy) {
     const HostTable &hosts = engine.physics->hosts;
@@ -181,6 +209,7 @@ void near_callback(btBroadphasePair &pair, btCollisionDispatcher &dispatcher,
         if (engine.skips_direct_pairs && is_direct(pair)) {
             return;
         }
+        look_ahead(*engine.pairs, pair);
         if (!engine.has_hosts_callback && is_stranger(engine, pair.m_pProxy0) &&
             is_stranger(engine, pair.m_pProxy1)) {
             btCollisionDispatcher::defaultNearCallback(pair, dispatcher, info);

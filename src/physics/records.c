@@ -7,6 +7,8 @@
 
 /* Enough that the first touches of a host's bodies, inside a step, allocate nothing. */
 enum { SPARE_RECORDS = 16 };
+/* So that nearly every body which we do not know is told by one empty slot. */
+enum { SLOTS_PER_HOST = 16 };
 
 const HandleKind brz_body_kind = {"body", NULL};
 
@@ -21,10 +23,11 @@ static uint32_t slot_of(const HostTable *table, const void *native) {
 
 static brz_status reserve_hosts(Physics *physics, uint32_t count) {
     HostTable *table = &physics->hosts;
-    if (4 * count <= table->capacity) {
+    if (SLOTS_PER_HOST * count <= table->capacity) {
         return BRZ_OK;
     }
-    HostTable grown = {NULL, table->count, table->capacity ? 2 * table->capacity : 4 * count};
+    HostTable grown = {NULL, table->count,
+                       table->capacity ? 2 * table->capacity : SLOTS_PER_HOST * count};
     grown.slots = NEW_ARRAY(physics->context, Body *, grown.capacity);
     if (!grown.slots) {
         return BRZ_ERROR_MEMORY;
