@@ -48,17 +48,9 @@ inline btRigidBody *rigid_of(const Body *body) {
 
 // Of the lines of an object that is about to be read, from `offset` bytes on.
 inline void prefetch(const void *object, size_t offset, size_t lines) {
-#if defined(__GNUC__)
     for (size_t i = 0; i < lines; i++) {
-        __builtin_prefetch(static_cast<const char *>(object) + offset + 64 * i);
+        ::prefetch(static_cast<const char *>(object) + offset + 64 * i);
     }
-    // Without it GCC takes the callers for functions with no effect, and drops them.
-    __asm__ volatile("");
-#else
-    (void)object;
-    (void)offset;
-    (void)lines;
-#endif
 }
 
 const int prefetch_lead = 8;

@@ -34,6 +34,17 @@
 #define LANES_INLINE inline
 #endif
 
+/* Starts to bring that memory into the cache, where the compiler has a way to. */
+static inline void prefetch(const void *address) {
+#if defined(__GNUC__) && !defined(__wasm__)
+    __builtin_prefetch(address);
+    /* Without it GCC takes the callers for functions with no effect, and drops them. */
+    __asm__ volatile("");
+#else
+    (void)address;
+#endif
+}
+
 #if defined(_MSC_VER) && !defined(__clang__)
 
 #include <intrin.h>

@@ -44,10 +44,6 @@ static inline uint32_t lanes_differ(Lanes a, Lanes b) {
     return (uint32_t)_mm256_movemask_ps(_mm256_cmp_ps(a, b, _CMP_NEQ_UQ));
 }
 
-static inline void prefetch(const void *address) {
-    _mm_prefetch((const char *)address, _MM_HINT_T0);
-}
-
 /* Each half by itself. */
 static LANES_INLINE void lanes_transpose(Lanes rows[4]) {
     Lanes low[2] = {_mm256_unpacklo_ps(rows[0], rows[1]), _mm256_unpacklo_ps(rows[2], rows[3])};

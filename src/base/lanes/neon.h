@@ -83,14 +83,6 @@ static inline void lanes_store_point(float *point, Lanes a) {
     vst1q_lane_f32(point + 2, a, 2);
 }
 
-static inline void prefetch(const void *address) {
-#if defined(__GNUC__) || defined(__clang__)
-    __builtin_prefetch(address);
-#else
-    __prefetch(address);
-#endif
-}
-
 static inline Lanes lanes_roll(Lanes a) {
     float32x2_t low = vget_low_f32(a);
     float32x2_t high = vget_high_f32(a);

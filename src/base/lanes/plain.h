@@ -68,11 +68,6 @@ static inline void lanes_store_point(float *point, Lanes a) {
     memcpy(point, a.at, 3 * sizeof(float));
 }
 
-/* Starts to bring that memory into the cache. */
-static inline void prefetch(const void *address) {
-    (void)address;
-}
-
 LANEWISE(lanes_div, x / y)
 
 static inline Lanes lanes_sqrt(Lanes a) {

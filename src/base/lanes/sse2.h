@@ -61,10 +61,6 @@ static inline void lanes_store_point(float *point, Lanes a) {
     _mm_store_ss(point + 2, _mm_movehl_ps(a, a));
 }
 
-static inline void prefetch(const void *address) {
-    _mm_prefetch((const char *)address, _MM_HINT_T0);
-}
-
 static inline Lanes lanes_div(Lanes a, Lanes b) {
     return _mm_div_ps(a, b);
 }

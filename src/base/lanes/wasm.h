@@ -77,10 +77,6 @@ static inline void lanes_store_point(float *point, Lanes a) {
     memcpy(point, &a, 3 * sizeof(float));
 }
 
-static inline void prefetch(const void *address) {
-    (void)address;
-}
-
 static inline Lanes lanes_roll(Lanes a) {
     return wasm_i32x4_shuffle(a, a, 1, 2, 0, 3);
 }
