@@ -151,7 +151,6 @@ static void set_up(brz_scene *scene, void *user) {
     def.bonding = BRZ_BONDING_MESH;
     def.stress = &stress;
     def.cluster = &cluster;
-    def.batch_visuals = 1;
     run->structure = build_structure(scene, def, &shards);
     add_walls(scene, run);
     anchor_box(scene, run->structure, (brz_dvec3){0, 0, 0}, (brz_vec3){100, 0.05F, 100});
