@@ -59,11 +59,11 @@ void leave_seat(const Engine &engine) {
 }
 
 void begin_substep(Engine &engine) {
-    engine.pairs = &engine.world->getPairCache()->getOverlappingPairArray();
     if (engine.in_substep) {
         return;
     }
     engine.in_substep = true;
+    engine.pairs = &engine.world->getPairCache()->getOverlappingPairArray();
     engine.substep++;
     engine.time_step = engine.world->getDispatchInfo().m_timeStep;
     const btContactSolverInfo &info = engine.world->getSolverInfo();

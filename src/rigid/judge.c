@@ -296,8 +296,7 @@ brz_status brz_hit_rigid(Rigid *rigid, const Hit *hit) {
     order.source = hit->source;
     order.normal = hit->direction;
     order.strength = hit->damage;
-    order.hit = *hit;
-    order.hit.piercing = NULL; /* the order may outlast it */
+    order.hit = lasting_hit(*hit);
     if (is_local(rigid)) {
         Context *context = stage_of(rigid)->context;
         uint64_t handle = rigid->handle;

@@ -99,8 +99,8 @@ void brz_add_cap(Cells *cells, Sides sides, Halves halves, Vec3 normal);
  * cavity stays whole. */
 void brz_part_cell(Cells *cells, uint32_t cell);
 
-/* With the slots that its neighbours have now. Sets *chunk as
- * soon as there is one, so that the caller can free it. */
+/* With the slots that its neighbours have now. Sets *chunk as soon as there is one, so that the
+ * caller can free it. */
 brz_status brz_store_cell(Cells *cells, uint32_t cell, Chunk **chunk);
 
 /* The same in scratch memory, with no collider. It leaves the cell's points listed. */
